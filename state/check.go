@@ -1,0 +1,125 @@
+package state
+
+// Outcome is how a command ended. Output can take a pass away, never grant one.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed Outcome = "passed"
+	Failed Outcome = "failed"
+	Broken Outcome = "broken" // it could not run
+	Empty  Outcome = "empty"  // a known runner ran no test
+)
+
+// CheckKind says what sort of evidence a check gives.
+type CheckKind string
+
+// The kinds of check, cheapest first.
+const (
+	KindLint  CheckKind = "lint"
+	KindTypes CheckKind = "types"
+	KindTest  CheckKind = "test"
+	KindBuild CheckKind = "build"
+	KindHook  CheckKind = "hook"
+)
+
+// Check is a command that judges a tree.
+type Check struct {
+	Name string    `json:"name" toml:"name"`
+	Run  string    `json:"run" toml:"run"`
+	Kind CheckKind `json:"kind,omitempty" toml:"kind"`
+	Dir  string    `json:"dir,omitempty" toml:"dir"`
+	// After names the checks whose products this one needs.
+	After Names `json:"after,omitempty" toml:"after"`
+	// Paths limits the check to changes that touch these globs.
+	Paths []string `json:"paths,omitempty" toml:"paths"`
+	// Coverage is the Go profile, lcov or Cobertura file that the command writes.
+	Coverage string `json:"coverage,omitempty" toml:"coverage"`
+}
+
+// Project is how a repository is set up and judged.
+type Project struct {
+	Setup  string  `json:"setup,omitempty"`
+	Checks []Check `json:"checks"`
+}
+
+// NameSeparator joins the parts of a test's name: package or file, suites, test.
+const NameSeparator = " > "
+
+// Digest is what a command's output comes to.
+type Digest struct {
+	Outcome Outcome `json:"outcome"`
+	// Fingerprint is equal for two runs that fail alike.
+	Fingerprint string `json:"fingerprint"`
+	// Text is at most 20 lines.
+	Text string `json:"text"`
+	// Runner is the tool that was recognised, or "" for the generic reader.
+	Runner   string    `json:"runner,omitempty"`
+	Failures []Failure `json:"failures,omitempty"`
+	// Passed and Skipped name the tests, where the runner gives names.
+	Passed  []string `json:"passed,omitempty"`
+	Skipped []string `json:"skipped,omitempty"`
+	// Missing names the symbols and modules whose absence broke the command.
+	Missing []string `json:"missing,omitempty"`
+	// CutShort is set when a panic, a timeout or a bail-out kept tests from running.
+	CutShort bool `json:"cut_short,omitempty"`
+}
+
+// Failure is one failed test, or one finding of a compiler or linter.
+type Failure struct {
+	// Name is the test's name. For a finding it is the file and the message,
+	// with no line number, so that it survives edits above it.
+	Name string `json:"name"`
+	Test bool   `json:"test,omitempty"`
+	// File is as the tool printed it: perhaps only a base name.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Text is one line, with expected and actual where known.
+	Text string `json:"text,omitempty"`
+}
+
+// Overlay is a set of files laid over a tree for one command.
+type Overlay struct {
+	// Tree holds the files, unless Hidden does.
+	Tree string `json:"tree,omitempty"`
+	// Hidden is the turn whose hidden files these are. They are kept out of git.
+	Hidden int      `json:"hidden,omitempty"`
+	Paths  []string `json:"paths,omitempty"`
+}
+
+// Trial is a check on one tree.
+type Trial struct {
+	Check
+	Tree    string  `json:"tree"`
+	Overlay Overlay `json:"overlay,omitzero"`
+	// Repeat is above 0 when the trial confirms a red or tests for a flake.
+	Repeat int `json:"repeat,omitempty"`
+}
+
+// trialKey leaves the name out, so that one command runs once whatever it is called.
+type trialKey struct {
+	run, dir, tree, overlay string
+	hidden, repeat          int
+}
+
+func (t Trial) key() trialKey {
+	return trialKey{t.Run, t.Dir, t.Tree, t.Overlay.Tree, t.Overlay.Hidden, t.Repeat}
+}
+
+// Again is the same trial, to be run once more.
+func (t Trial) Again() Trial {
+	t.Repeat++
+	return t
+}
+
+// Checked is the result of a trial.
+type Checked struct {
+	Trial
+	Digest
+	Exit int      `json:"exit"`
+	Took Duration `json:"took"`
+	// Log is the whole output, relative to the run's folder.
+	Log string `json:"log,omitempty"`
+	// Profile is the coverage file that the trial left, relative to the run's folder.
+	Profile string `json:"profile,omitempty"`
+}

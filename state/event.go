@@ -1,0 +1,189 @@
+package state
+
+import "time"
+
+// Format is the journal's format version.
+const Format = 1
+
+// Event is one fact in a run's journal. Events are pointers, and nobody changes one once it is recorded.
+type Event interface {
+	apply(run *Run)
+}
+
+// Entry is an event and when it happened.
+type Entry struct {
+	At    time.Time
+	Event Event
+}
+
+// Started is a journal's first event.
+type Started struct {
+	Format int    `json:"format"`
+	ID     string `json:"run"`
+	// Request is the goal in the person's own words.
+	Request string `json:"goal"`
+	// GivenGate is the command of --gate.
+	GivenGate string `json:"gate,omitempty"`
+	Quick     bool   `json:"quick,omitempty"`
+	// Demo marks the agent as scripted.
+	Demo bool `json:"demo,omitempty"`
+	// Checkout is the user's working tree.
+	Checkout string `json:"checkout"`
+	Config   Config `json:"config"`
+}
+
+// Opened marks each time that a process takes the run: its start, and every resume.
+type Opened struct {
+	Unattended bool `json:"unattended,omitempty"`
+	// Agents lists those that are installed or configured.
+	Agents []string `json:"agents"`
+}
+
+// Began opens a step that is not a turn. The next event that the step gives closes it.
+type Began struct {
+	// What is a phrase such as "running go test ./...".
+	What string `json:"what"`
+}
+
+// Prepared says that the workspaces are ready.
+type Prepared struct {
+	// Commit and Tree are the start: the user's working state.
+	Commit string `json:"commit"`
+	Tree   string `json:"tree"`
+	// Carried lists the uncommitted files that Commit carried in.
+	Carried []string `json:"carried,omitempty"`
+	Branch  string   `json:"branch"`
+	Project Project  `json:"project"`
+}
+
+// Detected gives the project's set-up and checks after a slice that may have added some.
+type Detected struct {
+	Tree    string  `json:"tree"`
+	Project Project `json:"project"`
+}
+
+// Entered starts a visit to a stage.
+type Entered struct {
+	Stage Stage `json:"stage"`
+	// Slice is the slice's place in the plan from 1, or 0 before there is one.
+	Slice    int       `json:"slice"`
+	Cause    Cause     `json:"reason"`
+	Feedback *Feedback `json:"feedback,omitempty"`
+}
+
+// Retried starts another visit to the same stage.
+type Retried struct {
+	Cause    Cause     `json:"reason"`
+	Feedback *Feedback `json:"feedback,omitempty"`
+}
+
+// Skipped says why a stage does not apply.
+type Skipped struct {
+	Stage Stage  `json:"stage"`
+	Why   string `json:"why"`
+}
+
+// Planned sets the plan. A slice whose ID the run knows keeps its history.
+type Planned struct {
+	// Frame is nil when only the slices change.
+	Frame  *FrameReply `json:"frame,omitempty"`
+	Slices []SliceSpec `json:"slices"`
+}
+
+// Drafted gives the gate that a visit is about to prove.
+type Drafted struct {
+	Gate Gate `json:"gate"`
+}
+
+// Proved completes the draft with its red proof.
+type Proved struct {
+	Proof Proof        `json:"proof"`
+	Red   []CaseResult `json:"red,omitempty"`
+	Weak  string       `json:"weak,omitempty"`
+}
+
+// Locked makes the proved draft the slice's gate.
+type Locked struct{}
+
+// Voided takes the slice's gate away.
+type Voided struct {
+	// Downgraded is the person's reason, when a weak gate is to follow.
+	Downgraded string `json:"downgraded,omitempty"`
+}
+
+// Move is why the work changed outside a turn.
+type Move string
+
+// The moves.
+const (
+	MoveReset       Move = "reset"       // back to the last commit
+	MoveRollback    Move = "rollback"    // back to a better round
+	MoveJoin        Move = "join"        // hidden cases joined
+	MoveReturn      Move = "return"      // a split parent's gate came back
+	MoveRegenerate  Move = "regenerate"  // golden files were rewritten
+	MoveInstall     Move = "install"     // a dependency was installed
+	MoveEdit        Move = "edit"        // the person edited a file
+	MoveRestoration Move = "restoration" // the person restored frozen work
+)
+
+// Moved changes the work outside a turn.
+type Moved struct {
+	Why   Move     `json:"why"`
+	Tree  string   `json:"tree"`
+	Files []string `json:"files,omitempty"`
+	// Problem is set when the command behind the move failed.
+	Problem *Feedback `json:"problem,omitempty"`
+}
+
+// Frozen keeps work as a git ref.
+type Frozen struct {
+	Ref string `json:"ref"`
+	// Tree is the work, and Base the tree that the maker began it on.
+	Tree    string `json:"tree"`
+	Base    string `json:"base"`
+	SliceID int    `json:"slice_id"`
+	Why     string `json:"why"`
+}
+
+// Regressed records a way back.
+type Regressed struct {
+	From Stage `json:"from"`
+	To   Stage `json:"to"`
+	// Trigger is who or what sent the run back; Fact is what was learned.
+	Trigger string `json:"trigger"`
+	Fact    string `json:"fact"`
+	Frozen  string `json:"frozen"`
+	SliceID int    `json:"slice_id"`
+}
+
+// Committed ends a slice.
+type Committed struct {
+	Slice  int    `json:"slice"`
+	Commit string `json:"commit"`
+	Tree   string `json:"tree"`
+	// Open reasons still wait for a person; Accepted ones had a person's key.
+	Open     []Reason `json:"open,omitempty"`
+	Accepted []Reason `json:"accepted,omitempty"`
+}
+
+// Withdrawn drops a waiting decision that events have overtaken.
+type Withdrawn struct {
+	ID string `json:"id"`
+}
+
+// Limited sets new limits.
+type Limited struct {
+	Limits Limits `json:"limits"`
+}
+
+// Switched gives a role to another agent.
+type Switched struct {
+	Role  Role   `json:"role"`
+	Agent string `json:"agent"`
+}
+
+// Errored is a failure that the person must mend.
+type Errored struct {
+	Text string `json:"text"`
+	Hint string `json:"hint"`
+}

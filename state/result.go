@@ -1,0 +1,107 @@
+package state
+
+// Status is a run's verdict, or why it has none yet.
+type Status string
+
+// The statuses.
+const (
+	StatusPass        Status = "PASS"
+	StatusFail        Status = "FAIL"
+	StatusNeedsReview Status = "NEEDS_REVIEW"
+	StatusParked      Status = "PARKED"
+	StatusRunning     Status = "RUNNING"
+	StatusInterrupted Status = "INTERRUPTED"
+)
+
+// Verdict reports whether the status ends a run.
+func (s Status) Verdict() bool {
+	return s == StatusPass || s == StatusFail || s == StatusNeedsReview
+}
+
+// Code is a reason's stable name.
+type Code string
+
+// Why a run failed or is not finished.
+const (
+	CodeStopped     Code = "stopped"
+	CodeStuck       Code = "stuck"
+	CodeLimit       Code = "limit"
+	CodeExternal    Code = "external"
+	CodeUnreadable  Code = "unreadable_reply"
+	CodeGateRed     Code = "gate_red"
+	CodeCheckFailed Code = "check_failed"
+	CodeRejected    Code = "checker_rejected"
+	CodeWaiting     Code = "waiting"
+	CodeError       Code = "error"
+)
+
+// Why a run needs review.
+const (
+	CodeFinding       Code = "audit_finding"
+	CodeHighRisk      Code = "high_risk"
+	CodeWeakGate      Code = "weak_gate"
+	CodeNoGate        Code = "no_gate"
+	CodeUnproved      Code = "gate_unproved"
+	CodeRuntime       Code = "runtime_unchecked"
+	CodeLostCase      Code = "case_lost"
+	CodeKnownFailures Code = "known_failures"
+	CodeNoEvidence    Code = "no_evidence"
+	CodeNoChecker     Code = "no_checker"
+	CodeAnswered      Code = "answer_only"
+	CodeCoverage      Code = "coverage"
+)
+
+// Reason is one thing that stands between a run and PASS.
+type Reason struct {
+	Code Code   `json:"code"`
+	Text string `json:"text"`
+	// Finding is the ID of the audit finding behind the reason, if any.
+	Finding string `json:"finding,omitempty"`
+}
+
+// ID names the reason for a Ruling. A finding and its reason share one.
+func (r Reason) ID() string {
+	if r.Finding != "" {
+		return r.Finding
+	}
+	return shortID(string(r.Code), r.Text)
+}
+
+// Result is where a run stands. It is the stream's last line and acceptance.json.
+type Result struct {
+	Run     string   `json:"run"`
+	Goal    string   `json:"goal"`
+	Status  Status   `json:"status"`
+	Reasons []Reason `json:"reasons"`
+	// Accepted lists the reasons that a person accepted.
+	Accepted []Reason `json:"accepted,omitempty"`
+	// Hint is the next thing to do.
+	Hint string `json:"hint,omitempty"`
+	// Answer is the planner's, for a request that asked for no change.
+	Answer string `json:"answer,omitempty"`
+	// Decision is the one that waits.
+	Decision *Asked `json:"decision,omitempty"`
+	Stage    Stage  `json:"stage,omitempty"`
+	Branch   string `json:"branch"`
+	// Base is the commit that the run began on; Commit and Tree are the branch's tip.
+	Base   string `json:"base,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	Tree   string `json:"tree,omitempty"`
+	// Frozen is the ref of work that was not committed.
+	Frozen           string             `json:"frozen,omitempty"`
+	Package          string             `json:"package"`
+	Checks           map[string]Outcome `json:"checks"`
+	ChangedFiles     int                `json:"changed_files"`
+	Findings         []Finding          `json:"findings,omitempty"`
+	Risks            []string           `json:"risks"`
+	Assumptions      []string           `json:"assumptions,omitempty"`
+	Unguarded        []Place            `json:"unguarded"`
+	Coverage         *Coverage          `json:"coverage,omitempty"`
+	UnrelatedChanges bool               `json:"unrelated_changes"`
+	Rounds           int                `json:"rounds"`
+	Turns            int                `json:"turns"`
+	// CostUSD is null when no agent gave a price.
+	CostUSD *float64 `json:"cost_usd"`
+	Tokens  int      `json:"tokens,omitempty"`
+	Elapsed Duration `json:"elapsed"`
+}

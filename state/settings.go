@@ -1,0 +1,127 @@
+package state
+
+import "cmp"
+
+// Config is the configuration that a run was started with. Package config reads it.
+type Config struct {
+	Setup         string                 `json:"setup,omitempty" toml:"setup"`
+	Copy          []string               `json:"copy,omitempty" toml:"copy"`
+	Protect       []string               `json:"protect,omitempty" toml:"protect"`
+	HighRisk      []string               `json:"high_risk,omitempty" toml:"high_risk"`
+	KnownFailures []string               `json:"known_failures,omitempty" toml:"known_failures"`
+	Ask           []DecisionKind         `json:"ask" toml:"ask"`
+	Wrap          []string               `json:"wrap,omitempty" toml:"wrap"`
+	Allow         Allow                  `json:"allow,omitzero" toml:"allow"`
+	Roles         Roles                  `json:"roles" toml:"roles"`
+	Agents        map[string]AgentConfig `json:"agents,omitempty" toml:"agents"`
+	Checks        []Check                `json:"check,omitempty" toml:"check"`
+	Limits        Limits                 `json:"limits" toml:"limits"`
+	Coverage      Floors                 `json:"coverage,omitzero" toml:"coverage"`
+	App           App                    `json:"app,omitzero" toml:"app"`
+	Probes        []Probe                `json:"probe,omitempty" toml:"probe"`
+	Screen        Screen                 `json:"-" toml:"ui"`
+	// Prompts holds the user's own templates by name, read from their files.
+	Prompts map[string]string `json:"prompts,omitempty" toml:"-"`
+}
+
+// Allow lifts what agents are forbidden by default.
+type Allow struct {
+	Push     bool `json:"push,omitempty" toml:"push"`
+	Install  bool `json:"install,omitempty" toml:"install"`
+	Database bool `json:"database,omitempty" toml:"database"`
+}
+
+// NoChecker is the agent name that switches the checker off.
+const NoChecker = "none"
+
+// Roles names the agent for each role.
+type Roles struct {
+	Default string `json:"default,omitempty" toml:"default"`
+	Planner string `json:"planner,omitempty" toml:"planner"`
+	Tester  string `json:"tester,omitempty" toml:"tester"`
+	Maker   string `json:"maker,omitempty" toml:"maker"`
+	Checker string `json:"checker,omitempty" toml:"checker"`
+}
+
+// Agent returns the name of the agent that has the role.
+func (r Roles) Agent(role Role) string { return cmp.Or(*r.field(role), r.Default) }
+
+// Set gives the role to an agent.
+func (r *Roles) Set(role Role, agent string) { *r.field(role) = agent }
+
+func (r *Roles) field(role Role) *string {
+	switch role {
+	case Planner:
+		return &r.Planner
+	case Tester:
+		return &r.Tester
+	case Maker:
+		return &r.Maker
+	default:
+		return &r.Checker
+	}
+}
+
+// AgentConfig tunes a built-in agent, or with Command defines the user's own.
+type AgentConfig struct {
+	// Use names the built-in CLI when the agent has another name, so that two roles can use two models.
+	Use     string   `json:"use,omitempty" toml:"use"`
+	Model   string   `json:"model,omitempty" toml:"model"`
+	Path    string   `json:"path,omitempty" toml:"path"`
+	Command []string `json:"command,omitempty" toml:"command"`
+}
+
+// Limits bound a run.
+type Limits struct {
+	Rounds      int      `json:"rounds" toml:"rounds"`
+	EscapeAfter int      `json:"escape_after" toml:"escape_after"`
+	CostUSD     float64  `json:"cost_usd" toml:"cost_usd"`
+	Time        Duration `json:"time" toml:"time"`
+	Turn        Duration `json:"turn" toml:"turn"`
+	Check       Duration `json:"check" toml:"check"`
+	// Strength is the time box for mutants.
+	Strength Duration `json:"strength" toml:"strength"`
+}
+
+// LimitName names a limit that can be raised during a run.
+type LimitName string
+
+// The limits that stop a run.
+const (
+	LimitRounds LimitName = "rounds"
+	LimitCost   LimitName = "cost_usd"
+	LimitTime   LimitName = "time"
+)
+
+// Floors are the least coverage of changed code, in percent. Zero is no floor.
+type Floors struct {
+	Lines    float64 `json:"lines,omitempty" toml:"lines"`
+	Branches float64 `json:"branches,omitempty" toml:"branches"`
+}
+
+// App says how to start the project's application.
+type App struct {
+	Start string `json:"start,omitempty" toml:"start"`
+}
+
+// Probe is a look at the running application: a page when Path is set, else an HTTP request.
+type Probe struct {
+	Name      string      `json:"name" toml:"name"`
+	Path      string      `json:"path,omitempty" toml:"path"`
+	Viewports []string    `json:"viewports,omitempty" toml:"viewports"`
+	Steps     []ProbeStep `json:"steps,omitempty" toml:"steps"`
+	Request   string      `json:"request,omitempty" toml:"request"`
+	Status    int         `json:"status,omitempty" toml:"status"`
+	Contains  string      `json:"contains,omitempty" toml:"contains"`
+}
+
+// ProbeStep is one action or expectation on a page.
+type ProbeStep struct {
+	Fill   string `json:"fill,omitempty" toml:"fill"`
+	With   string `json:"with,omitempty" toml:"with"`
+	Click  string `json:"click,omitempty" toml:"click"`
+	Press  string `json:"press,omitempty" toml:"press"`
+	Expect string `json:"expect,omitempty" toml:"expect"`
+	Inside string `json:"inside,omitempty" toml:"inside"`
+	Text   string `json:"text,omitempty" toml:"text"`
+}
