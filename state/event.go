@@ -187,3 +187,11 @@ type Errored struct {
 	Text string `json:"text"`
 	Hint string `json:"hint"`
 }
+
+// Watcher follows a run. A nil field is not called.
+type Watcher struct {
+	// Event gets each entry once it is in the journal.
+	Event func(entry Entry)
+	// Output gets each item of a turn's stream as it arrives.
+	Output func(turn int, item Output)
+}

@@ -1,0 +1,23 @@
+package state
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// ConfigHome is $XDG_CONFIG_HOME, or its default.
+func ConfigHome() string { return xdgHome("XDG_CONFIG_HOME", ".config") }
+
+// StateHome is $XDG_STATE_HOME, or its default.
+func StateHome() string { return xdgHome("XDG_STATE_HOME", ".local/state") }
+
+func xdgHome(variable, below string) string {
+	if dir := os.Getenv(variable); filepath.IsAbs(dir) {
+		return dir
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		home = os.TempDir()
+	}
+	return filepath.Join(home, below)
+}
