@@ -1,0 +1,149 @@
+package source
+
+import "strings"
+
+// Kind is the sort of a token.
+type Kind uint8
+
+// The kinds. Keywords are identifiers; characters and regular expressions are strings.
+const (
+	Identifier Kind = iota + 1
+	Number
+	String
+	Comment
+	Operator // punctuation too
+)
+
+// Token is a piece of source. Text is exactly the bytes from Offset, quotes included.
+type Token struct {
+	Kind   Kind
+	Text   string
+	Offset int
+	// Line is where the token starts, from 1.
+	Line int
+}
+
+// End is the offset that follows the token.
+func (t Token) End() int { return t.Offset + len(t.Text) }
+
+// Tokens splits content into tokens, leaving out only white space. It accepts any bytes.
+func Tokens(lang Language, content []byte) []Token {
+	l := lexer{lang: lang, text: string(content)}
+	tokens := make([]Token, 0, len(content)/5)
+	for at, line := 0, 1; at < len(l.text); {
+		if c := l.text[at]; c <= ' ' {
+			if c == '\n' {
+				line++
+			}
+			at++
+			continue
+		}
+		kind, end := l.scan(at)
+		token := Token{kind, l.text[at:min(end, len(l.text))], at, line}
+		tokens = append(tokens, token)
+		if kind == String || kind == Comment {
+			line += strings.Count(token.Text, "\n")
+		}
+		if kind != Comment {
+			l.last = token
+		}
+		at = end
+	}
+	return tokens
+}
+
+type lexer struct {
+	lang Language
+	text string
+	last Token
+	// unclosed holds, by delimiter, the offset up to which none closes, so that no line is searched twice.
+	unclosed [128]int
+}
+
+func (l *lexer) scan(at int) (Kind, int) {
+	c, rest := l.text[at], l.text[at:]
+	switch {
+	case isLetter(c):
+		end := l.skip(at, isWord)
+		if stop, ok := l.prefixedString(at, end); ok {
+			return String, stop
+		}
+		return Identifier, end
+	case isDigit(c):
+		return Number, l.number(at)
+	case l.lang == Python && c == '#', l.lang != Python && strings.HasPrefix(rest, "//"),
+		l.lang == JS && at == 0 && strings.HasPrefix(rest, "#!"):
+		return Comment, l.skip(at, func(c byte) bool { return c != '\n' })
+	case l.lang != Python && strings.HasPrefix(rest, "/*"):
+		return Comment, l.blockComment(at)
+	}
+	if end, ok := l.literal(at); ok {
+		return String, end
+	}
+	return Operator, at + operatorLength(rest)
+}
+
+func (l *lexer) skip(at int, while func(byte) bool) int {
+	for at < len(l.text) && while(l.text[at]) {
+		at++
+	}
+	return at
+}
+
+// peek returns 0 past the end.
+func (l *lexer) peek(at int) byte {
+	if at < len(l.text) {
+		return l.text[at]
+	}
+	return 0
+}
+
+func (l *lexer) number(start int) int {
+	at := l.skip(start, isWord)
+	if l.peek(at) == '.' && isDigit(l.peek(at+1)) {
+		at = l.skip(at+1, isWord)
+	}
+	exponent := l.text[at-1]|0x20 == 'e' && l.peek(start+1)|0x20 != 'x'
+	if sign := l.peek(at); exponent && (sign == '-' || sign == '+') && isDigit(l.peek(at+1)) {
+		at = l.skip(at+1, isWord)
+	}
+	return at
+}
+
+func (l *lexer) blockComment(at int) int {
+	depth := 1
+	for at += 2; at < len(l.text) && depth > 0; at++ {
+		switch {
+		case l.text[at] == '*' && l.peek(at+1) == '/':
+			depth--
+			at++
+		case l.lang == Rust && l.text[at] == '/' && l.peek(at+1) == '*':
+			depth++
+			at++
+		}
+	}
+	return at
+}
+
+func operatorLength(rest string) int {
+	if len(rest) >= 3 {
+		switch rest[:3] {
+		case "===", "!==", "...", "..=", "<<=", ">>=", "**=", "//=", "&&=", "||=", "??=":
+			return 3
+		}
+	}
+	if len(rest) >= 2 {
+		switch rest[:2] {
+		case "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+			":=", "=>", "->", "<-", "::", "..", "<<", ">>", "**", "//", "??", "?.":
+			return 2
+		}
+	}
+	return 1
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isWord(c byte) bool  { return isLetter(c) || isDigit(c) }
+func isLetter(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '$' || c >= 0x80
+}

@@ -1,0 +1,112 @@
+// Package source holds what loopgate knows of source files: their language,
+// whether they are tests, their tokens, and the tests that Rust keeps inside them.
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Language is a language that Tokens reads.
+type Language string
+
+// The languages. JS stands for TypeScript and JSX too.
+const (
+	None   Language = ""
+	Go     Language = "go"
+	Python Language = "python"
+	JS     Language = "js"
+	Rust   Language = "rust"
+	Java   Language = "java"
+)
+
+// LanguageOf returns the language of the file at a slash-separated path.
+func LanguageOf(file string) Language {
+	switch path.Ext(file) {
+	case ".go":
+		return Go
+	case ".py", ".pyi":
+		return Python
+	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
+		return JS
+	case ".rs":
+		return Rust
+	case ".java":
+		return Java
+	}
+	return None
+}
+
+// IsCode reports whether the file is source in any common language, shell included.
+func IsCode(file string) bool {
+	switch path.Ext(file) {
+	case ".sh", ".bash", ".zsh", ".fish", ".bats", ".ps1", ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".m", ".mm",
+		".cs", ".fs", ".kt", ".kts", ".scala", ".groovy", ".clj", ".swift", ".dart", ".rb", ".php", ".pl", ".pm",
+		".lua", ".r", ".R", ".jl", ".ex", ".exs", ".erl", ".hs", ".ml", ".elm", ".zig", ".nim", ".sql",
+		".vue", ".svelte", ".astro":
+		return true
+	}
+	return LanguageOf(file) != None
+}
+
+// IsTest reports whether the file is a test, a test's helper or its data.
+func IsTest(file string) bool {
+	dirs := strings.Split(path.Dir(file), "/")
+	if testName(path.Base(file)) {
+		return true
+	}
+	for i, dir := range dirs {
+		if dir == "main" && i > 0 && dirs[i-1] == "src" {
+			return false // Maven's product tree, where a package may be called "test"
+		}
+		if testFolder(dir) || i > 0 && dirs[i-1] == "src" && testSourceSet(dir) {
+			return true
+		}
+	}
+	// Elsewhere a spec folder holds documents; in RSpec it holds Ruby.
+	return path.Ext(file) == ".rb" && slices.Contains(dirs, "spec")
+}
+
+func testFolder(name string) bool {
+	switch name {
+	case "test", "tests", "Tests", "testdata", "test_data", "test-data", "__tests__", "__test__", "__snapshots__",
+		"__mocks__", "__fixtures__", "e2e", "cypress", "integration_tests", "integration-tests", "unit_tests":
+		return true
+	}
+	return strings.HasSuffix(name, ".Tests") || strings.HasSuffix(name, "-snapshots")
+}
+
+// testSourceSet knows Gradle's folders, such as src/integrationTest.
+func testSourceSet(name string) bool {
+	return name == "testFixtures" || name == "androidTest" || name == "integrationTest" ||
+		name == "commonTest" || name == "jvmTest" || name == "functionalTest"
+}
+
+func testName(name string) bool {
+	ext := path.Ext(name)
+	stem := strings.TrimSuffix(name, ext)
+	switch ext {
+	case ".snap", ".golden", ".ambr", ".bats":
+		return true
+	case ".go":
+		return strings.HasSuffix(stem, "_test")
+	case ".py":
+		return stem == "conftest" || stem == "tests" || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test")
+	case ".rs":
+		return stem == "tests" || endsWith(stem, "_test", "_tests")
+	case ".java", ".kt", ".scala", ".cs", ".php", ".swift":
+		// These keep their tests in folders; ABTest.java and SpeedTest.java are products.
+		return false
+	}
+	if LanguageOf(name) == JS {
+		return stem == "test" || stem == "setupTests" ||
+			endsWith(stem, ".test", ".spec", ".test-d", ".cy", ".e2e", ".e2e-spec", "_test", "_spec")
+	}
+	return IsCode(name) && (endsWith(stem, "_test", "_spec", ".test", ".spec", "_unittest") || strings.HasPrefix(stem, "test_")) ||
+		strings.HasSuffix(stem, ".golden")
+}
+
+func endsWith(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
