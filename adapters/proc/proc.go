@@ -1,0 +1,123 @@
+// Package proc runs child processes and leaves nothing of them behind.
+package proc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+const (
+	// stopGrace is how long a child that was asked to stop may take over it.
+	stopGrace = 1500 * time.Millisecond
+	// flushGrace lets a filter that outlives the child, as in `cmd > >(tee log)`, finish writing.
+	flushGrace = 100 * time.Millisecond
+)
+
+// Spec describes a child process.
+type Spec struct {
+	// Argv[0] is found on this process's PATH, or from Dir if it holds a slash.
+	Argv []string
+	Dir  string
+	// Env is added to this process's environment. PWD is set to Dir.
+	Env   []string
+	Stdin io.Reader
+	// One writer for both gets one merged pipe. Two writers are called concurrently.
+	Stdout, Stderr io.Writer
+	// Timeout of zero is no limit.
+	Timeout time.Duration
+	// Stop asks the child to end, on a timeout or a cancel. It is SIGTERM unless set.
+	Stop syscall.Signal
+}
+
+// Exit is how a child ended.
+type Exit struct {
+	// Code is 128+n for death by signal n.
+	Code     int
+	TimedOut bool
+}
+
+// Run runs the child, with no controlling terminal, and then kills whatever it left running.
+// The error is set only when the child could not start or ctx was cancelled.
+func Run(ctx context.Context, spec Spec) (Exit, error) {
+	if err := ctx.Err(); err != nil {
+		return Exit{}, err
+	}
+	if len(spec.Argv) == 0 {
+		return Exit{}, errors.New("no command to run")
+	}
+	// Linux sends the parent-death signal when the starting thread ends, so that thread must last.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	kin := newFamily()
+	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
+	cmd.Dir, cmd.SysProcAttr = spec.Dir, attributes()
+	cmd.Env = append(append(cmd.Environ(), spec.Env...), kin.mark)
+	streams, err := start(cmd, spec)
+	if err != nil {
+		return Exit{}, err
+	}
+	kin.leader = cmd.Process.Pid
+	defer entrust(kin.leader)()
+
+	exit, err := wait(ctx, cmd, spec, kin)
+	await(streams.ended, flushGrace)
+	kin.kill()
+	streams.finish()
+	return exit, err
+}
+
+// wait returns once the child is gone, having stopped it if its time ran out.
+func wait(ctx context.Context, cmd *exec.Cmd, spec Spec, kin *family) (exit Exit, err error) {
+	exited := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // ProcessState says all that the error does
+		close(exited)
+	}()
+	var deadline <-chan time.Time
+	if spec.Timeout > 0 {
+		deadline = time.After(spec.Timeout)
+	}
+	select {
+	case <-exited:
+		return Exit{Code: code(cmd.ProcessState)}, nil
+	case <-deadline:
+		exit.TimedOut = true
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	kin.members() // while their parents live, to show whose they are
+	_ = syscall.Kill(-kin.leader, cmp.Or(spec.Stop, syscall.SIGTERM))
+	if !await(exited, stopGrace) {
+		kin.kill()
+		<-exited
+	}
+	exit.Code = code(cmd.ProcessState)
+	return exit, err
+}
+
+func await(done <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+func code(ended *os.ProcessState) int {
+	if ended == nil {
+		return -1
+	}
+	if status, ok := ended.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return ended.ExitCode()
+}

@@ -1,0 +1,119 @@
+package proc
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"reflect"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// pipeCapacity is the most that a pipe can hold.
+const pipeCapacity = 1 << 20
+
+// streams copies a child's output. It owns the pipes, because os/exec would
+// either wait for every process that holds one or drop what is still unread.
+type streams struct {
+	ours, theirs []*os.File
+	copiers      sync.WaitGroup
+	ended        chan struct{}
+}
+
+// start connects the spec's streams to cmd and starts it.
+func start(cmd *exec.Cmd, spec Spec) (*streams, error) {
+	s := &streams{ended: make(chan struct{})}
+	err := s.connect(cmd, spec)
+	if err == nil {
+		err = startWithInput(cmd, spec.Stdin)
+	}
+	for _, end := range s.theirs {
+		_ = end.Close()
+	}
+	go func() {
+		s.copiers.Wait()
+		close(s.ended)
+	}()
+	return s, err
+}
+
+func (s *streams) connect(cmd *exec.Cmd, spec Spec) (err error) {
+	if cmd.Stdout, err = s.pipe(spec.Stdout); err != nil {
+		return err
+	}
+	if spec.Stderr != nil && reflect.ValueOf(spec.Stderr).Comparable() && spec.Stderr == spec.Stdout {
+		cmd.Stderr = cmd.Stdout
+		return nil
+	}
+	cmd.Stderr, err = s.pipe(spec.Stderr)
+	return err
+}
+
+func startWithInput(cmd *exec.Cmd, input io.Reader) error {
+	if input == nil {
+		return cmd.Start()
+	}
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() {
+		_, _ = io.Copy(stdin, input) // a child need not read its input
+		_ = stdin.Close()
+	}()
+	return nil
+}
+
+// pipe returns the child's end of a pipe that is copied to the writer.
+func (s *streams) pipe(to io.Writer) (io.Writer, error) {
+	if to == nil {
+		return nil, nil
+	}
+	ours, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	s.ours, s.theirs = append(s.ours, ours), append(s.theirs, theirs)
+	s.copiers.Go(func() { drain(ours, to) })
+	return theirs, nil
+}
+
+// finish delivers what the pipes hold now, even if some process still has them open.
+func (s *streams) finish() {
+	for _, end := range s.ours {
+		_ = end.SetReadDeadline(time.Now())
+	}
+	<-s.ended
+}
+
+// drain goes on reading when the writer fails, so that the child never blocks.
+func drain(pipe *os.File, to io.Writer) {
+	defer pipe.Close()
+	buffer := make([]byte, 64<<10)
+	var err error
+	for err == nil {
+		var n int
+		if n, err = pipe.Read(buffer); n > 0 {
+			_, _ = to.Write(buffer[:n])
+		}
+	}
+	raw, rawErr := pipe.SyscallConn()
+	if rawErr != nil || !errors.Is(err, os.ErrDeadlineExceeded) {
+		return
+	}
+	_ = raw.Control(func(fd uintptr) {
+		for left := pipeCapacity; left > 0; {
+			n, _ := syscall.Read(int(fd), buffer) // the pipe is non-blocking
+			if n <= 0 {
+				return
+			}
+			_, _ = to.Write(buffer[:n])
+			left -= n
+		}
+	})
+}
