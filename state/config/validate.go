@@ -1,0 +1,127 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"loopgate/state"
+)
+
+// validate returns the first fault in values that are of the right type. It also tidies paths.
+func validate(config *state.Config) *fault {
+	return cmp.Or(
+		validGlobs(top("copy"), config.Copy),
+		validGlobs(top("protect"), config.Protect),
+		validGlobs(top("high_risk"), config.HighRisk),
+		validChoices(top("ask"), config.Ask, approvals()),
+		validProgram(top("wrap"), config.Wrap),
+		validAgents(config.Agents),
+		validChecks(config.Checks),
+		validLimits(config.Limits),
+		validPercent(top("coverage").key("lines"), config.Coverage.Lines),
+		validPercent(top("coverage").key("branches"), config.Coverage.Branches),
+		validProbes(config.Probes),
+	)
+}
+
+func validPath(at address, name string) *fault {
+	if name != "" && (!filepath.IsLocal(name) || strings.HasPrefix(name, "~/")) {
+		return at.fault("give a path from the repository's root, such as src/app", "%s: %q is outside the repository", at, name)
+	}
+	return nil
+}
+
+// validGlobs drops a leading "./", which no path in git has, so such a glob would match nothing.
+func validGlobs(at address, globs []string) *fault {
+	for i, glob := range globs {
+		if found := validPath(at, glob); found != nil {
+			return found
+		}
+		if glob == "" || !doublestar.ValidatePattern(glob) {
+			return at.fault("globs look like src/**/*.go; close each [ and {", "%s: %q is not a valid glob", at, glob)
+		}
+		if strings.HasPrefix(glob, "!") {
+			return at.fault(`list only what should match; write \! for a name that starts with one`, "%s: %q cannot be negated", at, glob)
+		}
+		if globs[i] = path.Clean(glob); strings.HasSuffix(glob, "/") && at.last() != "copy" {
+			globs[i] = path.Join(glob, "**")
+		}
+	}
+	return nil
+}
+
+func validChoices[T ~string](at address, given, known []T) *fault {
+	names := make([]string, len(known))
+	for i, choice := range known {
+		names[i] = string(choice)
+	}
+	for _, choice := range given {
+		if !slices.Contains(known, choice) {
+			return at.fault("choose from "+strings.Join(names, ", "),
+				"%s: unknown value %q; the nearest is %q", at, choice, nearest(string(choice), names))
+		}
+	}
+	return nil
+}
+
+func validProgram(at address, command []string) *fault {
+	if len(command) > 0 && strings.TrimSpace(command[0]) == "" {
+		return at.fault(`give the program, then its arguments: ["program", "--flag"]`, "%s names no program", at)
+	}
+	return nil
+}
+
+func validAgents(agents map[string]state.AgentConfig) *fault {
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		if found := validProgram(top("agents").key(name).key("command"), agents[name].Command); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func validLimits(limits state.Limits) *fault {
+	at := top("limits")
+	if limits.Strength < 0 {
+		return at.key("strength").fault(`"0s" switches mutants off`, "limits.strength must not be negative")
+	}
+	return cmp.Or(
+		validLimit(at.key("rounds"), float64(limits.Rounds)),
+		validLimit(at.key("escape_after"), float64(limits.EscapeAfter)),
+		validLimit(at.key("cost_usd"), limits.CostUSD),
+		validLimit(at.key("time"), float64(limits.Time)),
+		validLimit(at.key("turn"), float64(limits.Turn)),
+		validLimit(at.key("check"), float64(limits.Check)),
+	)
+}
+
+func validLimit(at address, limit float64) *fault {
+	if limit > 0 && !math.IsInf(limit, 0) {
+		return nil
+	}
+	return at.fault("every run is bounded: give a large value, or remove the line for the default", "%s must be finite and above zero", at)
+}
+
+func validPercent(at address, percent float64) *fault {
+	if percent == 0 || percent >= 1 && percent <= 100 {
+		return nil
+	}
+	return at.fault("write 90 for 90%, or 0 for no floor", "%s must be a percentage from 1 to 100, not %v", at, percent)
+}
+
+func validProbes(probes []state.Probe) *fault {
+	for i, probe := range probes {
+		if (probe.Path == "") == (probe.Request == "") {
+			return top("probe").index(i).fault(`give path = "/login" for a page, or request = "GET /api/users" for HTTP`,
+				"a probe needs either path or request")
+		}
+	}
+	return nil
+}
