@@ -12,30 +12,36 @@ import (
 // startDir is the package under test, which lies inside the module.
 var startDir, _ = os.Getwd()
 
-// answers holds what the developer's own go command has printed, by its arguments.
-var answers = struct {
-	sync.Mutex
-	byArgs map[string]string
-}{byArgs: map[string]string{}}
+var goCaches, binary memo
 
-// outerGo runs go in the environment that the tests were started in, once for each list of arguments.
+// memo holds what one test found out, for all. Unlike with sync.Once, a test that fails or skips leaves it unset.
+type memo struct {
+	sync.Mutex
+	value string
+}
+
+func (m *memo) get(find func() string) string {
+	m.Lock()
+	defer m.Unlock()
+	if m.value == "" {
+		m.value = find()
+	}
+	return m.value
+}
+
+// outerGo runs go in the environment that the tests were started in.
 func outerGo(t testing.TB, args ...string) string {
 	t.Helper()
-	answers.Lock()
-	defer answers.Unlock()
-	key := strings.Join(args, " ")
-	if _, known := answers.byArgs[key]; !known {
-		cmd := exec.Command(Need(t, "go"), args...)
-		cmd.Dir, cmd.Env = startDir, outer
-		answers.byArgs[key] = output(t, cmd)
-	}
-	return answers.byArgs[key]
+	cmd := exec.Command(Need(t, "go"), args...)
+	cmd.Dir, cmd.Env = startDir, outer
+	return output(t, cmd)
 }
 
 // goVars shares the outer caches, without which each test would compile the standard library.
 func goVars(t testing.TB) []string {
 	t.Helper()
-	build, modules, _ := strings.Cut(outerGo(t, "env", "GOCACHE", "GOMODCACHE"), "\n")
+	caches := goCaches.get(func() string { return outerGo(t, "env", "GOCACHE", "GOMODCACHE") })
+	build, modules, _ := strings.Cut(caches, "\n")
 	return []string{"GOCACHE=" + build, "GOMODCACHE=" + modules, "GOPROXY=off", "GOTOOLCHAIN=local"}
 }
 
@@ -51,7 +57,15 @@ func quietGo(t testing.TB, home string) {
 // It lies in Go's build cache, so test processes share it and nothing needs removing.
 func Binary(t testing.TB) string {
 	t.Helper()
-	// The first call builds and caches the program; only then does -n name the cached copy.
-	outerGo(t, "tool", "-n", "loopgate")
-	return outerGo(t, "tool", "-n", "loopgate")
+	return binary.get(func() string {
+		// A run that has to link names a temporary copy; the next names the cached one.
+		for range 3 {
+			path := outerGo(t, "run", "-exec", "echo", "loopgate")
+			if _, err := os.Stat(path); err == nil {
+				return path
+			}
+		}
+		t.Fatal("go did not keep the loopgate program in its build cache")
+		return ""
+	})
 }

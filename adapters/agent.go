@@ -1,0 +1,112 @@
+// Package adapters takes turns with coding agents: it starts an agent's program,
+// turns its stream into state.Output items, and reads its reply.
+package adapters
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"loopgate/adapters/proc"
+	"loopgate/state"
+)
+
+// Agent takes turns, each in a fresh process.
+type Agent interface {
+	// Turn fails, with a hint, only when the agent could not start or its service
+	// refused the turn, or with ctx's error. The response has its Usage even then.
+	Turn(ctx context.Context, request Request) (Response, error)
+}
+
+// Request is one turn to take.
+type Request struct {
+	state.TurnStarted
+	Prompt string
+	// Dir is the workspace, and Scratch a private folder outside it.
+	Dir, Scratch string
+	Timeout      time.Duration
+	// Wrap goes before the agent's command line.
+	Wrap  []string
+	Allow state.Allow
+	// Emit gets the turn's stream. It is never called concurrently, nor after Turn returns.
+	Emit func(state.Output)
+}
+
+// Response is what a turn came to.
+type Response struct {
+	Reply state.Reply
+	// Unreadable says in one line why Reply is empty.
+	Unreadable string
+	Usage      state.Usage
+}
+
+// emitter returns Emit in a form that the readers of stdout and stderr can share.
+func (r Request) emitter() func(state.Output) {
+	if r.Emit == nil {
+		return func(state.Output) {}
+	}
+	var turn sync.Mutex
+	return func(item state.Output) {
+		turn.Lock()
+		defer turn.Unlock()
+		r.Emit(item)
+	}
+}
+
+// run completes the spec with what every agent gets, and runs it.
+func (r Request) run(ctx context.Context, spec proc.Spec) (proc.Exit, error) {
+	spec.Argv, spec.Dir, spec.Timeout = slices.Concat(r.Wrap, spec.Argv), r.Dir, r.Timeout
+	spec.Env = append(spec.Env,
+		"LOOPGATE_STAGE="+string(r.Stage), "LOOPGATE_REASON="+string(r.Cause), "LOOPGATE_SLICE="+strconv.Itoa(r.Slice),
+		"LOOPGATE_ROUND="+strconv.Itoa(r.Round), "LOOPGATE_TURN="+strconv.Itoa(r.N))
+	if !r.Allow.Push {
+		spec.Env = append(spec.Env, pushGuard()...)
+	}
+	exit, err := proc.Run(ctx, spec)
+	if err != nil && ctx.Err() == nil {
+		hint := "check that it is a program that you can run; a script needs a #! line"
+		if len(r.Wrap) > 0 {
+			hint = "check `wrap` in the configuration"
+		}
+		return exit, state.Hinted(hint, "agent %s could not start: %w", r.Agent, err)
+	}
+	return exit, err
+}
+
+// pushGuard has git send every push to a protocol that does not exist. It keeps the user's own entries.
+func pushGuard() []string {
+	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	return []string{
+		fmt.Sprintf("GIT_CONFIG_COUNT=%d", n+1),
+		fmt.Sprintf("GIT_CONFIG_KEY_%d=url.push-disabled://.pushInsteadOf", n),
+		fmt.Sprintf("GIT_CONFIG_VALUE_%d=", n),
+	}
+}
+
+// badExit says why the way that the agent ended gives no reply, or returns "".
+func (r Request) badExit(exit proc.Exit) string {
+	switch {
+	case exit.TimedOut:
+		return fmt.Sprintf("the turn was stopped at its time limit of %s", state.Duration(r.Timeout))
+	case exit.Code != 0:
+		return fmt.Sprintf("the agent exited with status %d", exit.Code)
+	}
+	return ""
+}
+
+// oneLine makes outside text fit in a message.
+func oneLine(text string) string {
+	return clip(strings.Join(strings.Fields(text), " "), 300)
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}

@@ -1,0 +1,63 @@
+package adapters
+
+import (
+	"context"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"loopgate/adapters/proc"
+	"loopgate/state"
+)
+
+// command is the user's own program: the prompt goes to its stdin, and the reply comes from its stdout.
+type command struct {
+	argv []string
+}
+
+func findCommand(name string, argv []string, checkout string) (Agent, error) {
+	program, err := locate(argv[0], checkout)
+	if err != nil {
+		return nil, state.Hinted(
+			"correct command under [agents."+name+"]: an executable file (chmod +x), then each argument as an item of its own",
+			"agent %s cannot be run: %w", name, err)
+	}
+	agent := command{argv: []string{program}}
+	for _, argument := range argv[1:] {
+		agent.argv = append(agent.argv, inCheckout(argument, checkout))
+	}
+	return agent, nil
+}
+
+func (c command) Turn(ctx context.Context, request Request) (Response, error) {
+	emit := request.emitter()
+	stdout, stderr := &textWriter{emit: emit}, &textWriter{emit: emit}
+	var finder objectFinder
+	exit, err := request.run(ctx, proc.Spec{
+		Argv: c.argv, Stdin: strings.NewReader(request.Prompt),
+		Stdout: io.MultiWriter(stdout, &finder), Stderr: stderr,
+	})
+	stdout.flush()
+	stderr.flush()
+
+	object := finder.finish()
+	response := Response{Usage: state.Usage{CostUSD: price(gjson.Get(object, "cost_usd"))}}
+	if err != nil {
+		return response, err
+	}
+	if response.Unreadable = request.badExit(exit); response.Unreadable == "" {
+		response.Reply, response.Unreadable = readReply(request.Stage, object)
+	}
+	return response, nil
+}
+
+// price returns nil for what is not an amount of money, so that nothing lowers or poisons the run's total.
+func price(value gjson.Result) *float64 {
+	amount, ok := number(value)
+	if !ok || amount < 0 || amount > math.MaxInt32 {
+		return nil
+	}
+	return &amount
+}
