@@ -1,0 +1,69 @@
+package detect
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"loopgate/adapters/git"
+)
+
+var setupFiles = strings.Fields(`go.mod go.sum go.work go.work.sum Cargo.toml Cargo.lock
+	package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock bun.lockb .npmrc .yarnrc.yml
+	pyproject.toml setup.py setup.cfg uv.lock poetry.lock Pipfile Pipfile.lock pdm.lock .python-version
+	pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts Gemfile Gemfile.lock composer.json composer.lock mix.exs mix.lock`)
+
+// SetupInputs lists, sorted, the manifests and lock files whose change calls for set-up to run again.
+func SetupInputs(tree *git.View) []string {
+	var inputs []string
+	for file := range tree.Entries {
+		borrowed := slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
+			return name == "node_modules" || name == "vendor" || name == "testdata" || name == "fixtures"
+		})
+		if !borrowed && (slices.Contains(setupFiles, path.Base(file)) || isRequirements(file)) {
+			inputs = append(inputs, file)
+		}
+	}
+	slices.Sort(inputs)
+	return inputs
+}
+
+// products are what a manifest's tool makes beside it. A lock file is among
+// them for a project that commits none, since its tool writes one all the same.
+var products = []struct {
+	manifest string
+	made     []string
+}{
+	{"Cargo.toml", []string{"target/", "Cargo.lock"}},
+	{"pyproject.toml", []string{"uv.lock"}},
+	{"go.work", []string{"go.work.sum"}},
+	{".yarnrc.yml", []string{"yarn.lock", ".yarn/cache/", ".yarn/unplugged/", ".yarn/install-state.gz", ".pnp.cjs", ".pnp.loader.mjs"}},
+	{"build.gradle", []string{".gradle/"}},
+	{"build.gradle.kts", []string{".gradle/"}},
+	{"composer.json", []string{"vendor/"}},
+	{"Gemfile", []string{"vendor/bundle/"}},
+	{"mix.exs", []string{"deps/"}},
+}
+
+// Caches returns gitignore patterns for what may stay in a workspace between trees and
+// must never be committed. Build output that can go stale, such as bytecode, is not among them.
+func Caches(tree *git.View) []string {
+	files := newFiles(context.Background(), tree) // only names are looked at
+	patterns := []string{"node_modules/", ".venv/", "*.egg-info/"}
+	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?")
+	for _, product := range products {
+		for _, dir := range files.folders(product.manifest) {
+			for _, made := range product.made {
+				if !files.has(dir, made) && len(files.below(path.Join(dir, made), hasSuffix(""))) == 0 {
+					patterns = append(patterns, strings.TrimPrefix("/"+escape.Replace(dir), "/.")+"/"+made)
+				}
+			}
+		}
+	}
+	// Environment moves a shared CARGO_TARGET_DIR to the root.
+	if len(files.folders("Cargo.toml")) > 0 && !files.has(".", "Cargo.toml") {
+		patterns = append(patterns, "/target/")
+	}
+	return patterns
+}

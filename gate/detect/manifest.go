@@ -1,0 +1,143 @@
+package detect
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+
+	"loopgate/gate/source"
+)
+
+// manifest is a package.json.
+type manifest struct {
+	dir                                                 string
+	Name, Main, PackageManager                          string
+	Scripts                                             map[string]string
+	Dependencies, DevDependencies, OptionalDependencies map[string]string
+	Workspaces, Exports, Bin                            json.RawMessage
+}
+
+// readManifest takes what it can: a field of an odd type must not hide the others.
+func readManifest(files *files, dir string) manifest {
+	read := manifest{dir: dir}
+	_ = json.Unmarshal([]byte(files.text(dir, "package.json")), &read)
+	return read
+}
+
+func (m manifest) hasDependencies() bool {
+	return len(m.Dependencies)+len(m.DevDependencies)+len(m.OptionalDependencies) > 0
+}
+
+func (m manifest) dependsOn(name string) bool {
+	return m.Dependencies[name]+m.DevDependencies[name] != ""
+}
+
+// firstFit returns the first of the scripts that can be a check, or "".
+func (m manifest) firstFit(scripts []string) string {
+	for _, script := range scripts {
+		text := m.fullText(script)
+		if !isPlaceholder(m.Scripts[script]) && !unfit(text) && !mentions(text, "docker", "docker-compose") {
+			return script
+		}
+	}
+	return ""
+}
+
+// isPlaceholder knows npm's "no test specified", and any other script that only talks.
+func isPlaceholder(script string) bool {
+	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune(";&|", r) }) {
+		if parts := words(command); len(parts) > 0 && !slices.Contains([]string{"echo", "exit", "true", "false", ":"}, parts[0]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m manifest) fullText(script string) string {
+	var bodies []string
+	for _, name := range m.reach(script) {
+		bodies = append(bodies, m.Scripts[name])
+	}
+	return strings.Join(bodies, "\n")
+}
+
+// reach lists the scripts that running one runs.
+func (m manifest) reach(script string) []string {
+	names, reached := slices.Sorted(maps.Keys(m.Scripts)), []string{script}
+	for i := 0; i < len(reached); i++ {
+		for _, name := range names {
+			hook := name == "pre"+reached[i] || name == "post"+reached[i]
+			if !slices.Contains(reached, name) && (hook || callsScript(m.Scripts[reached[i]], name)) {
+				reached = append(reached, name)
+			}
+		}
+	}
+	return reached
+}
+
+func callsScript(body, name string) bool {
+	if mentions(body, "npm run "+name, "npm run -s "+name, "npm "+name, "pnpm run "+name, "pnpm "+name,
+		"yarn run "+name, "yarn "+name, "bun run "+name, "--run "+name) {
+		return true
+	}
+	return mentions(body, "run-s", "run-p", "npm-run-all", "concurrently") && slices.ContainsFunc(words(body), func(word string) bool {
+		matched, _ := path.Match(strings.TrimPrefix(word, "npm:"), name)
+		return matched
+	})
+}
+
+// needsBuild reports whether the package is imported, or its tests read, from a folder that only the build makes.
+func (m manifest) needsBuild(files *files) bool {
+	if m.Scripts["build"] == "" {
+		return false
+	}
+	tests := files.below(m.dir, func(file string) bool { return source.LanguageOf(file) == source.JS && source.IsTest(file) })
+	text := m.Main + string(m.Exports) + string(m.Bin) + m.Scripts["test"] + files.text(m.dir, tests[:min(len(tests), sampleSize)]...)
+	return slices.ContainsFunc([]string{"dist", "build", "lib", "out"}, func(folder string) bool {
+		return strings.Contains(text, folder+"/") && len(files.below(path.Join(m.dir, folder), hasSuffix(""))) == 0
+	})
+}
+
+// readMembers returns the packages of a workspace, each behind those that it depends on.
+func readMembers(files *files, root manifest) []manifest {
+	patterns := workspacePatterns(files, root)
+	if len(patterns) == 0 {
+		return nil
+	}
+	names := files.below(root.dir, func(file string) bool {
+		return strings.HasSuffix(file, "/package.json") && isMember(patterns, path.Dir(file))
+	})
+	files.text(root.dir, names...) // one read for all
+	members := make([]manifest, len(names))
+	for i, name := range names {
+		members[i] = readManifest(files, path.Join(root.dir, path.Dir(name)))
+	}
+	return needsFirst(members, func(member, other manifest) bool { return member.dependsOn(other.Name) })
+}
+
+func isMember(patterns []string, dir string) bool {
+	member := false
+	for _, pattern := range patterns {
+		glob, negated := strings.CutPrefix(pattern, "!")
+		if doublestar.MatchUnvalidated(path.Clean(glob), dir) {
+			member = !negated
+		}
+	}
+	return member
+}
+
+func workspacePatterns(files *files, root manifest) []string {
+	var pnpm, yarn struct{ Packages []string }
+	if yaml.Unmarshal([]byte(files.text(root.dir, "pnpm-workspace.yaml")), &pnpm) == nil && len(pnpm.Packages) > 0 {
+		return pnpm.Packages
+	}
+	if json.Unmarshal(root.Workspaces, &yarn) != nil {
+		_ = json.Unmarshal(root.Workspaces, &yarn.Packages) // the usual form is a bare list
+	}
+	return yarn.Packages
+}

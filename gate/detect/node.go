@@ -1,0 +1,171 @@
+package detect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"loopgate/gate/source"
+	"loopgate/state"
+)
+
+// nodeParts finds each package that stands alone, and each workspace.
+func nodeParts(files *files) []part {
+	var parts []part
+	var claimed []string
+	for _, dir := range files.folders("package.json") {
+		if depth(dir) > maxDepth || slices.ContainsFunc(claimed, func(outer string) bool { return within(outer, dir) }) {
+			continue
+		}
+		project := newNodeProject(files, dir)
+		found := project.part()
+		// A package with no tests, such as one that only holds git hooks, may stand above the real ones.
+		if len(project.members) > 0 || slices.ContainsFunc(found.checks, isTestCheck) {
+			claimed = append(claimed, dir)
+		}
+		if len(found.checks) == 0 && (dir != "." || files.has(".", otherManifests...)) {
+			found.setup = ""
+		}
+		parts = append(parts, found)
+	}
+	if len(parts) == 0 && !files.has(".", otherManifests...) {
+		if run := (nodeProject{files: files, root: manifest{dir: "."}}).bareTests(); run != "" {
+			parts = []part{{dir: ".", runners: []string{"node"}, checks: []state.Check{{Name: "test", Kind: state.KindTest, Run: run}}}}
+		}
+	}
+	return parts
+}
+
+var otherManifests = []string{"go.mod", "Cargo.toml", "pyproject.toml", "pom.xml", "deno.json", "deno.jsonc"}
+
+func isTestCheck(check state.Check) bool { return check.Kind == state.KindTest }
+
+type nodeProject struct {
+	files   *files
+	root    manifest
+	members []manifest
+	manager manager
+}
+
+func newNodeProject(files *files, dir string) nodeProject {
+	root := readManifest(files, dir)
+	return nodeProject{files: files, root: root, members: readMembers(files, root), manager: managerOf(files, root)}
+}
+
+// nodeScripts are the usual names of each check's script, best first.
+var nodeScripts = []struct {
+	check   string
+	kind    state.CheckKind
+	scripts []string
+}{
+	{"test", state.KindTest, []string{"test", "test:ci", "test:run", "test:unit"}},
+	{"lint", state.KindLint, []string{"lint", "lint:check", "lint:ci"}},
+	{"typecheck", state.KindTypes, []string{"typecheck", "type-check", "check-types", "check:types", "types:check", "test:types", "tsc"}},
+	{"build", state.KindBuild, []string{"build"}},
+}
+
+func (p nodeProject) part() part {
+	found := part{
+		dir: p.root.dir, add: p.manager.addCommand(len(p.members) > 0), packages: npmPackages,
+		runners: []string{"npm", "pnpm", "yarn", "bun", "npx", "node", "jest", "vitest", "mocha", "eslint", "tsc"},
+	}
+	if len(p.members) > 0 || p.root.hasDependencies() {
+		found.setup = p.manager.installCommand()
+	}
+	var ranAlready []string
+	for _, wanted := range nodeScripts {
+		checks := p.inMembers(wanted.scripts)
+		if script := p.root.firstFit(wanted.scripts); script != "" {
+			if slices.Contains(ranAlready, script) {
+				continue
+			}
+			ranAlready = append(ranAlready, p.root.reach(script)...)
+			checks = []state.Check{{Run: p.manager.runCommand(script)}}
+		} else if len(checks) == 0 && wanted.kind == state.KindTest {
+			if run := p.bareTests(); run != "" {
+				checks = []state.Check{{Run: run}}
+			}
+		}
+		for _, check := range checks {
+			check.Name, check.Kind = wanted.check, wanted.kind
+			found.checks = append(found.checks, check)
+		}
+	}
+	p.putBuildFirst(found.checks)
+	return found
+}
+
+// inMembers runs a script in those members that have a fit one, with one command where the manager can.
+func (p nodeProject) inMembers(scripts []string) []state.Check {
+	var checks []state.Check
+	for _, script := range scripts {
+		var dirs []string
+		for _, member := range p.members {
+			if member.firstFit(scripts) == script {
+				dirs = append(dirs, strings.TrimPrefix(member.dir, p.root.dir+"/"))
+			}
+		}
+		if len(dirs) == 0 {
+			continue
+		}
+		if run := p.manager.runInCommand(script, dirs); run != "" {
+			checks = append(checks, state.Check{Run: run})
+			continue
+		}
+		for _, dir := range dirs {
+			checks = append(checks, state.Check{Run: p.manager.runCommand(script), Dir: path.Join(p.root.dir, dir)})
+		}
+	}
+	return checks
+}
+
+// putBuildFirst lets the other checks wait for the build, where they import what it makes.
+func (p nodeProject) putBuildFirst(checks []state.Check) {
+	if !slices.ContainsFunc(checks, func(check state.Check) bool { return check.Kind == state.KindBuild }) {
+		return
+	}
+	if !slices.ContainsFunc(append(slices.Clip(p.members), p.root), func(m manifest) bool { return m.needsBuild(p.files) }) {
+		return
+	}
+	for i, check := range checks {
+		if check.Kind == state.KindTest || len(p.members) > 0 && check.Kind != state.KindBuild {
+			checks[i].After = state.Names{"build"}
+		}
+	}
+}
+
+// bareTests is the command for test files that no script runs.
+func (p nodeProject) bareTests() string {
+	tests := p.files.below(p.root.dir, func(file string) bool { return source.LanguageOf(file) == source.JS && source.IsTest(file) })
+	switch {
+	case len(tests) == 0:
+		return ""
+	case p.root.dependsOn("vitest"):
+		return p.manager.execCommand("vitest run")
+	case p.root.dependsOn("jest"):
+		return p.manager.execCommand("jest")
+	case p.root.dependsOn("mocha"):
+		return p.manager.execCommand("mocha")
+	}
+	tests = slices.DeleteFunc(tests, func(file string) bool { return p.inOtherPackage(file) })
+	text := p.files.text(p.root.dir, tests[:min(len(tests), sampleSize)]...)
+	switch {
+	case mentions(text, "bun:test"):
+		return "bun test"
+	case mentions(text, "node:test") || mentions(text, "assert", "node:assert", "node:assert/strict") && !mentions(text, "describe", "it"):
+		return "node --test"
+	}
+	return ""
+}
+
+func (p nodeProject) inOtherPackage(file string) bool {
+	for dir := path.Dir(file); dir != "." && len(p.members) == 0; dir = path.Dir(dir) {
+		if p.files.has(path.Join(p.root.dir, dir), "package.json") {
+			return true
+		}
+	}
+	return false
+}
+
+// sampleSize is how many test files are read to learn their style.
+const sampleSize = 40
