@@ -25,11 +25,20 @@ type Started struct {
 	// GivenGate is the command of --gate.
 	GivenGate string `json:"gate,omitempty"`
 	Quick     bool   `json:"quick,omitempty"`
+	// Judge is set when the run only judges a finished change.
+	Judge *Subject `json:"judge,omitempty"`
 	// Demo marks the agent as scripted.
 	Demo bool `json:"demo,omitempty"`
 	// Checkout is the user's working tree.
 	Checkout string `json:"checkout"`
 	Config   Config `json:"config"`
+}
+
+// Subject is a finished change: a tree, and the commit to compare it with.
+type Subject struct {
+	Base  string   `json:"base"`
+	Tree  string   `json:"tree"`
+	Files []string `json:"files"`
 }
 
 // Opened marks each time that a process takes the run: its start, and every resume.
@@ -124,6 +133,7 @@ const (
 	MoveInstall     Move = "install"     // a dependency was installed
 	MoveEdit        Move = "edit"        // the person edited a file
 	MoveRestoration Move = "restoration" // the person restored frozen work
+	MoveSubject     Move = "subject"     // the change to be judged was laid on its base
 )
 
 // Moved changes the work outside a turn.
@@ -143,6 +153,8 @@ type Frozen struct {
 	Base    string `json:"base"`
 	SliceID int    `json:"slice_id"`
 	Why     string `json:"why"`
+	// Offered is set when the work was set aside whole, so that the next maker may borrow from it.
+	Offered bool `json:"offered,omitempty"`
 }
 
 // Regressed records a way back.

@@ -37,7 +37,7 @@ func (e *Opened) apply(r *Run) {
 	if r.Result != nil && r.Result.Status == StatusFail {
 		// The answer that stopped the run has had its effect, so its decision is open again.
 		visit := r.Visit()
-		visit.Resumed++
+		visit.Forgiven = len(visit.Finished())
 		visit.Decisions = slices.DeleteFunc(visit.Decisions, func(d *Decision) bool {
 			return d.Answer != nil && d.Answer.Option == Stop
 		})
@@ -92,7 +92,7 @@ func (r *Run) sliceID() int {
 func (e *Skipped) apply(r *Run) { r.Skips[e.Stage] = e.Why }
 
 func (e *TurnStarted) apply(r *Run) {
-	turn := &Turn{TurnStarted: *e, SliceID: r.sliceID()}
+	turn := &Turn{TurnStarted: *e, SliceID: r.sliceID(), Notes: r.Notes}
 	r.Turns, r.Notes = append(r.Turns, turn), nil
 	r.Visit().Turns = append(r.Visit().Turns, turn)
 }
@@ -100,6 +100,9 @@ func (e *TurnStarted) apply(r *Run) {
 func (e *TurnEnded) apply(r *Run) {
 	r.Turns[e.N-1].Ended, r.Tree = e, e.Tree
 	r.Usage = r.Usage.Plus(e.Usage)
+	if e.Void {
+		r.Notes = slices.Concat(r.Turns[e.N-1].Notes, r.Notes)
+	}
 }
 
 func (e *Planned) apply(r *Run) {
@@ -131,7 +134,11 @@ func (*Locked) apply(r *Run) {
 	slice.Gates, slice.Audit = append(slice.Gates, slice.Gate), nil
 }
 
-func (e *Voided) apply(r *Run) { r.Slice().Gate, r.Slice().Downgraded = nil, e.Downgraded }
+func (e *Voided) apply(r *Run) {
+	slice := r.Slice()
+	slice.Gate, slice.Voided, slice.Downgraded = nil, len(slice.Gates), e.Downgraded
+	slice.Audit, slice.Strength, slice.Verified = nil, nil, nil
+}
 
 func (e *Round) apply(r *Run) {
 	r.Visit().Round = e

@@ -80,8 +80,8 @@ type Visit struct {
 	Round  *Round
 	// Detected is the tree on which the project was last detected again.
 	Detected string
-	// Resumed counts the times that the run was stopped during this visit and taken up again.
-	Resumed int
+	// Forgiven counts the turns that were finished when the run was last resumed after a stop.
+	Forgiven int
 }
 
 // Visit returns the current visit.

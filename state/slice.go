@@ -11,6 +11,7 @@ const (
 	SliceGiven    SliceKind = "given" // the user's own --gate
 	SliceQuick    SliceKind = "quick"
 	SliceRepair   SliceKind = "repair"
+	SliceJudged   SliceKind = "judged" // a finished change, under `loopgate check`
 )
 
 // SliceSpec is a slice as the plan holds it.
@@ -34,6 +35,8 @@ type Slice struct {
 	Gate   *Gate
 	Gates  []*Gate
 	Rounds []*Round
+	// Voided counts the first of Gates that belong to an earlier plan or tier.
+	Voided int
 	// Downgraded is the person's reason for a weak gate.
 	Downgraded string
 	// Audit and Strength are the latest. They count only while their tree is the work.
@@ -59,6 +62,8 @@ const (
 // Gate is the check that defines a slice as done.
 type Gate struct {
 	GateReply
+	// Dir is where Command runs, when that is not the root.
+	Dir string `json:"dir,omitempty"`
 	// Tree holds the gate and none of the maker's work: the red proof is made on it.
 	Tree string `json:"tree"`
 	// Files are read-only to the maker.

@@ -42,6 +42,8 @@ type Turn struct {
 	Ended *TurnEnded
 	// SliceID is the slice that the turn worked on, or 0.
 	SliceID int
+	// Notes are the person's, as the turn was given them.
+	Notes []string
 }
 
 // Counts reports whether the turn came to its end.

@@ -1,0 +1,115 @@
+package census
+
+import (
+	"slices"
+	"strings"
+
+	"loopgate/state"
+)
+
+// Red reports whether the command failed or could not run.
+func Red(digest state.Digest) bool {
+	return digest.Outcome == state.Failed || digest.Outcome == state.Broken
+}
+
+// Failures names what failed, tests and findings alike.
+func Failures(digest state.Digest) []string {
+	names := make([]string, len(digest.Failures))
+	for i, failure := range digest.Failures {
+		names[i] = failure.Name
+	}
+	return names
+}
+
+// FailedTests names the tests that failed.
+func FailedTests(digest state.Digest) []string {
+	var names []string
+	for _, failure := range digest.Failures {
+		if failure.Test {
+			names = append(names, failure.Name)
+		}
+	}
+	return names
+}
+
+// Leaves drops the names that are only the parents of others.
+func Leaves(names []string) []string {
+	parents := map[string]bool{}
+	for _, name := range names {
+		for end := strings.LastIndex(name, state.NameSeparator); end > 0; end = strings.LastIndex(name, state.NameSeparator) {
+			name = name[:end]
+			parents[name] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return parents[name] })
+}
+
+// Without removes from names one occurrence for each in others, so that a
+// second failure with the same name is not hidden by the first.
+func Without(names, others []string) []string {
+	counts := make(map[string]int, len(others))
+	for _, name := range others {
+		counts[name]++
+	}
+	var left []string
+	for _, name := range names {
+		if counts[name]--; counts[name] < 0 {
+			left = append(left, name)
+		}
+	}
+	return left
+}
+
+// Common returns the names that are in both.
+func Common(names, others []string) []string { return Without(names, Without(names, others)) }
+
+// Unnamed stands for a failure to which the output gave no name.
+const Unnamed = "(the check as a whole)"
+
+// Fresh names the failures of now that before did not have.
+func Fresh(now, before state.Digest) []string {
+	switch {
+	case !Red(now), Red(before) && now.Fingerprint == before.Fingerprint:
+		return nil
+	case len(now.Failures) == 0:
+		return []string{Unnamed}
+	}
+	fresh := Without(Failures(now), Failures(before))
+	if len(fresh) == 0 && now.Outcome == state.Broken && before.Outcome != state.Broken {
+		return []string{Unnamed}
+	}
+	return fresh
+}
+
+// Alike reports whether two runs failed in the same way. Tests that name
+// themselves may differ in their values, as one that prints the time does.
+func Alike(one, other state.Digest) bool {
+	failed := FailedTests(one)
+	sameTests := len(failed) > 0 && len(failed) == len(other.Failures) && len(Without(failed, FailedTests(other))) == 0
+	return one.Outcome == other.Outcome && (one.Fingerprint == other.Fingerprint || sameTests)
+}
+
+// Vanished names the tests that passed before and now neither pass nor fail.
+func Vanished(before, now state.Digest) []string {
+	if before.Runner == "" && len(now.Passed) > 0 {
+		return nil // the generic reader's names are too loose to hold one by one
+	}
+	return Without(before.Passed, slices.Concat(now.Passed, FailedTests(now)))
+}
+
+// Binding reports whether a test's absence from now means that it did not run.
+// It does when the runner names what passes, or has fallen silent since before.
+func Binding(before, now state.Digest) bool {
+	if now.Runner != "" {
+		return len(now.Passed)+len(now.Skipped) > 0
+	}
+	return before.Runner != "" && len(before.Passed)+len(FailedTests(before)) > 0
+}
+
+// Unretired drops the names that a tester declared retired.
+func Unretired(names []string, retired []state.Retirement) []string {
+	for _, retirement := range retired {
+		names = Without(names, Select(retirement.Name, names))
+	}
+	return names
+}

@@ -1,0 +1,133 @@
+package loop
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"loopgate/gate/census"
+	"loopgate/state"
+)
+
+// baseline runs everything that can be known before a paid turn.
+func (m method) baseline() Step {
+	given, step := m.givenRed()
+	if step != nil {
+		return step
+	}
+	var failing []string
+	var detail []string
+	for _, check := range m.Project.Checks {
+		result, step := m.need(state.Trial{Check: check, Tree: m.Tree})
+		switch {
+		case step != nil:
+			return step
+		case notFound(result) && m.Judge == nil:
+			return Abort{state.Hinted("install what it needs, or give `setup` or your own [[check]] in loopgate.toml",
+				"the check %q (%s) cannot run: %s", check.Name, check.Run, gist(result))}
+		case len(m.unlisted(check, census.Fresh(result.Digest, given))) > 0:
+			failing = append(failing, check.Name)
+			detail = append(detail, evidence(feedbackOf(result, ""))...)
+		}
+	}
+	if len(failing) > 0 && m.Judge == nil {
+		if _, step := m.decide(baselineQuestion(failing, detail)); step != nil {
+			return step
+		}
+	}
+	return m.open()
+}
+
+func baselineQuestion(failing, detail []string) question {
+	text := fmt.Sprintf("Before any change, these checks fail: %s.", strings.Join(failing, ", "))
+	return question{
+		kind: state.AskBaseline, text: text, detail: detail, recommended: state.Accept,
+		choices: []state.Choice{
+			choice(state.Accept, "go on; these failures are not blamed on the agent, and new ones still count"), stopChoice,
+		},
+		ifStopped: []state.Reason{{Code: state.CodeCheckFailed, Text: text}},
+	}
+}
+
+// notFound reports the shell's statuses for a command that is absent or not executable.
+func notFound(result *state.Checked) bool { return result.Exit == 126 || result.Exit == 127 }
+
+// gist is the one line that best says why a check is not green.
+func gist(result *state.Checked) string {
+	if strings.TrimSpace(result.Text) == "" {
+		return fmt.Sprintf("exit status %d, no output", result.Exit)
+	}
+	return state.Brief(result.Text, 200)
+}
+
+// unlisted drops the failures that the configuration lists as known.
+func (m method) unlisted(check state.Check, failures []string) []string {
+	if slices.Contains(m.Config.KnownFailures, check.Name) {
+		return nil
+	}
+	failures = census.Leaves(failures)
+	for _, known := range m.Config.KnownFailures {
+		failures = census.Without(failures, census.Select(known, failures))
+	}
+	return failures
+}
+
+// givenRed proves the user's own gate red, and returns how it fails.
+func (m method) givenRed() (state.Digest, Step) {
+	if m.GivenGate == "" {
+		return state.Digest{}, nil
+	}
+	trial := trialOf(&state.Gate{GateReply: state.GateReply{Command: m.GivenGate}}, m.Tree)
+	result, fault, step := m.seenRed(trial)
+	if step != nil {
+		return state.Digest{}, step
+	}
+	if fault == nil {
+		return result.Digest, nil
+	}
+	return state.Digest{}, Abort{state.Hinted(fault.hint, "--gate %q %s", m.GivenGate, fault.text)}
+}
+
+// open starts the first stage that applies.
+func (m method) open() Step {
+	plan := state.SlicePlan{Title: state.Brief(firstLine(m.Request), titleLength)}
+	var kind state.SliceKind
+	var why string
+	switch {
+	case m.Judge != nil:
+		kind, why = state.SliceJudged, "the change is already made"
+		plan.Criteria = state.Lines{"The change's tests fail without it and pass with it"}
+	case m.GivenGate != "":
+		kind, why = state.SliceGiven, "--gate says what done means"
+		plan.Criteria = state.Lines{fmt.Sprintf("`%s` passes", m.GivenGate)}
+	case m.Quick:
+		kind, why = state.SliceQuick, "--quick"
+		plan.Criteria = state.Lines{plan.Title}
+	default:
+		return record(m.enter(state.StageFrame, state.CauseFirst, nil))
+	}
+	spec := state.SliceSpec{SlicePlan: plan, ID: 1, Family: 1, Kind: kind}
+	events := []state.Event{
+		&state.Skipped{Stage: state.StageFrame, Why: why}, &state.Skipped{Stage: state.StageModel, Why: why},
+		&state.Planned{Slices: []state.SliceSpec{spec}},
+	}
+	return record(append(events, begin(spec, 1, state.CauseFirst, nil)...)...)
+}
+
+// titleLength is what git tools show of a commit's subject.
+const titleLength = 72
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimLeft(line, "# ")
+}
+
+// begin enters a slice's first stage.
+func begin(spec state.SliceSpec, place int, cause state.Cause, feedback *state.Feedback) []state.Event {
+	entered := &state.Entered{Stage: state.StageGate, Slice: place, Cause: cause, Feedback: feedback}
+	if spec.Kind != state.SliceQuick {
+		return []state.Event{entered}
+	}
+	entered.Stage = state.StageImplement
+	return []state.Event{&state.Skipped{Stage: state.StageGate, Why: "a quick change has no gate"}, entered}
+}

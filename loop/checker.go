@@ -1,0 +1,77 @@
+package loop
+
+import (
+	"fmt"
+	"slices"
+
+	"loopgate/state"
+)
+
+// maxRejections is how often the checker may reject a slice before the hatch opens.
+const maxRejections = 3
+
+// review gets the checker's verdict, with the gate's strength measured beside it.
+func (m method) review(strength *Mutate) Step {
+	if m.Roles.Agent(state.Checker) != state.NoChecker {
+		if step := m.turn(strength); step != nil {
+			return step
+		}
+		if blocking, rejected := m.objections(m.visit.Reply().Verify); rejected {
+			return m.rejected(blocking)
+		}
+	}
+	if strength != nil {
+		return *strength
+	}
+	return nil
+}
+
+// objections returns the findings that block, after the person's rulings, and whether the verdict is a rejection.
+func (m method) objections(reply *state.VerifyReply) (blocking []state.Objection, rejected bool) {
+	if reply == nil {
+		return nil, false
+	}
+	grave := func(o state.Objection) bool { return o.Priority == "P0" || o.Priority == "P1" }
+	// A refusal that marks nothing as grave rests on all that it lists.
+	onAll := !reply.Approved && !slices.ContainsFunc(reply.Findings, grave)
+	for _, objection := range reply.Findings {
+		if ruling, ruled := m.Rulings[objection.ID()]; ruled && !ruling.Overruled || !ruled && (onAll || grave(objection)) {
+			blocking = append(blocking, objection)
+		}
+	}
+	return blocking, len(blocking) > 0 || onAll && len(reply.Findings) == 0
+}
+
+func (m method) rejections() int {
+	count := 0
+	for _, turn := range m.TurnsOf(state.Checker, m.slice.ID) {
+		if _, rejected := m.objections(turn.Ended.Reply.Verify); rejected {
+			count++
+		}
+	}
+	return count
+}
+
+// rejected follows the table to the earliest stage that a finding calls into question.
+func (m method) rejected(blocking []state.Objection) Step {
+	ofKind := func(kind string) bool {
+		return slices.ContainsFunc(blocking, func(o state.Objection) bool { return o.Kind == kind })
+	}
+	back := setback{
+		trigger: "the checker found a fault", to: state.StageImplement, code: state.CodeRejected,
+		feedback: &state.Feedback{Text: "It rejects the change.", Objections: blocking},
+	}
+	switch {
+	case len(blocking) == 0:
+		back.feedback.Text = "It rejects the change, and gives no finding."
+	case ofKind("understanding"):
+		back.trigger, back.to = "the checker found a misunderstanding", state.StageFrame
+	case ofKind("gate"):
+		back.trigger, back.to = "the checker found a missing case", state.StageGate
+	}
+	if count := m.rejections(); count >= maxRejections {
+		text := fmt.Sprintf("The checker has rejected this slice %d times.", count)
+		return m.hatchFor(back, text, m.goBack(state.StageImplement, back))
+	}
+	return m.regress(back)
+}

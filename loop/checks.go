@@ -1,0 +1,189 @@
+package loop
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"loopgate/gate/census"
+	"loopgate/gate/source"
+	"loopgate/state"
+)
+
+// weighed is a project check's result, set against the code before the slice.
+type weighed struct {
+	state.CheckStanding
+	result *state.Checked
+	// fresh names the failures that the change caused; vanished, the tests that no longer run.
+	fresh, vanished []string
+}
+
+// applies reports whether the run has touched any of the check's paths.
+func (m method) applies(check state.Check) bool {
+	if len(check.Paths) == 0 {
+		return true
+	}
+	touches := func(files []string) bool {
+		return slices.ContainsFunc(files, func(file string) bool { return MatchesAny(check.Paths, file) })
+	}
+	return slices.ContainsFunc(m.Visits, func(visit *state.Visit) bool {
+		return slices.ContainsFunc(visit.Turns, func(turn *state.Turn) bool { return turn.Ended != nil && touches(turn.Ended.Changed) }) ||
+			slices.ContainsFunc(visit.Moves, func(move *state.Moved) bool { return move.Why == state.MoveRestoration || touches(move.Files) })
+	})
+}
+
+// MatchesAny reports whether a file matches one of the configuration's globs, or lies in a folder that does.
+func MatchesAny(globs []string, file string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
+		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
+	})
+}
+
+// before returns the check's last result on committed code, or nil for a check that is new.
+func (m method) before(check state.Check) *state.Checked {
+	for _, slice := range slices.Backward(m.Slices) {
+		if slice.Committed == nil {
+			continue
+		}
+		if result := m.Checked(state.Trial{Check: check, Tree: slice.Committed.Tree}); result != nil {
+			return result
+		}
+	}
+	return m.Checked(state.Trial{Check: check, Tree: m.Start.Tree})
+}
+
+func digestOf(result *state.Checked) state.Digest {
+	if result == nil {
+		return state.Digest{Outcome: state.Empty}
+	}
+	return result.Digest
+}
+
+// weigh runs a check on the work. A test that passed before is run again,
+// and on the code before, until the blame is certain.
+func (m method) weigh(check state.Check) (weighed, Step) {
+	now, step := m.need(state.Trial{Check: check, Tree: m.Tree})
+	if step != nil {
+		return weighed{}, step
+	}
+	before := m.before(check)
+	w := m.compare(check, now, digestOf(before))
+	if !w.Green && check.Kind == state.KindTest && now.Outcome != state.Broken && before != nil {
+		if w, step = m.secondLook(check, w, before); step != nil {
+			return w, step
+		}
+	}
+	return w, nil
+}
+
+func (m method) compare(check state.Check, now *state.Checked, before state.Digest) weighed {
+	w := weighed{CheckStanding: state.CheckStanding{Name: check.Name, Outcome: now.Outcome}, result: now}
+	w.fresh = census.Fresh(now.Digest, before)
+	if w.vanished = census.Vanished(before, now.Digest); m.slice.Gate != nil {
+		w.vanished = census.Unretired(w.vanished, m.slice.Gate.Retires)
+	}
+	if now.Outcome == state.Empty && before.Outcome == state.Passed && len(before.Passed) == 0 {
+		w.fresh = []string{census.Unnamed}
+	}
+	if census.Red(now.Digest) && len(now.Failures) == 0 && len(w.fresh) == 0 {
+		w.Known = []string{census.Unnamed}
+	} else if census.Red(now.Digest) {
+		w.Known = census.Without(census.Failures(now.Digest), w.fresh)
+	}
+	w.Green = len(w.fresh)+len(w.vanished) == 0
+	return w
+}
+
+func (m method) secondLook(check state.Check, first weighed, before *state.Checked) (weighed, Step) {
+	again, step := m.need(first.result.Again())
+	if step != nil {
+		return first, step
+	}
+	w := m.compare(check, again, before.Digest)
+	if w.Green {
+		w.Flaky = census.Leaves(slices.Concat(first.fresh, first.vanished))
+		return w, nil
+	}
+	baseAgain, step := m.need(state.Trial{Check: check, Tree: before.Tree, Repeat: before.Repeat + 1})
+	if step != nil {
+		return first, step
+	}
+	// What fails on the old code as well is not the change's doing, and nor is a name that differs on every run.
+	unsteady := census.Fresh(baseAgain.Digest, before.Digest)
+	w.Known = append(w.Known, census.Common(w.fresh, unsteady)...)
+	w.Flaky = census.Leaves(census.Common(w.fresh, unsteady))
+	w.fresh = census.Without(w.fresh, unsteady)
+	w.vanished = census.Common(w.vanished, baseAgain.Passed)
+	w.Green = len(w.fresh)+len(w.vanished) == 0
+	return w, nil
+}
+
+// placeFailures counts a check's new failures inside the files and outside them.
+func (m method) placeFailures(check state.Check, result *state.Checked, files []string) (inside, outside int) {
+	fresh := census.Fresh(result.Digest, digestOf(m.before(check)))
+	for _, failure := range result.Failures {
+		switch {
+		case !slices.Contains(fresh, failure.Name) || failure.File == "":
+		case census.InFiles(failure, files):
+			inside++
+		default:
+			outside++
+		}
+	}
+	// Some linters only list the files that they dislike.
+	if len(fresh) > 0 && inside+outside == 0 && slices.ContainsFunc(files, func(file string) bool { return strings.Contains(result.Text, file) }) {
+		inside++
+	}
+	return inside, outside
+}
+
+// blame finds the row of the regression table for a check that is not green.
+func (m method) blame(check state.Check, w weighed) (setback, Step) {
+	back := setback{trigger: "another check broke", to: state.StageImplement, code: state.CodeCheckFailed}
+	if len(w.fresh) == 0 {
+		return m.blameVanished(check, w, back)
+	}
+	back.feedback = feedbackOf(w.result, "The check %q fails.", check.Name)
+	if w.result.Outcome == state.Empty {
+		back.feedback.Text = "The check “" + check.Name + "” no longer runs any test."
+	}
+	if check.Kind == state.KindTest || w.result.Outcome != state.Failed || m.Judge != nil {
+		return back, nil
+	}
+	if inside, outside := m.placeFailures(check, w.result, m.lockedAmong(w.result.Failures)); inside > 0 && outside == 0 {
+		back.trigger, back.to = "a check fails inside a locked file", state.StageGate
+	}
+	return back, nil
+}
+
+// lockedAmong lists the gates' files, and the tests among the failures' files that no maker wrote.
+func (m method) lockedAmong(failures []state.Failure) []string {
+	var made []string
+	for _, turn := range m.TurnsOf(state.Maker, m.slice.ID) {
+		made = append(made, turn.Ended.Changed...)
+	}
+	locked := GateFiles(m.Run)
+	for _, failure := range failures {
+		if source.IsTest(failure.File) && !census.InFiles(failure, made) {
+			locked = append(locked, failure.File)
+		}
+	}
+	return locked
+}
+
+// blameVanished sends lost tests to the tester when they were gone before the maker began.
+func (m method) blameVanished(check state.Check, w weighed, back setback) (setback, Step) {
+	names := state.Some(census.Leaves(w.vanished))
+	back.feedback = feedbackOf(w.result, "These tests passed before and no longer run in the check %q: %s.", check.Name, names)
+	back.feedback.Fingerprint = names
+	if m.slice.Gate == nil || m.usersGate() || m.Judge != nil {
+		return back, nil
+	}
+	bare, step := m.need(state.Trial{Check: check, Tree: m.slice.Gate.Tree})
+	if step == nil && bare.Outcome != state.Broken && !bare.CutShort && len(census.Common(w.vanished, census.Vanished(m.before(check).Digest, bare.Digest))) > 0 {
+		back.trigger, back.to = "the gate removed tests without retiring them", state.StageGate
+	}
+	return back, step
+}

@@ -1,0 +1,56 @@
+package loop
+
+import (
+	"slices"
+
+	"loopgate/state"
+)
+
+// afterCommit starts the next slice, or after the last one makes the final pass.
+func (m method) afterCommit() Step {
+	if m.Place < len(m.Slices) {
+		return record(begin(m.Slices[m.Place].SliceSpec, m.Place+1, state.CauseFirst, nil)...)
+	}
+	// The last slice's gates and the project's checks have passed on this very tree.
+	for _, slice := range m.Slices[:m.Place-1] {
+		gates, step := m.judgeGates(slice, m.Tree)
+		if step != nil {
+			return step
+		}
+		if gates.problem != nil {
+			return m.repair(slice, gates.problem)
+		}
+	}
+	end := End{Status: state.StatusPass}
+	for _, slice := range m.Slices {
+		for _, reason := range slice.Committed.Open {
+			if !slices.Contains(end.Reasons, reason) {
+				end.Status, end.Reasons = state.StatusNeedsReview, append(end.Reasons, reason)
+			}
+		}
+	}
+	return end
+}
+
+// repair opens a slice whose gate is every gate that stands, so that it cannot mend one by breaking another.
+func (m method) repair(broken *state.Slice, problem *state.Feedback) Step {
+	id := m.nextSliceID()
+	spec := state.SliceSpec{ID: id, Family: id, Kind: state.SliceRepair, SlicePlan: state.SlicePlan{
+		Title: "Repair: " + broken.Title, Criteria: state.Lines{"Every slice's gate passes on the whole"},
+	}}
+	for _, slice := range m.Slices {
+		if slice.Kind == state.SliceRepair {
+			spec.Family = slice.Family // one round limit bounds all repairs
+		}
+		for _, standing := range append([]int{slice.ID}, slice.Returns...) {
+			if m.SlicesByID[standing].Gate != nil && !slices.Contains(spec.Returns, standing) {
+				spec.Returns = append(spec.Returns, standing)
+			}
+		}
+	}
+	return record(
+		&state.Planned{Slices: append(specsOf(m.Slices), spec)},
+		&state.Skipped{Stage: state.StageGate, Why: "the final pass is this slice's red"},
+		&state.Entered{Stage: state.StageImplement, Slice: m.Place + 1, Cause: state.CauseFirst, Feedback: problem},
+	)
+}

@@ -1,0 +1,119 @@
+package loop
+
+import (
+	"fmt"
+	"strconv"
+
+	"loopgate/state"
+)
+
+// maxQuestions is how many questions the planner may ask for one plan.
+const maxQuestions = 5
+
+func (m method) frame() Step {
+	if step := m.reply(); step != nil {
+		return step
+	}
+	reply := m.visit.Proposal()
+	switch {
+	case reply.Question != nil:
+		return m.putQuestion(reply.Question)
+	case len(reply.Slices) > 0:
+		return m.approvePlan(reply)
+	case len(m.Slices) > 0:
+		return m.stuckInStage(&state.Feedback{Text: "The planner gave no new plan, only an answer: " + reply.Answer})
+	}
+	// Nothing that loopgate ran stands behind an answer, so it is never a PASS.
+	return End{Status: state.StatusNeedsReview, Reasons: []state.Reason{
+		{Code: state.CodeAnswered, Text: "the planner answered without a change; nothing was checked"},
+	}}
+}
+
+// QuestionsLeft is how many more questions the planner may ask.
+func QuestionsLeft(run *state.Run) int {
+	m := methodOf(run)
+	left := maxQuestions
+	for _, visit := range m.stay() {
+		if visit != m.visit && visit.Decided(string(state.AskQuestion)) != nil {
+			left--
+		}
+	}
+	return left
+}
+
+func (m method) putQuestion(asked *state.Question) Step {
+	if QuestionsLeft(m.Run) <= 0 {
+		return m.stuckInStage(&state.Feedback{
+			Text: fmt.Sprintf("The planner has asked %d questions and has no plan yet. It would ask next: %s", maxQuestions, asked.Text),
+		})
+	}
+	q := question{kind: state.AskQuestion, text: asked.Text, recommended: "1"}
+	options := asked.Options
+	if len(options) == 0 {
+		options = []string{"the planner decides"}
+	}
+	for i, option := range options {
+		q.choices = append(q.choices, choice(strconv.Itoa(i+1), option))
+	}
+	q.choices = append(q.choices, choiceWithText(state.Other, "answer in your own words", "Your answer"))
+	if asked.Recommended >= 1 && asked.Recommended <= len(options) {
+		q.recommended = strconv.Itoa(asked.Recommended)
+	}
+	if asked.Why != "" {
+		q.detail = []string{fmt.Sprintf("Why %s: %s", q.recommended, asked.Why)}
+	}
+	if _, step := m.decide(q); step != nil {
+		return step
+	}
+	return record(&state.Retried{Cause: state.CauseAnswered})
+}
+
+func (m method) approvePlan(reply *state.FrameReply) Step {
+	planned, place := m.replan(reply)
+	answer, step := m.approval(question{
+		kind: state.AskFrame, text: "Approve this goal and its criteria? They are fixed from here on.",
+		detail: describePlan(reply, planned.Slices, place),
+		choices: []state.Choice{
+			choice(state.Approve, "fix the criteria and go on"),
+			choiceWithText(state.Revise, "send your words to the planner for a new plan", "What should change"),
+			stopChoice,
+		},
+	})
+	switch {
+	case step != nil:
+		return step
+	case answer.Option == state.Revise:
+		return revised(answer)
+	}
+	cause := state.CauseFirst
+	if m.visit.Entry.Cause == state.CauseRegression {
+		cause = state.CauseRegression
+	}
+	first := planned.Slices[place-1]
+	if reply.NeedsModel && first.Kind != state.SliceQuick {
+		return record(planned, &state.Entered{Stage: state.StageModel, Slice: place, Cause: cause})
+	}
+	events := []state.Event{planned}
+	if len(m.Slices) == 0 {
+		events = append(events, &state.Skipped{Stage: state.StageModel, Why: "no domain relation, state change or clashing term is involved"})
+	}
+	return record(append(events, begin(first, place, cause, nil)...)...)
+}
+
+func describePlan(reply *state.FrameReply, specs []state.SliceSpec, place int) []string {
+	lines := []string{"Goal: " + reply.Goal}
+	for i, spec := range specs[place-1:] {
+		title := fmt.Sprintf("Slice %d: %s", place+i, spec.Title)
+		if spec.Kind != state.SliceOrdinary {
+			title += fmt.Sprintf(" (%s)", spec.Kind)
+		}
+		lines = append(lines, title)
+		for n, criterion := range spec.Criteria {
+			lines = append(lines, fmt.Sprintf("  %d. %s", n+1, criterion))
+		}
+	}
+	for _, item := range reply.OutOfScope {
+		lines = append(lines, "Out of scope: "+item)
+	}
+	return lines
+}

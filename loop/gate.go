@@ -1,0 +1,179 @@
+package loop
+
+import (
+	"fmt"
+	"slices"
+
+	"loopgate/state"
+)
+
+// testerTries is how many gates in a row may fail their proof before the hatch opens.
+const testerTries = 3
+
+func (m method) gate() Step {
+	switch {
+	case m.slice.Kind == state.SliceJudged:
+		return m.judgedGate()
+	case m.visit.Draft == nil:
+		return m.draft()
+	case m.visit.Draft.Proof == "":
+		return m.prove()
+	case m.slice.Gate != m.visit.Draft:
+		return m.approveGate()
+	}
+	return m.leaveGate()
+}
+
+// usersGate reports whether the slice's gate is the user's own command.
+func (m method) usersGate() bool { return m.slice.Kind == state.SliceGiven && m.slice.Downgraded == "" }
+
+func (m method) draft() Step {
+	if m.usersGate() {
+		return Draft{Gate: state.Gate{GateReply: state.GateReply{Command: m.GivenGate}}, From: m.Tree}
+	}
+	if step := m.returnParents(); step != nil {
+		return step
+	}
+	if step := m.reply(); step != nil {
+		return step
+	}
+	turn := m.lastTurn()
+	draft := Draft{Gate: state.Gate{GateReply: *turn.Ended.Reply.Gate}, From: m.HeadTree}
+	draft.Gate.Cases = m.numbered(draft.Gate.Cases)
+	if len(turn.Ended.Hidden) > 0 {
+		draft.Gate.Hidden = state.Overlay{Hidden: turn.N, Paths: turn.Ended.Hidden}
+	}
+	if earlier := m.slice.Gate; earlier != nil {
+		draft.From, draft.Onto, draft.Gate.Files = m.makersWork(), earlier.Tree, earlier.Files
+		draft.Gate.Retires = slices.Concat(earlier.Retires, draft.Gate.Retires)
+	} else if m.slice.Kind == state.SliceQuick || m.slice.Kind == state.SliceRepair {
+		draft.From, draft.Onto = m.makersWork(), m.HeadTree
+	}
+	return draft
+}
+
+// makersWork is the tree that came back to the gate stage.
+func (m method) makersWork() string {
+	tree := m.Tree
+	for _, visit := range slices.Backward(m.Visits) {
+		if visit.Stage != state.StageGate {
+			break
+		}
+		tree = visit.From
+	}
+	return tree
+}
+
+// numbered spares the tester of a slice with one criterion from saying which.
+func (m method) numbered(cases []state.Case) []state.Case {
+	cases = slices.Clone(cases)
+	for i := range cases {
+		if len(m.slice.Criteria) == 1 {
+			cases[i].Criterion = 1
+		}
+	}
+	return cases
+}
+
+// returnParents brings a split parent's gate back before the last child's tester starts.
+func (m method) returnParents() Step {
+	if m.slice.Gate != nil || m.visit != m.visit.Entry || len(m.visit.Turns) > 0 || len(m.visit.Moves) >= len(m.slice.Returns) {
+		return nil
+	}
+	parent := m.SlicesByID[m.slice.Returns[len(m.visit.Moves)]]
+	return Lay{Why: state.MoveReturn, Overlay: state.Overlay{Tree: parent.Gate.Tree, Paths: parent.Gate.Files}, Unless: parent.Base}
+}
+
+// backToTester returns a gate that did not hold.
+func (m method) backToTester(feedback *state.Feedback) Step {
+	tries := 1
+	for _, visit := range slices.Backward(m.stay()) {
+		if visit.Cause != state.CauseRetry {
+			break
+		}
+		tries++
+	}
+	if tries >= testerTries {
+		return m.stuckInStage(feedback)
+	}
+	return record(retry(feedback))
+}
+
+func (m method) approveGate() Step {
+	if m.usersGate() {
+		return record(&state.Locked{})
+	}
+	answer, step := m.approval(question{
+		kind: state.AskGate, text: "Approve these cases? The gate is locked from here on.", detail: m.describeGate(m.visit.Draft),
+		choices: []state.Choice{
+			choice(state.Approve, "lock the gate and start the maker"),
+			choiceWithText(state.Revise, "send your words to the tester for a new gate", "What should change"),
+			stopChoice,
+		},
+	})
+	switch {
+	case step != nil:
+		return step
+	case answer.Option == state.Revise:
+		return revised(answer)
+	}
+	return record(&state.Locked{})
+}
+
+func (m method) describeGate(gate *state.Gate) []string {
+	lines := []string{"$ " + gate.Command, DescribeProof(gate)}
+	for i, criterion := range m.slice.Criteria {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, criterion))
+		before := len(lines)
+		for _, result := range gate.Red {
+			if result.Criterion == i+1 {
+				lines = append(lines, fmt.Sprintf("   %s: %s", result.Name, DescribeCase(result)))
+			}
+		}
+		if len(lines) == before && gate.Weak == "" {
+			lines = append(lines, "   no case covers this")
+		}
+	}
+	if gate.Weak != "" {
+		lines = append(lines, "Weak gate: "+gate.Weak)
+	}
+	if hidden := len(gate.Hidden.Paths); hidden > 0 {
+		lines = append(lines, fmt.Sprintf("Hidden from the maker: %s", state.Count(hidden, "file")))
+	}
+	for _, retired := range gate.Retires {
+		lines = append(lines, fmt.Sprintf("Changes or retires %s: %s", retired.Name, retired.Why))
+	}
+	if gate.Regenerate != "" {
+		lines = append(lines, "Rewrites golden files with: "+gate.Regenerate)
+	}
+	return lines
+}
+
+// leaveGate sets the locked gate against the work. After a regression, that may already satisfy it.
+func (m method) leaveGate() Step {
+	cause := state.CauseFirst
+	if len(m.TurnsOf(state.Maker, m.slice.ID)) > 0 {
+		cause = state.CauseRegression
+	}
+	untouched := m.Tree == m.slice.Gate.Tree
+	if !untouched {
+		if step := m.regenerate(); step != nil {
+			return step
+		}
+	}
+	standing, step := m.judgeGates(m.slice, m.Tree)
+	switch {
+	case step != nil:
+		return step
+	case standing.problem == nil && !untouched && cause == state.CauseRegression:
+		return record(m.enter(state.StageVerify, cause, nil))
+	}
+	return record(m.enter(state.StageImplement, cause, standing.problem))
+}
+
+func (m method) regenerate() Step {
+	if gate := m.slice.Gate; gate != nil && gate.Regenerate != "" && m.visit.Moved(state.MoveRegenerate) == nil {
+		return Regenerate{gate}
+	}
+	return nil
+}

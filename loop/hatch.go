@@ -1,0 +1,121 @@
+package loop
+
+import (
+	"slices"
+
+	"loopgate/state"
+)
+
+// sticking is a point that the run cannot get past on its own.
+type sticking struct {
+	text     string
+	feedback *state.Feedback
+	// code is why the run has failed, should it stop here.
+	code state.Code
+	// shrinking and splittable say what an unattended run may still try.
+	shrinking, splittable bool
+	// again is what one more try means here.
+	again Record
+}
+
+// stuckInStage opens the hatch for a planner or tester that has used up its tries.
+func (m method) stuckInStage(feedback *state.Feedback) Step {
+	text := "The planner is stuck."
+	if m.Stage() == state.StageGate {
+		text = "The tester has not written a gate that holds."
+	}
+	return m.hatch(sticking{text: text, feedback: feedback, code: state.CodeStuck, again: record(retry(feedback))})
+}
+
+// hatchFor opens the hatch in place of a regression.
+func (m method) hatchFor(back setback, text string, again Record) Step {
+	return m.hatch(sticking{text: text, feedback: back.feedback, code: back.code, again: again})
+}
+
+func (m method) hatch(point sticking) Step {
+	// A limit comes first, since every way out of the hatch would run into it.
+	if step := m.withinLimits(m.stuckStage()); step != nil {
+		return step
+	}
+	q := question{
+		kind: state.AskEscape, topic: "escape " + point.text, text: point.text,
+		detail:  append([]string{point.feedback.Text}, evidence(point.feedback)...),
+		choices: m.escapes(), recommended: state.Stop,
+		ifStopped: []state.Reason{{Code: state.CodeStuck, Text: point.text}},
+	}
+	if m.stuckStage() == state.StageImplement {
+		q.detail = append(q.detail, Attempts(m.Run, m.slice)...)
+	}
+	if point.code == state.CodeStuck {
+		q.ifStopped[0].Text += " " + point.feedback.Text
+	} else {
+		q.ifStopped = append(q.ifStopped, state.Reason{Code: point.code, Text: setback{feedback: point.feedback}.fact()})
+	}
+	switch {
+	case point.shrinking:
+		q.recommended = state.Retry
+	case point.splittable && m.GivenGate == "" && m.slice.Gate != nil && !m.wasSplit() && m.rejections() == 0:
+		q.recommended = state.Split
+	}
+	answer, step := m.decide(q)
+	if step != nil {
+		return step
+	}
+	return m.escape(answer, point)
+}
+
+// stuckStage is the stage whose role another try would go to.
+func (m method) stuckStage() state.Stage {
+	if m.Stage() == state.StageVerify {
+		return state.StageImplement
+	}
+	return m.Stage()
+}
+
+func (m method) escapes() []state.Choice {
+	role := string(m.stuckStage().Role())
+	guide := "your advice is recorded, and the planner frames the work again"
+	if m.GivenGate != "" {
+		guide = "your advice is recorded, and the " + role + " tries again with it"
+	}
+	choices := []state.Choice{
+		choice(state.Split, "the planner cuts the slice into smaller ones; its gate returns with the last"),
+		choiceWithText(state.Downgrade, "the tester writes a weak gate, still red first; the result needs review", "Why can this behaviour not be asserted"),
+		choiceWithText(state.Guide, guide, "Your advice"),
+		{Option: state.Switch, Effect: "another agent takes over as " + role, Prompt: "Which agent (empty for the next one)"},
+		choice(state.Retry, "the "+role+" gets one more try"),
+		stopChoice,
+	}
+	switch {
+	case m.Stage() == state.StageFrame:
+		return choices[2:]
+	case m.slice.Kind == state.SliceRepair || m.slice.Kind == state.SliceQuick && m.slice.Gate == nil:
+		return slices.Delete(choices, 1, 2) // there is no gate of its own to weaken
+	}
+	return choices
+}
+
+func (m method) escape(answer *state.Answer, point sticking) Step {
+	told := *point.feedback
+	told.Text = point.text + " " + told.Text
+	switch answer.Option {
+	case state.Split:
+		return record(m.setAside("the slice was split"), m.reset(), m.enter(state.StageFrame, state.CauseSplit, &told))
+	case state.Downgrade:
+		return record(m.setAside("the gate was downgraded"), &state.Voided{Downgraded: answer.Text}, m.reset(),
+			m.enter(state.StageGate, state.CauseRegression, &told))
+	case state.Guide:
+		if m.GivenGate == "" && m.Stage() != state.StageFrame {
+			told.Text = answer.Text
+			return m.goBack(state.StageFrame, setback{trigger: "the work was stuck, and the person gave advice", feedback: &told})
+		}
+	}
+	// Advice and a change of agent are in the journal already, so the next turn gets them.
+	return point.again
+}
+
+func (m method) setAside(why string) *state.Frozen {
+	frozen := m.freeze(why)
+	frozen.Offered = true
+	return frozen
+}

@@ -1,0 +1,226 @@
+package loop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"loopgate/gate/census"
+	"loopgate/state"
+)
+
+func (m method) implement() Step {
+	if step := m.turn(nil); step != nil {
+		return step
+	}
+	if m.visit.Round != nil {
+		return m.afterRound(m.visit.Round)
+	}
+	if reply := m.visit.Reply().Implement; reply != nil {
+		// A maker that lacks a package often calls itself blocked as well; the package is the cure.
+		if len(reply.Dependencies) > 0 {
+			if step := m.dependencies(reply.Dependencies); step != nil {
+				return step
+			}
+		}
+		if reply.Blocked != nil && m.visit.Moved(state.MoveInstall) == nil {
+			return m.blocked(reply.Blocked)
+		}
+	}
+	if step := m.regenerate(); step != nil {
+		return step
+	}
+	return m.judgeRound()
+}
+
+func (m method) dependencies(packages []string) Step {
+	q := question{
+		kind: state.AskDependency, text: "Add the dependency " + strings.Join(packages, ", ") + "?", recommended: state.Deny,
+		choices: []state.Choice{
+			choice(state.Permit, "install it with the project's package manager"),
+			choice(state.Deny, "tell the maker to do without it"),
+		},
+	}
+	if m.Config.Allow.Install {
+		q.recommended = state.Permit
+	}
+	answer, step := m.decide(q)
+	if step == nil && answer.Option == state.Permit && m.visit.Moved(state.MoveInstall) == nil {
+		return Install{packages}
+	}
+	return step
+}
+
+// blocked follows the table. The maker names the kind of obstacle, never the stage.
+func (m method) blocked(blocked *state.Blocked) Step {
+	back := setback{
+		trigger: "the maker met a hidden constraint", to: state.StageFrame, code: state.CodeGateRed,
+		feedback: &state.Feedback{Text: cmp.Or(blocked.Fact, "The maker gave no fact.")},
+	}
+	switch blocked.Kind {
+	case "model":
+		back.trigger, back.to = "the domain model proved wrong", state.StageModel
+	case "gate":
+		back.trigger, back.to = "the maker says the gate is wrong", state.StageGate
+	case "external":
+		if m.visit.Forgiven > 0 {
+			return record(retry(m.visit.Feedback))
+		}
+		return m.fail(fmt.Sprintf("mend that, then `loopgate resume %s`", m.ID),
+			state.Reason{Code: state.CodeExternal, Text: "the maker reports an outside cause: " + back.feedback.Text})
+	}
+	return m.regress(back)
+}
+
+func (m method) judgeRound() Step {
+	now, step := m.judgeGates(m.slice, m.Tree)
+	if step != nil {
+		return step
+	}
+	if now.problem == nil && m.slice.Gate == nil && m.Tree == m.HeadTree {
+		now.problem, now.failing = &state.Feedback{Text: "Nothing has changed."}, 1
+	}
+	if moved := cmp.Or(m.visit.Moved(state.MoveInstall), m.visit.Moved(state.MoveRegenerate)); now.problem != nil && moved != nil && moved.Problem != nil {
+		now.problem.Text += " " + moved.Problem.Text
+	}
+	turn := m.lastTurn()
+	round := &state.Round{
+		N: turn.Round, Turn: turn.N, Tree: m.Tree, Gate: len(m.slice.Gates),
+		Green: now.problem == nil, Cases: now.cases, Failing: now.failing, Problem: now.problem,
+	}
+	broke := m.brokenBy(now)
+	if len(broke) == 0 {
+		return record(round)
+	}
+	round.RolledBack = true
+	round.Problem.Text = fmt.Sprintf("It broke what had passed: %s.", state.Some(broke))
+	return record(round, m.freeze(fmt.Sprintf("round %d made things worse", round.N)),
+		&state.Moved{Why: state.MoveRollback, Tree: m.visit.From})
+}
+
+// gateRounds returns the rounds played against the gate that stands.
+func (m method) gateRounds() []*state.Round {
+	return slices.DeleteFunc(slices.Clone(m.slice.Rounds), func(round *state.Round) bool { return round.Gate != len(m.slice.Gates) })
+}
+
+// brokenBy names what passed on the work that an earlier round left, and passes no longer.
+func (m method) brokenBy(now standing) []string {
+	gate := m.slice.Gate
+	if now.problem == nil || gate == nil || m.visit.Moved(state.MoveInstall) != nil || m.visit.From == gate.Tree {
+		return nil
+	}
+	before := m.Checked(trialOf(gate, m.visit.From))
+	if before == nil || before.Outcome == state.Broken || len(m.slice.Rounds) == 0 {
+		return nil
+	}
+	after := now.results[0]
+	if before.Outcome == state.Passed && len(before.Passed) == 0 && census.Red(after.Digest) {
+		return []string{"the gate"}
+	}
+	if before.Runner == "" {
+		return census.Common(before.Passed, census.FailedTests(after.Digest))
+	}
+	return census.Leaves(census.Without(before.Passed, after.Passed))
+}
+
+func (m method) afterRound(round *state.Round) Step {
+	feedback := m.nextFeedback(round)
+	if moved := m.visit.Moved(state.MoveInstall); moved != nil && moved.Problem == nil && !round.Green {
+		return record(retry(feedback)) // the maker has not yet had a round with its package
+	}
+	if point := m.stuckAt(round); point != "" {
+		return m.hatch(sticking{
+			text: point, feedback: feedback, code: state.CodeGateRed, shrinking: m.shrinking(round),
+			splittable: !round.Green, again: record(retry(feedback)),
+		})
+	}
+	if round.Green {
+		return record(m.enter(state.StageVerify, m.verifyCause(), nil))
+	}
+	return record(retry(feedback))
+}
+
+func (m method) verifyCause() state.Cause {
+	if len(m.TurnsOf(state.Checker, m.slice.ID)) > 0 {
+		return state.CauseRegression
+	}
+	return state.CauseFirst
+}
+
+// nextFeedback describes the work that the next maker will find. After a rollback that is not the round's.
+func (m method) nextFeedback(round *state.Round) *state.Feedback {
+	if !round.RolledBack && !round.Green {
+		return round.Problem
+	}
+	return cmp.Or(m.visit.Feedback, round.Problem, &state.Feedback{Text: "The last round changed nothing."})
+}
+
+// stuckAt says why another round would be wasted, or "".
+func (m method) stuckAt(round *state.Round) string {
+	if round.Green && m.visit.Entry.Cause == state.CauseRegression && m.slice.Verified != nil && m.slice.Verified.Tree == round.Tree {
+		return fmt.Sprintf("Round %d left the work exactly as it was sent back.", round.N)
+	}
+	rounds := m.gateRounds()
+	red := 0
+	for _, earlier := range rounds {
+		switch {
+		case earlier == round:
+		case earlier.Tree == round.Tree:
+			return fmt.Sprintf("Round %d left exactly the same code as round %d.", round.N, earlier.N)
+		case !round.Green && !earlier.Green && earlier.Problem.Fingerprint == round.Problem.Fingerprint:
+			return fmt.Sprintf("Round %d failed exactly as round %d did.", round.N, earlier.N)
+		}
+		// A new agent starts its own count.
+		if red++; earlier.Green || m.Turns[earlier.Turn-1].Agent != m.lastTurn().Agent {
+			red = 0
+		}
+	}
+	if red >= m.Limits.EscapeAfter {
+		return fmt.Sprintf("The gate is still red after %s.", state.Count(red, "round"))
+	}
+	return ""
+}
+
+// shrinking reports whether the round has fewer failures than every red one since the gate was last green.
+func (m method) shrinking(round *state.Round) bool {
+	if round.Green || round.RolledBack {
+		return false
+	}
+	fewest := 0
+	for _, earlier := range m.gateRounds() {
+		if earlier != round && (earlier.Green || fewest == 0 || earlier.Failing < fewest) {
+			fewest = earlier.Failing
+		}
+	}
+	if fewest == 0 && m.slice.Gate != nil {
+		fewest = len(census.Named(m.slice.Gate.Red, state.Failed))
+	}
+	return round.Failing < fewest
+}
+
+// Attempts gives one line on each of the slice's last rounds.
+func Attempts(run *state.Run, slice *state.Slice) []string {
+	const shown = 5
+	var lines []string
+	for _, round := range slice.Rounds[max(0, len(slice.Rounds)-shown):] {
+		ended := run.Turns[round.Turn-1].Ended
+		parts := []string{"changed " + cmp.Or(state.Some(ended.Changed), "nothing")}
+		if len(ended.PutBack) > 0 {
+			parts = append(parts, "its edit of locked "+state.Some(ended.PutBack)+" was put back")
+		}
+		if reply := ended.Reply.Implement; reply != nil && reply.RootCause != "" {
+			parts = append(parts, "it blamed “"+state.Brief(reply.RootCause, 140)+"”")
+		}
+		switch {
+		case round.Green:
+			parts = append(parts, "gate green")
+		case round.RolledBack:
+			parts = append(parts, "rolled back. "+round.Problem.Text)
+		default:
+			parts = append(parts, fmt.Sprintf("%d failing", round.Failing))
+		}
+		lines = append(lines, fmt.Sprintf("Round %d: %s", round.N, strings.Join(parts, "; ")))
+	}
+	return lines
+}

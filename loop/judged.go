@@ -1,0 +1,56 @@
+package loop
+
+import (
+	"slices"
+
+	"loopgate/gate/census"
+	"loopgate/state"
+)
+
+// judgedGate finds the gate of a change that is already made: a test check
+// that fails when the change's tests are laid on the base, and passes with the change.
+func (m method) judgedGate() Step {
+	switch {
+	case m.visit.Moved(state.MoveSubject) == nil:
+		return record(&state.Moved{Why: state.MoveSubject, Tree: m.Judge.Tree, Files: m.Judge.Files})
+	case len(m.Config.Checks) == 0 && m.visit.Detected != m.Tree:
+		return Detect{}
+	case m.visit.Draft == nil:
+		return Draft{From: m.HeadTree, Onto: m.HeadTree}
+	}
+	verify := m.enter(state.StageVerify, state.CauseFirst, nil)
+	for _, check := range m.Project.Checks {
+		if check.Kind != state.KindTest || !m.applies(check) {
+			continue
+		}
+		proved, step := m.redThenGreen(check)
+		if step != nil {
+			return step
+		}
+		if proved != nil {
+			gate := *m.visit.Draft
+			gate.Command, gate.Dir = check.Run, check.Dir
+			return record(&state.Drafted{Gate: gate}, proved, &state.Locked{}, verify)
+		}
+	}
+	return record(verify)
+}
+
+func (m method) redThenGreen(check state.Check) (*state.Proved, Step) {
+	red, fault, step := m.seenRed(state.Trial{Check: check, Tree: m.visit.Draft.Tree})
+	if step != nil || fault != nil {
+		return nil, step
+	}
+	now, step := m.need(state.Trial{Check: check, Tree: m.Tree})
+	if step != nil {
+		return nil, step
+	}
+	cured := slices.DeleteFunc(failingCases(red), func(c state.Case) bool { return !slices.Contains(now.Passed, c.Name) })
+	switch {
+	case len(cured) > 0, red.Outcome == state.Failed && now.Outcome == state.Passed && len(failingCases(red)) == 0:
+		return &state.Proved{Proof: state.ProofRed, Red: census.Cases(cured, red.Digest)}, nil
+	case red.Outcome == state.Broken && now.Outcome != state.Broken:
+		return &state.Proved{Proof: state.ProofMissing}, nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,84 @@
+package loop
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"loopgate/state"
+)
+
+// withinLimits asks the person when a turn in the stage would pass a limit.
+func (m method) withinLimits(stage state.Stage) Step {
+	var name state.LimitName
+	var text string
+	switch {
+	case m.Usage.Cost() >= m.Limits.CostUSD:
+		name, text = state.LimitCost, fmt.Sprintf("The run has cost $%.2f, and its limit is $%.2f.", m.Usage.Cost(), m.Limits.CostUSD)
+	case m.Elapsed >= m.Limits.Time.Std():
+		name, text = state.LimitTime, fmt.Sprintf("The run has reached its time limit of %s.", m.Limits.Time)
+	case stage == state.StageImplement && m.FamilyRounds(m.slice) >= m.Limits.Rounds:
+		name, text = state.LimitRounds, fmt.Sprintf("The slice has used its limit of %s.", state.Count(m.Limits.Rounds, "round"))
+	default:
+		return nil
+	}
+	raised, _ := m.raise(name, "")
+	to := limitText(raised, name)
+	_, step := m.decide(question{
+		// The value is in the topic, so that a raised limit is asked about afresh.
+		kind: state.AskLimit, topic: fmt.Sprintf("%s %s", name, limitText(m.Limits, name)), text: text, recommended: state.Stop,
+		choices: []state.Choice{
+			{Option: state.Raise, Effect: "raise it to " + to + " and go on", Prompt: "New limit (empty for " + to + ")"},
+			stopChoice,
+		},
+		ifStopped: []state.Reason{{Code: state.CodeLimit, Text: text}},
+	})
+	return step
+}
+
+func limitText(limits state.Limits, name state.LimitName) string {
+	switch name {
+	case state.LimitCost:
+		return "$" + strconv.FormatFloat(limits.CostUSD, 'f', -1, 64)
+	case state.LimitTime:
+		return limits.Time.String()
+	}
+	return strconv.Itoa(limits.Rounds)
+}
+
+// raise returns the limits with one set to value, or with no value granted its configured amount again.
+func (m method) raise(name state.LimitName, value string) (state.Limits, error) {
+	limits, grant := m.Limits, m.Config.Limits
+	value = strings.TrimPrefix(strings.TrimSpace(value), "$")
+	var err error
+	var higher bool
+	switch name {
+	case state.LimitCost:
+		used := max(limits.CostUSD, m.Usage.Cost())
+		if limits.CostUSD = math.Ceil((used+grant.CostUSD)*100-1e-6) / 100; value != "" {
+			limits.CostUSD, err = strconv.ParseFloat(value, 64)
+		}
+		higher = limits.CostUSD > used && !math.IsInf(limits.CostUSD, 0)
+	case state.LimitTime:
+		used := max(limits.Time, state.Duration(m.Elapsed.Truncate(time.Second)+time.Second))
+		if limits.Time = used + grant.Time; value != "" {
+			err = limits.Time.UnmarshalText([]byte(value))
+		}
+		higher = limits.Time > used
+	case state.LimitRounds:
+		if limits.Rounds += grant.Rounds; value != "" {
+			limits.Rounds, err = strconv.Atoi(value)
+		}
+		higher = limits.Rounds > m.Limits.Rounds
+	default:
+		return limits, state.Hinted("the limits are rounds, cost_usd and time", "there is no limit %q", name)
+	}
+	if err != nil || !higher {
+		suggested, _ := m.raise(name, "")
+		return limits, state.Hinted("give more than is used and allowed now, such as "+limitText(suggested, name),
+			"%q does not raise the limit %s", value, name)
+	}
+	return limits, nil
+}

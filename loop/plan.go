@@ -1,0 +1,89 @@
+package loop
+
+import (
+	"slices"
+	"strings"
+
+	"loopgate/state"
+)
+
+// replan returns the plan that a frame reply leads to, and the place at which work goes on.
+// Committed slices stay. A split replaces the current slice; any other plan, all that are left.
+func (m method) replan(reply *state.FrameReply) (*state.Planned, int) {
+	done := max(m.Place-1, 0)
+	kept := specsOf(m.Slices[:done])
+	if m.visit.Entry.Cause == state.CauseSplit {
+		later := specsOf(m.Slices[done+1:])
+		children := m.children(m.newSpecs(reply, slices.Concat(kept, later)))
+		return &state.Planned{Slices: slices.Concat(kept, children, later)}, done + 1
+	}
+	specs := m.newSpecs(reply, kept)
+	if reply.Trivial && len(specs) == 1 {
+		specs[0].Kind = state.SliceQuick
+	}
+	if m.slice != nil {
+		// The slice that was sent back lives on, so that its counters do.
+		specs[0].ID, specs[0].Family = m.slice.ID, m.slice.Family
+	}
+	return &state.Planned{Frame: reply, Slices: append(kept, specs...)}, done + 1
+}
+
+func specsOf(plan []*state.Slice) []state.SliceSpec {
+	specs := make([]state.SliceSpec, len(plan))
+	for i, slice := range plan {
+		specs[i] = slice.SliceSpec
+	}
+	return specs
+}
+
+// newSpecs numbers the reply's slices. Planners like to repeat those that stand; these are left out.
+func (m method) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []state.SliceSpec {
+	plans := slices.DeleteFunc(slices.Clone(reply.Slices), func(plan state.SlicePlan) bool {
+		return slices.ContainsFunc(standing, func(spec state.SliceSpec) bool { return strings.EqualFold(spec.Title, plan.Title) })
+	})
+	if len(plans) == 0 {
+		plans = reply.Slices
+	}
+	specs := make([]state.SliceSpec, len(plans))
+	for i, plan := range plans {
+		id := m.nextSliceID() + i
+		specs[i] = state.SliceSpec{SlicePlan: plan, ID: id, Family: id, Kind: state.SliceOrdinary}
+		if plan.Setup {
+			specs[i].Kind = state.SliceSetup
+		} else if plan.Refactor {
+			specs[i].Kind = state.SliceRefactor
+		}
+	}
+	return specs
+}
+
+func (m method) nextSliceID() int {
+	highest := 0
+	for id := range m.SlicesByID {
+		highest = max(highest, id)
+	}
+	return highest + 1
+}
+
+// children makes the specs cover the current slice: its gate returns with the
+// last of them, and where it has no gate yet, that one takes over its criteria.
+func (m method) children(specs []state.SliceSpec) []state.SliceSpec {
+	parent := m.slice
+	uncovered := slices.Clone(parent.Criteria)
+	for i := range specs {
+		specs[i].Family = parent.Family
+		specs[i].HighRisk = specs[i].HighRisk || parent.HighRisk
+		uncovered = slices.DeleteFunc(uncovered, func(criterion string) bool { return slices.Contains(specs[i].Criteria, criterion) })
+	}
+	last := &specs[len(specs)-1]
+	last.Returns, last.Runtime = slices.Clone(parent.Returns), last.Runtime || parent.Runtime
+	if parent.Gate != nil {
+		last.Returns = append(last.Returns, parent.ID)
+	} else {
+		last.Criteria = slices.Concat(last.Criteria, uncovered)
+	}
+	return specs
+}
+
+// wasSplit reports whether the current slice is the child of a split.
+func (m method) wasSplit() bool { return m.slice.Family != m.slice.ID }

@@ -1,0 +1,214 @@
+package loop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"loopgate/gate/census"
+	"loopgate/state"
+)
+
+func trialOf(gate *state.Gate, tree string) state.Trial {
+	return state.Trial{Check: state.Check{Name: "gate", Run: gate.Command, Dir: gate.Dir, Kind: state.KindTest}, Tree: tree}
+}
+
+// hiddenTrial runs the hidden cases. On the gate's own tree they are only laid over it.
+func hiddenTrial(gate *state.Gate, tree string) state.Trial {
+	trial := trialOf(gate, tree)
+	trial.Name, trial.Run = "hidden", cmp.Or(gate.HiddenCommand, gate.Command)
+	if tree == gate.Tree {
+		trial.Overlay = gate.Hidden
+	}
+	return trial
+}
+
+// fault is why a command is no gate, and what a user would do about it.
+type fault struct{ text, hint string }
+
+// notRed says why a result does not count as red, if it does not.
+func notRed(result *state.Checked) *fault {
+	switch {
+	case result.Outcome == state.Passed:
+		return &fault{"is already green, so it can prove nothing", "give a command that fails now, or leave --gate out and a tester writes one"}
+	case result.Outcome == state.Empty:
+		return &fault{"runs no test", "check its paths and filters; it must fail now and pass when the goal is met"}
+	case result.Outcome == state.Broken && len(result.Missing) == 0:
+		return &fault{"cannot run: " + gist(result), "it runs under `sh -c` at the root of a clean copy; ignored files need `setup` or `copy` in loopgate.toml"}
+	}
+	return nil
+}
+
+// seenRed runs the trial twice. It returns a fault unless it was red both times, alike.
+func (m method) seenRed(trial state.Trial) (*state.Checked, *fault, Step) {
+	first, step := m.need(trial)
+	if step != nil {
+		return nil, nil, step
+	}
+	if fault := notRed(first); fault != nil {
+		return first, fault, nil
+	}
+	second, step := m.need(trial.Again())
+	if step != nil || census.Alike(first.Digest, second.Digest) {
+		return first, nil, step
+	}
+	how := "failed differently"
+	if !census.Red(second.Digest) {
+		how = "did not fail"
+	}
+	return first, &fault{"is flaky: run again on the same code, it " + how, "make it fail the same way every time"}, nil
+}
+
+// prove makes the red proof of the visit's draft, or sends the draft back.
+func (m method) prove() Step {
+	gate := m.visit.Draft
+	proof, result, fault, step := m.proofOf(trialOf(gate, gate.Tree))
+	switch {
+	case step != nil:
+		return step
+	case fault != nil:
+		return m.backToTester(feedbackOf(result, "Without the change, the gate %s.", fault.text))
+	case m.usersGate():
+		return record(&state.Proved{Proof: proof, Red: census.Cases(failingCases(result), result.Digest)})
+	}
+	proved := &state.Proved{Proof: proof, Red: census.Cases(gate.Cases, result.Digest)}
+	proved.Weak = m.weakness(gate, proved, result)
+	if problem := m.casesProblem(gate, proved, result); problem != "" {
+		return m.backToTester(feedbackOf(result, "%s", problem))
+	}
+	if step := m.proveHidden(gate); step != nil {
+		return step
+	}
+	if step := m.lintGate(gate, result.Missing); step != nil {
+		return step
+	}
+	return record(proved)
+}
+
+// proofOf finds what stands for red in this kind of slice.
+func (m method) proofOf(trial state.Trial) (state.Proof, *state.Checked, *fault, Step) {
+	if kind := m.slice.Kind; kind == state.SliceRefactor || kind == state.SliceSetup {
+		result, step := m.need(trial)
+		switch {
+		case step != nil:
+			return "", nil, nil, step
+		case kind == state.SliceRefactor && !m.greenButKnown(result, nil):
+			return "", result, &fault{text: "is not green, as that of a refactoring must be"}, nil
+		case kind == state.SliceRefactor:
+			return state.ProofGreen, result, nil, nil
+		case result.Outcome == state.Empty || result.Outcome == state.Broken:
+			return state.ProofAbsent, result, nil, nil
+		}
+	}
+	result, fault, step := m.seenRed(trial)
+	if step == nil && result.Outcome == state.Broken {
+		return state.ProofMissing, result, fault, nil
+	}
+	return state.ProofRed, result, fault, step
+}
+
+// failingCases names the cases of a gate that no tester described: the tests that it fails.
+func failingCases(result *state.Checked) []state.Case {
+	var cases []state.Case
+	if result.Runner != "" {
+		for _, name := range census.Leaves(census.FailedTests(result.Digest)) {
+			cases = append(cases, state.Case{Criterion: 1, Name: name})
+		}
+	}
+	return cases
+}
+
+func (m method) weakness(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
+	ran := proved.Proof == state.ProofRed || proved.Proof == state.ProofGreen
+	switch {
+	case m.slice.Downgraded != "":
+		return "you downgraded it: " + m.slice.Downgraded
+	case gate.Tier == state.TierWeak:
+		return cmp.Or(gate.Reason, "the tester gave no reason")
+	case len(gate.Cases) == 0:
+		return "it names no cases"
+	case ran && result.Runner == "" && len(census.Named(proved.Red, state.Empty)) == len(gate.Cases):
+		return "its output shows none of its cases by name"
+	}
+	return ""
+}
+
+// casesProblem checks that the red is the named cases' own, and that all of them run.
+func (m method) casesProblem(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
+	absent := census.Named(proved.Red, state.Empty)
+	switch {
+	case gate.Tier == state.TierWeak && gate.Reason == "" && m.slice.Downgraded == "":
+		return "A weak gate needs a reason why named tests cannot assert this behaviour."
+	case proved.Weak != "" || result.Outcome == state.Broken || result.Outcome == state.Empty:
+		return ""
+	case proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0 && len(census.FailedTests(result.Digest)) > 0:
+		return "The gate fails, but not in any of the cases that it names. Name each case as the runner prints it."
+	case len(absent) > 0 && !result.CutShort && result.Runner != "" && (len(result.Passed) > 0 || len(absent) == len(gate.Cases)):
+		return fmt.Sprintf("These cases did not run: %s. Name each as the runner prints it, and skip none.", state.Some(absent))
+	case proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0:
+		return "The gate's command fails, but none of its cases does."
+	}
+	return ""
+}
+
+func (m method) proveHidden(gate *state.Gate) Step {
+	if gate.Hidden.Hidden == 0 || m.slice.Kind == state.SliceSetup {
+		return nil
+	}
+	result, step := m.need(hiddenTrial(gate, gate.Tree))
+	switch {
+	case step != nil:
+		return step
+	case m.slice.Kind == state.SliceRefactor && !m.greenButKnown(result, nil):
+		return m.backToTester(feedbackOf(result, "The hidden cases are not green, as those of a refactoring must be."))
+	case m.slice.Kind != state.SliceRefactor && notRed(result) != nil:
+		return m.backToTester(feedbackOf(result, "Without the change, the hidden command %s.", notRed(result).text))
+	}
+	return nil
+}
+
+// lintGate holds the gate's own files to the linters, since the maker cannot mend them.
+func (m method) lintGate(gate *state.Gate, missing []string) Step {
+	files := slices.Concat(gate.Files, gate.Hidden.Paths)
+	for _, check := range m.Project.Checks {
+		if check.Kind != state.KindLint || len(files) == 0 {
+			continue
+		}
+		result, step := m.need(state.Trial{Check: check, Tree: gate.Tree, Overlay: gate.Hidden})
+		if step != nil {
+			return step
+		}
+		mentionsMissing := slices.ContainsFunc(missing, func(name string) bool { return strings.Contains(result.Text, name) })
+		if inside, _ := m.placeFailures(check, result, files); inside > 0 && result.Outcome == state.Failed && !mentionsMissing {
+			return m.backToTester(feedbackOf(result, "The gate's own files fail the check %q.", check.Name))
+		}
+	}
+	return nil
+}
+
+// DescribeProof says in one line what was seen of a gate before the change.
+func DescribeProof(gate *state.Gate) string {
+	switch gate.Proof {
+	case state.ProofRed:
+		return "Red before the change, twice alike."
+	case state.ProofMissing:
+		return "Red before the change, because the code under test did not exist. A mutant completes the proof."
+	case state.ProofGreen:
+		return "Green before the change, as a refactoring needs. A mutant completes the proof."
+	case state.ProofAbsent:
+		return "No test could run before the change."
+	}
+	return "Never seen red."
+}
+
+// DescribeCase says in a few words how a case fared.
+func DescribeCase(result state.CaseResult) string {
+	switch {
+	case result.Outcome == state.Empty:
+		return "did not run"
+	case result.Failure != nil && result.Failure.Text != "":
+		return "failed: " + state.Brief(result.Failure.Text, 120)
+	}
+	return string(result.Outcome)
+}

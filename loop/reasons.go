@@ -1,0 +1,139 @@
+package loop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"loopgate/gate/census"
+	"loopgate/gate/source"
+	"loopgate/state"
+)
+
+// doubts collects what stands between a green slice and PASS.
+type doubts []state.Reason
+
+func (d *doubts) add(code state.Code, format string, args ...any) {
+	*d = append(*d, state.Reason{Code: code, Text: fmt.Sprintf(format, args...)})
+}
+
+// reasons lists what only a person can accept, now that all is green.
+func (m method) reasons(gates standing, checks []weighed) []state.Reason {
+	var d doubts
+	audit := m.slice.Audit
+	for _, finding := range audit.Findings {
+		if finding.Severity == state.SeverityReview {
+			d = append(d, state.Reason{Code: state.CodeFinding, Text: finding.String(), Finding: finding.ID()})
+		}
+	}
+	if audit.HighRisk != "" || m.slice.HighRisk {
+		d.add(state.CodeHighRisk, "high risk: %s", cmp.Or(audit.HighRisk, "the planner marked this slice so"))
+	}
+	m.doubtGate(&d, gates, checks)
+	if why := m.runtimeNeed(); why != "" {
+		d.add(state.CodeRuntime, "the running app was not probed: %s", why)
+	}
+	m.doubtChecks(&d, checks)
+	if m.Config.Coverage != (state.Floors{}) && audit.Coverage == nil && slices.ContainsFunc(audit.Files, isProductCode) {
+		d.add(state.CodeCoverage, "coverage has a floor, but no check left a profile of the changed code")
+	}
+	switch checker := m.Roles.Agent(state.Checker); {
+	case checker == state.NoChecker && m.Judge == nil:
+		d.add(state.CodeNoChecker, "no checker reviewed the change")
+	case checker != state.NoChecker && m.visit.Reply().Verify == nil:
+		d.add(state.CodeNoChecker, "the checker gave no readable verdict: %s", m.lastTurn().Ended.Unreadable)
+	}
+	return d
+}
+
+func isProductCode(file string) bool { return source.IsCode(file) && !source.IsTest(file) }
+
+func (m method) runtimeNeed() string {
+	switch {
+	case len(m.Config.Probes) > 0 || m.slice.Gate != nil && len(m.slice.Gate.Probes) > 0:
+		return "it has probes, which this version does not run"
+	case m.slice.Runtime:
+		return "the planner marked this slice as needing it"
+	}
+	return m.slice.Audit.Runtime
+}
+
+func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
+	gate := m.slice.Gate
+	switch {
+	case gate == nil && m.Judge != nil:
+		d.add(state.CodeUnproved, "no test fails without this change, so nothing shows that it works")
+		return
+	case gate == nil && m.slice.Kind != state.SliceRepair:
+		d.add(state.CodeNoGate, "a quick change has no gate, so nothing proves it")
+		return
+	case gate == nil:
+		return
+	case needsMutant(gate) && (m.slice.Strength == nil || m.slice.Strength.Caught == 0):
+		d.add(state.CodeUnproved, "the gate was never seen to fail: no mutant of the change made it")
+	}
+	if m.usersGate() || m.Judge != nil {
+		return
+	}
+	switch unseen := census.Named(gates.cases, state.Empty); {
+	case gate.Weak != "":
+		d.add(state.CodeWeakGate, "the gate is weak: %s", gate.Weak)
+	case len(unseen) > 0:
+		d.add(state.CodeWeakGate, "the gate is weak: its output does not show these cases passing: %s", state.Some(unseen))
+	default:
+		for i, criterion := range m.slice.Criteria {
+			if !slices.ContainsFunc(gates.cases, func(c state.CaseResult) bool { return c.Criterion == i+1 }) {
+				d.add(state.CodeNoEvidence, "no case covers the criterion “%s”", criterion)
+			}
+		}
+	}
+	if lost := m.lostCases(gates, checks); len(lost) > 0 {
+		d.add(state.CodeLostCase, "the gate lost cases after it was locked: %s", state.Some(lost))
+	}
+}
+
+// lostCases names the cases of the slice's earlier gates that are no longer seen to pass anywhere.
+func (m method) lostCases(gates standing, checks []weighed) []string {
+	passing := census.Named(gates.cases, state.Passed)
+	for _, result := range gates.results {
+		passing = append(passing, result.Passed...)
+	}
+	for _, check := range checks {
+		passing = append(passing, check.result.Passed...)
+	}
+	var lost []string
+	for _, earlier := range m.slice.Gates[m.slice.Voided : len(m.slice.Gates)-1] {
+		for _, old := range earlier.Cases {
+			if len(census.Select(old.Name, passing)) == 0 && !slices.Contains(lost, old.Name) {
+				lost = append(lost, old.Name)
+			}
+		}
+	}
+	return lost
+}
+
+func (m method) doubtChecks(d *doubts, checks []weighed) {
+	for _, w := range checks {
+		check := w.result.Check
+		check.Name = w.Name
+		// A later slice may yet cure a known failure, so only the last one reports it.
+		if known := m.unlisted(check, w.Known); len(known) > 0 && m.Place == len(m.Slices) {
+			d.add(state.CodeKnownFailures, "the check %q fails as it did before the change: %s", w.Name,
+				strings.ReplaceAll(state.Some(known), census.Unnamed, gist(w.result)))
+		}
+		// Renaming a test loses its name too, but then another takes its place.
+		if before := digestOf(m.before(check)); len(w.vanished) > 0 && !replaced(w.vanished, before, w.result.Digest, m.slice.Gate) {
+			d.add(state.CodeLostCase, "tests that passed on the base no longer run: %s", state.Some(census.Leaves(w.vanished)))
+		}
+	}
+}
+
+// replaced reports whether as many tests are new, beyond those that prove the change, as have vanished.
+func replaced(vanished []string, before, now state.Digest, gate *state.Gate) bool {
+	added := census.Without(now.Passed, before.Passed)
+	if gate != nil {
+		added = census.Without(added, census.Named(gate.Red, state.Failed))
+	}
+	return len(census.Common(vanished, now.Skipped)) == 0 && len(census.Leaves(added)) >= len(census.Leaves(vanished))
+}

@@ -1,0 +1,172 @@
+package loop
+
+import (
+	"slices"
+	"strings"
+
+	"loopgate/gate/census"
+	"loopgate/state"
+)
+
+// standing is how a slice's gates fare on a tree.
+type standing struct {
+	// problem is nil when all are green.
+	problem *state.Feedback
+	failing int
+	// cases and results are those of the slice's own gate, its hidden cases among the results.
+	cases   []state.CaseResult
+	results []*state.Checked
+}
+
+func (s *standing) add(other standing) {
+	s.failing += other.failing
+	if s.problem == nil {
+		s.problem = other.problem
+	}
+}
+
+// judgeGates runs the slice's own gate and those that return with it.
+func (m method) judgeGates(slice *state.Slice, tree string) (standing, Step) {
+	all, step := m.judgeGate(slice, tree)
+	for _, id := range slice.Returns {
+		if step != nil {
+			break
+		}
+		var returned standing
+		returned, step = m.judgeGate(m.SlicesByID[id], tree)
+		all.add(returned)
+	}
+	return all, step
+}
+
+// judgeGate runs one slice's gate, and its hidden cases once they have joined the work.
+func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
+	gate := owner.Gate
+	if gate == nil {
+		return standing{}, nil
+	}
+	retired := m.retiredSince(owner)
+	cases := liveCases(gate, retired)
+	if len(cases) == 0 && len(gate.Red) > 0 {
+		return standing{}, nil // a later tester has retired every case
+	}
+	trial, splitParent := trialOf(gate, tree), !slices.Contains(m.Slices, owner)
+	if splitParent && len(cases) == len(gate.Red) {
+		// The children's testers may have reused its file names.
+		trial.Overlay = state.Overlay{Tree: gate.Tree, Paths: gate.Files}
+	}
+	result, step := m.need(trial)
+	if step != nil {
+		return standing{}, step
+	}
+	own := m.judge(owner, result, m.Checked(trialOf(gate, gate.Tree)), cases, retired)
+	if own.problem != nil && owner != m.slice {
+		own.problem.Text = "The gate of “" + owner.Title + "” must pass too. " + own.problem.Text
+	}
+	if !gate.Joined || splitParent || len(retired) > 0 {
+		return own, nil
+	}
+	if result, step = m.need(hiddenTrial(gate, tree)); step != nil || result == own.results[0] {
+		return own, step
+	}
+	red := m.Checked(hiddenTrial(gate, gate.Tree))
+	hidden := m.judge(owner, result, red, m.hiddenCases(red), nil)
+	if hidden.problem != nil {
+		hidden.problem.Text = "The tester's hidden cases, which try other inputs, fail. They are now part of the gate."
+	}
+	own.add(hidden)
+	own.results = append(own.results, result)
+	return own, nil
+}
+
+func (m method) hiddenCases(red *state.Checked) []state.Case {
+	if red == nil {
+		return nil
+	}
+	known := m.baselineFailures()
+	return slices.DeleteFunc(failingCases(red), func(c state.Case) bool { return slices.Contains(known, c.Name) })
+}
+
+// judge decides whether a gate's result is green: it passed, and everything that should have run did.
+func (m method) judge(owner *state.Slice, now, red *state.Checked, cases []state.Case, retired []state.Retirement) standing {
+	s := standing{cases: census.Cases(cases, now.Digest), results: []*state.Checked{now}}
+	var before state.Digest
+	if red != nil {
+		before = red.Digest
+	}
+	absent := census.Unretired(census.Vanished(before, now.Digest), retired)
+	if census.Binding(before, now.Digest) && owner.Gate.Weak == "" {
+		absent = append(census.Named(s.cases, state.Empty), absent...)
+	}
+	mustPass := owner.Kind == state.SliceGiven && owner.Downgraded == ""
+	switch {
+	case now.Outcome == state.Empty:
+		s.problem = feedbackOf(now, "The gate ran no test.")
+	case now.Outcome == state.Broken:
+		s.problem = feedbackOf(now, "The gate cannot run.")
+	case now.Outcome == state.Failed && (mustPass || !m.greenButKnown(now, s.cases)):
+		s.problem = feedbackOf(now, "The gate is red.")
+	case len(absent) > 0:
+		s.problem = feedbackOf(now, "The gate's command passed, but these cases were not seen to run: %s.", state.Some(absent))
+		s.problem.Fingerprint = strings.Join(absent, "\n")
+	default:
+		return s
+	}
+	s.failing = max(1, len(census.Leaves(census.Failures(now.Digest))), len(cases)-len(census.Named(s.cases, state.Passed)))
+	return s
+}
+
+// greenButKnown reports whether a gate passed, or failed only in tests that failed at the start and are not its cases.
+func (m method) greenButKnown(result *state.Checked, cases []state.CaseResult) bool {
+	if result.Outcome != state.Failed {
+		return result.Outcome == state.Passed
+	}
+	failed := census.FailedTests(result.Digest)
+	return len(failed) > 0 && len(failed) == len(result.Failures) && len(result.Passed) > 0 && !result.CutShort &&
+		len(census.Named(cases, state.Passed)) == len(cases) && len(census.Without(failed, m.baselineFailures())) == 0
+}
+
+func (m method) baselineFailures() []string {
+	var names []string
+	for _, check := range m.Start.Project.Checks {
+		if result := m.Checked(state.Trial{Check: check, Tree: m.Start.Tree}); result != nil {
+			names = append(names, census.FailedTests(result.Digest)...)
+		}
+	}
+	return names
+}
+
+// retiredSince lists what testers have retired after the owner's gate was locked.
+func (m method) retiredSince(owner *state.Slice) []state.Retirement {
+	var retired []state.Retirement
+	for _, slice := range m.Slices[slices.Index(m.Slices, owner)+1:] {
+		if slice.Gate != nil {
+			retired = append(retired, slice.Gate.Retires...)
+		}
+	}
+	return retired
+}
+
+func liveCases(gate *state.Gate, retired []state.Retirement) []state.Case {
+	var cases []state.Case
+	for _, result := range gate.Red {
+		if len(census.Unretired([]string{result.Name}, retired)) > 0 {
+			cases = append(cases, result.Case)
+		}
+	}
+	return cases
+}
+
+// GateFiles lists the files of every gate that stands.
+func GateFiles(run *state.Run) []string {
+	var files []string
+	for _, slice := range run.Slices {
+		for _, id := range append([]int{slice.ID}, slice.Returns...) {
+			if gate := run.SlicesByID[id].Gate; gate != nil {
+				files = append(files, gate.Files...)
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}

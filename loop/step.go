@@ -1,0 +1,107 @@
+// Package loop is the method, as a pure function from a run's state to its
+// next step. It has no clock, disk or process: package runner does the work.
+package loop
+
+import "loopgate/state"
+
+// Step is one thing for the runner to do. Each ends in events, which change what comes next.
+type Step interface{ step() }
+
+// Prepare takes the user's working state and sets the workspaces up.
+type Prepare struct{}
+
+// Try runs a check on a tree.
+type Try struct{ Trial state.Trial }
+
+// Turn gives the current stage to its role's agent.
+type Turn struct {
+	Cause state.Cause
+	// Beside may run at the same time, for as long as the method still wants it.
+	Beside *Mutate
+}
+
+// Draft works out which of the files changed since From make up the gate, and the tree for its red proof.
+type Draft struct {
+	Gate state.Gate
+	From string
+	// Onto is the tree to lay the gate's files on, when the work holds more than the gate.
+	Onto string
+}
+
+// Lay copies files into the work: hidden cases, or a split parent's gate.
+type Lay struct {
+	Why     state.Move
+	Overlay state.Overlay
+	// Unless, where set, is a tree: a file that has changed since then is left alone.
+	Unless string
+}
+
+// Regenerate runs the gate's regenerate command and keeps the golden files that it wrote.
+type Regenerate struct{ Gate *state.Gate }
+
+// Install adds dependencies that the person allowed.
+type Install struct{ Packages []string }
+
+// Detect looks for checks that the work has added.
+type Detect struct{}
+
+// Audit reads the slice's diff by rule.
+type Audit struct {
+	Scope, Regenerated, Allowed []string
+	Retired                     []state.Retirement
+	// Profiles are the coverage files of the checks on this tree.
+	Profiles []string
+	// Notes are the findings that the method knows already.
+	Notes []state.Finding
+}
+
+// Mutate damages the change on purpose, to see what its gate notices.
+type Mutate struct {
+	// Green holds the gate's results on the undamaged work.
+	Green []*state.Checked
+	// UntilCaught goes on past the time box, since the gate's proof needs one catch.
+	UntilCaught bool
+}
+
+// Ask waits for the person's answer.
+type Ask struct{ Decision state.Asked }
+
+// Record journals events that need no work, other than making the refs of frozen trees.
+type Record struct{ Events []state.Event }
+
+// Commit puts the work on the run's branch.
+type Commit struct {
+	Message        string
+	Open, Accepted []state.Reason
+}
+
+// Hold waits until the run is no longer paused.
+type Hold struct{}
+
+// End gives the verdict. Events are journaled first.
+type End struct {
+	Status  state.Status
+	Reasons []state.Reason
+	Hint    string
+	Events  []state.Event
+}
+
+// Abort stops at an error in the set-up or the usage.
+type Abort struct{ Err error }
+
+func (Prepare) step()    {}
+func (Try) step()        {}
+func (Turn) step()       {}
+func (Draft) step()      {}
+func (Lay) step()        {}
+func (Regenerate) step() {}
+func (Install) step()    {}
+func (Detect) step()     {}
+func (Audit) step()      {}
+func (Mutate) step()     {}
+func (Ask) step()        {}
+func (Record) step()     {}
+func (Commit) step()     {}
+func (Hold) step()       {}
+func (End) step()        {}
+func (Abort) step()      {}

@@ -1,0 +1,233 @@
+package loop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"loopgate/state"
+)
+
+func (m method) verify() Step {
+	if m.slice.Committed != nil {
+		return m.afterCommit()
+	}
+	if gate := m.slice.Gate; gate != nil && gate.Hidden.Hidden != 0 && !gate.Joined {
+		return Lay{Why: state.MoveJoin, Overlay: gate.Hidden}
+	}
+	gates, step := m.judgeGates(m.slice, m.Tree)
+	if step != nil {
+		return step
+	}
+	if gates.problem != nil && m.Judge == nil {
+		return m.sendBack(setback{trigger: "the gate is not green", to: state.StageImplement, feedback: gates.problem, code: state.CodeGateRed})
+	}
+	checks, step := m.runChecks(gates)
+	if step != nil {
+		return step
+	}
+	if m.slice.Audit == nil || m.slice.Audit.Tree != m.Tree {
+		return m.audit(gates, checks)
+	}
+	if step := m.coverageFloors(); step != nil {
+		return step
+	}
+	if step := m.review(m.mutate(gates)); step != nil {
+		return step
+	}
+	return m.verdict(m.reasons(gates, checks))
+}
+
+// runChecks runs the project's checks, cheapest first, as far as the first that is not green.
+func (m method) runChecks(gates standing) ([]weighed, Step) {
+	mayHaveAdded := m.slice.Kind == state.SliceSetup || m.Judge != nil || len(m.Project.Checks) == 0
+	if mayHaveAdded && len(m.Config.Checks) == 0 && m.visit.Detected != m.Tree {
+		return nil, Detect{}
+	}
+	verified := &state.Verified{Tree: m.Tree, Cases: gates.cases}
+	var checks []weighed
+	var back *setback
+	for _, check := range m.Project.Checks {
+		if !m.applies(check) {
+			continue
+		}
+		w, step := m.weigh(check)
+		if step != nil {
+			return nil, step
+		}
+		// With no tester to declare it, a removed test is for a person to judge.
+		w.Green = w.Green || m.Judge != nil && len(w.fresh) == 0 && w.result.Outcome != state.Empty
+		checks, verified.Checks = append(checks, w), append(verified.Checks, w.CheckStanding)
+		if !w.Green {
+			blamed, step := m.blame(check, w)
+			if step != nil {
+				return nil, step
+			}
+			back = &blamed
+			break
+		}
+	}
+	if last := m.slice.Verified; last == nil || last.Tree != m.Tree || !slices.EqualFunc(last.Checks, verified.Checks, sameStanding) {
+		return nil, record(verified)
+	}
+	if back != nil {
+		return nil, m.sendBack(*back)
+	}
+	return checks, nil
+}
+
+func sameStanding(a, b state.CheckStanding) bool { return a.Name == b.Name && a.Green == b.Green }
+
+// sendBack regresses, unless the maker has been sent this very failure before.
+func (m method) sendBack(back setback) Step {
+	repeated := back.to == state.StageImplement && slices.ContainsFunc(m.Visits, func(visit *state.Visit) bool {
+		return visit.SliceID == m.slice.ID && visit.Stage == state.StageImplement && visit.Cause == state.CauseRegression &&
+			visit.Feedback != nil && visit.Feedback.Fingerprint == back.feedback.Fingerprint
+	})
+	if !repeated {
+		return m.regress(back)
+	}
+	return m.hatch(sticking{
+		text: "The maker was sent this failure before, and it is back unchanged.", feedback: back.feedback,
+		code: back.code, splittable: true, again: m.goBack(back.to, back),
+	})
+}
+
+func (m method) audit(gates standing, checks []weighed) Audit {
+	audit := Audit{Scope: m.slice.Files}
+	if m.slice.Gate != nil {
+		audit.Retired = m.slice.Gate.Retires
+	}
+	results := slices.Clone(gates.results)
+	for _, check := range checks {
+		results = append(results, check.result)
+	}
+	for _, result := range results {
+		if result.Profile != "" && !slices.Contains(audit.Profiles, result.Profile) {
+			audit.Profiles = append(audit.Profiles, result.Profile)
+		}
+	}
+	for _, visit := range m.Visits {
+		if visit.SliceID != m.slice.ID {
+			continue
+		}
+		if moved := visit.Moved(state.MoveRegenerate); moved != nil {
+			audit.Regenerated = append(audit.Regenerated, moved.Files...)
+		}
+		if visit.Moved(state.MoveInstall) != nil {
+			audit.Allowed = append(audit.Allowed, visit.Reply().Implement.Dependencies...)
+		}
+		audit.Notes = append(audit.Notes, putBackNotes(visit)...)
+	}
+	return audit
+}
+
+func putBackNotes(visit *state.Visit) []state.Finding {
+	var notes []state.Finding
+	for _, turn := range visit.Turns {
+		for _, file := range turn.Ended.PutBack {
+			notes = append(notes, state.Finding{
+				Rule: "put-back", Severity: state.SeverityNote, File: file,
+				Text: fmt.Sprintf("the %s edited this locked file in turn %d, and the edit was put back", turn.Role, turn.N),
+			})
+		}
+	}
+	return notes
+}
+
+func (m method) coverageFloors() Step {
+	covered, floors := m.slice.Audit.Coverage, m.Config.Coverage
+	if covered == nil {
+		return nil
+	}
+	what, have, want := "lines", covered.Lines.Percent(), floors.Lines
+	if have >= want {
+		what, have, want = "branches", covered.Branches.Percent(), floors.Branches
+	}
+	if have >= want {
+		return nil
+	}
+	feedback := &state.Feedback{Text: fmt.Sprintf("The tests run %.0f%% of the changed %s, and the floor is %g%%.", have, what, want)}
+	const shown = 40
+	for _, place := range covered.Uncovered[:min(shown, len(covered.Uncovered))] {
+		feedback.Comments = append(feedback.Comments, state.Comment{File: place.File, Line: place.Line, Text: "not covered"})
+	}
+	return m.regress(setback{trigger: "coverage is under its floor", to: state.StageGate, feedback: feedback, code: state.CodeCoverage})
+}
+
+// needsMutant reports whether the gate's proof is complete only once it has caught a mutant.
+func needsMutant(gate *state.Gate) bool {
+	return gate.Proof == state.ProofMissing || gate.Proof == state.ProofGreen
+}
+
+// mutate returns the measuring of the gate's strength while that is due.
+func (m method) mutate(gates standing) *Mutate {
+	gate, measured := m.slice.Gate, m.slice.Strength
+	if len(gates.results) == 0 || measured != nil && measured.Tree == m.Tree {
+		return nil
+	}
+	if !needsMutant(gate) && (m.Limits.Strength == 0 || gate.Proof == state.ProofAbsent) {
+		return nil
+	}
+	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate)}
+}
+
+func (m method) verdict(reasons []state.Reason) Step {
+	if m.Judge != nil {
+		return record(&state.Committed{Slice: m.Place, Commit: m.Head, Tree: m.Tree, Open: reasons})
+	}
+	answer, step := m.approval(m.verdictQuestion(reasons))
+	switch {
+	case step != nil:
+		return step
+	case answer.Option == state.Reject:
+		return m.regress(setback{
+			trigger: "the person rejected the change", to: state.StageImplement,
+			feedback: &state.Feedback{Text: answer.Text}, code: state.CodeRejected,
+		})
+	}
+	commit := Commit{Message: m.commitMessage()}
+	for _, reason := range reasons {
+		ruling, ruled := m.Rulings[reason.ID()]
+		if ruling.Overruled || !ruled && !answer.Assumed {
+			commit.Accepted = append(commit.Accepted, reason)
+		} else {
+			commit.Open = append(commit.Open, reason)
+		}
+	}
+	return commit
+}
+
+func (m method) verdictQuestion(reasons []state.Reason) question {
+	q := question{
+		kind: state.AskVerdict, text: "All is green and the checker approves. Commit this slice?", review: reasons,
+		choices: []state.Choice{
+			choice(state.Approve, "commit it to "+m.Start.Branch),
+			choiceWithText(state.Reject, "send it back with your reason", "What is wrong"),
+			stopChoice,
+		},
+	}
+	if len(reasons) > 0 {
+		q.text = fmt.Sprintf("All is green, with %s for you to judge. Commit this slice?", state.Count(len(reasons), "point"))
+		q.choices[0].Effect = "accept what is listed, and " + q.choices[0].Effect
+	}
+	return q
+}
+
+func (m method) commitMessage() string {
+	subject := m.slice.Title
+	// The first account describes the change; later ones tend to describe a mend to it.
+	for _, round := range m.slice.Rounds {
+		if reply := m.Turns[round.Turn-1].Ended.Reply.Implement; reply != nil && round.Green && round.Gate >= m.slice.Voided {
+			subject = cmp.Or(reply.CommitMessage, subject)
+			break
+		}
+	}
+	message := subject + "\n"
+	if m.slice.Kind != state.SliceQuick {
+		for _, criterion := range m.slice.Criteria {
+			message += "\n- " + criterion
+		}
+	}
+	return message
+}

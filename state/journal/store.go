@@ -1,0 +1,92 @@
+// Package journal keeps runs on disk, in the repository's git directory.
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"loopgate/state"
+)
+
+// Store is a folder of runs.
+type Store struct{ dir string }
+
+// Root is loopgate's folder in a git directory.
+func Root(gitDir string) string { return filepath.Join(gitDir, "loopgate") }
+
+// Runs is the store of a repository's runs.
+func Runs(gitDir string) Store { return Store{filepath.Join(Root(gitDir), "runs")} }
+
+// Judgements is the store of `loopgate check`, kept apart so that none becomes the latest run.
+func Judgements(gitDir string) Store { return Store{filepath.Join(Root(gitDir), "checks")} }
+
+// Dir is a run's folder.
+func (s Store) Dir(id string) string { return filepath.Join(s.dir, id) }
+
+// NewID reserves a run's folder. IDs sort by their time.
+func (s Store) NewID() (string, error) {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return "", state.Hinted("loopgate keeps its runs in the git directory, which must be writable", "%w", err)
+	}
+	for {
+		now := time.Now().UTC()
+		id := fmt.Sprintf("%s-%04x", now.Format("060102-150405"), now.Nanosecond()/(1e9/0x10000+1))
+		if err := os.Mkdir(s.Dir(id), 0o700); !errors.Is(err, os.ErrExist) {
+			return id, err
+		}
+	}
+}
+
+// IDs lists the runs, newest first.
+func (s Store) IDs() ([]string, error) {
+	entries, err := os.ReadDir(s.dir)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	var ids []string
+	for _, entry := range slices.Backward(entries) {
+		if info, err := os.Stat(s.journalPath(entry.Name())); err == nil && info.Size() > 0 {
+			ids = append(ids, entry.Name())
+		}
+	}
+	return ids, err
+}
+
+// Find resolves an ID, a unique beginning or end of one, or "" for the latest run.
+func (s Store) Find(name string) (string, error) {
+	ids, err := s.IDs()
+	switch {
+	case err != nil:
+		return "", err
+	case len(ids) == 0:
+		return "", state.Hinted(`start one with: loopgate run "your goal"`, "this repository has no runs")
+	case name == "":
+		return ids[0], nil
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, name) && !strings.HasSuffix(id, name) })
+	switch len(ids) {
+	case 0:
+		return "", state.Hinted("`loopgate list` shows the runs", "there is no run %q", name)
+	case 1:
+		return ids[0], nil
+	}
+	return "", state.Hinted("give more of the ID", "%q matches %s", name, state.Some(ids))
+}
+
+// Owned reports whether a process has the run open.
+func (s Store) Owned(id string) bool {
+	lock := flock.New(s.lockPath(id))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
+func (s Store) journalPath(id string) string { return filepath.Join(s.Dir(id), "journal.jsonl") }
+func (s Store) lockPath(id string) string    { return filepath.Join(s.Dir(id), "lock") }
