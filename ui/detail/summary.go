@@ -1,0 +1,88 @@
+package detail
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"loopgate/state"
+	"loopgate/themes"
+	"loopgate/ui/paint"
+	"loopgate/ui/scroll"
+	"loopgate/ui/text"
+)
+
+// Status returns a status in words with its sign, and its colour.
+func Status(status state.Status) (string, themes.Role) {
+	switch status {
+	case state.StatusPass:
+		return "✓ PASS", themes.Good
+	case state.StatusFail:
+		return "✗ FAIL", themes.Bad
+	case state.StatusNeedsReview:
+		return "! NEEDS_REVIEW", themes.Warn
+	case state.StatusParked:
+		return "● PARKED", themes.Warn
+	case state.StatusRunning:
+		return "▸ RUNNING", themes.Accent
+	default:
+		return "‖ " + string(status), themes.Muted
+	}
+}
+
+// Summary is what an ended run came to, and the next step.
+func Summary(run *state.Run) []scroll.Item {
+	p, result := &page{run: run}, run.Result
+	if run.Error != nil {
+		p.bullet(paint.Badge(themes.Bad, "✗ ERROR"), paint.Strong(run.Error.Text))
+		p.items = append(p.items, scroll.Item{})
+		p.field("Next", paint.Accent(run.Error.Hint))
+	}
+	if result == nil {
+		return p.items
+	}
+	words, role := Status(result.Status)
+	p.bullet(paint.Cat(paint.Badge(role, words), paint.Space(1)), paint.Strong(run.Goal()))
+	p.items = append(p.items, scroll.Item{})
+	p.reasons(result.Reasons, result.Accepted)
+	p.paragraphs(result.Answer)
+	p.field("Next", paint.Accent(result.Hint).Bold())
+	p.delivery(result)
+	for _, slice := range run.Slices {
+		p.rule(sliceTitle(run, slice), StandingOf(run, slice).Light())
+		p.criteria(slice, StandingOf(run, slice), false)
+	}
+	for _, list := range []struct {
+		title string
+		lines []string
+	}{{"Risks", result.Risks}, {"Assumed without you", result.Assumptions}} {
+		p.pending = nil
+		p.heading(list.title)
+		for _, line := range list.lines {
+			p.bullet(paint.Warn("·"), paint.Plain(line))
+		}
+	}
+	return p.items
+}
+
+func (p *page) delivery(result *state.Result) {
+	if result.ChangedFiles > 0 && p.run.Start != nil {
+		p.add(scroll.Item{
+			Lead: label("Branch"), Text: paint.Dotted(paint.Plain(result.Branch), paint.Muted(text.Count(result.ChangedFiles, "file"))),
+			Tail: paint.Muted("diff ▸"), Target: Diff{Title: "whole run", From: p.run.Start.Tree, To: p.run.Tree},
+		})
+	}
+	p.field("Frozen", paint.Plain(result.Frozen))
+	var checks []paint.Line
+	for _, name := range slices.Sorted(maps.Keys(result.Checks)) {
+		checks = append(checks, paint.Cat(Mark(result.Checks[name]), paint.Plain(" "+name)))
+	}
+	p.field("Checks", paint.Join(paint.Space(2), checks...))
+	effort := []string{text.Count(result.Turns, "turn"), text.Count(result.Rounds, "round"), text.Clock(result.Elapsed.Std())}
+	if n := len(p.run.Regressions); n > 0 {
+		effort = append(effort, fmt.Sprintf("%s back", text.Count(n, "way")))
+	}
+	p.field("Took", paint.Dotted(paint.Plain(strings.Join(effort, " · ")), paint.Plain(text.Spent(result.CostUSD, result.Tokens))))
+	p.field("Package", paint.Muted(result.Package))
+}

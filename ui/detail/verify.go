@@ -1,0 +1,180 @@
+package detail
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"loopgate/state"
+	"loopgate/ui/paint"
+	"loopgate/ui/scroll"
+	"loopgate/ui/text"
+)
+
+// sealed reports whether a trial ran hidden cases that had not joined the work.
+func sealed(checked *state.Checked) bool { return checked.Overlay.Hidden > 0 }
+
+// Check is a line for a command that loopgate ran. It opens the command's output.
+func Check(checked *state.Checked) scroll.Item {
+	name := checked.Name
+	if checked.Repeat > 0 {
+		name += " again"
+	}
+	item := scroll.Item{
+		Lead: paint.Cat(Mark(checked.Outcome), paint.Space(1)), Text: paint.Strong(name), Clip: true,
+		Tail: paint.Muted(text.Took(checked.Took)),
+	}
+	if checked.Outcome != state.Passed {
+		item.Tail = paint.Dotted(paint.Bad(string(checked.Outcome)), item.Tail)
+	}
+	if sealed(checked) {
+		item.Text = paint.Cat(item.Text, paint.Muted("  cases that the maker does not see"))
+		return item
+	}
+	item.Text = paint.Cat(item.Text, paint.Muted("  "+checked.Run))
+	if checked.Log != "" {
+		item.Target = Log{Title: checked.Name + " · " + checked.Run, Path: checked.Log}
+	}
+	return item
+}
+
+func checkMarks(verified *state.Verified) paint.Line {
+	var marks []paint.Line
+	for _, check := range verified.Checks {
+		marks = append(marks, paint.Cat(standingMark(check), paint.Plain(" "+check.Name)))
+	}
+	return paint.Join(paint.Space(2), marks...)
+}
+
+func standingMark(check state.CheckStanding) paint.Line {
+	switch {
+	case !check.Green:
+		return Mark(state.Failed)
+	case len(check.Known)+len(check.Flaky) > 0:
+		return paint.Warn("!")
+	default:
+		return Mark(state.Passed)
+	}
+}
+
+func (p *page) verify(slice *state.Slice) {
+	if committed := slice.Committed; committed != nil {
+		p.add(scroll.Item{
+			Lead: paint.Good("✓ "), Text: paint.Plain("committed as " + short(committed.Commit)),
+			Tail: paint.Muted("diff ▸"), Target: SliceDiff(p.run, slice),
+		})
+		p.reasons(committed.Open, committed.Accepted)
+	}
+	if slice.Verified != nil {
+		p.heading("Checks")
+		for _, standing := range slice.Verified.Checks {
+			p.standing(standing, slice.Verified.Tree)
+		}
+	}
+	p.heading("Review")
+	p.judgements(slice)
+	p.heading("Findings")
+	for _, finding := range Findings(p.run, slice) {
+		p.add(finding.Item(p.run))
+	}
+	if waiting := p.run.Waiting; waiting != nil && waiting.SliceID == slice.ID {
+		p.heading("Approving accepts")
+		for _, reason := range waiting.Review {
+			p.add(FromReason(reason).Item(p.run))
+		}
+	}
+	p.claims(slice)
+	p.decided("Decided", slice.ID, state.AskVerdict, state.AskRegression)
+	p.turns(state.StageVerify, slice.ID)
+}
+
+func (p *page) standing(standing state.CheckStanding, tree string) {
+	item := scroll.Item{Text: paint.Strong(standing.Name)}
+	var digest string
+	for _, checked := range p.run.Checks {
+		if checked.Name == standing.Name && checked.Tree == tree && checked.Repeat == 0 {
+			if item = Check(checked); !standing.Green && !sealed(checked) {
+				digest = checked.Text
+			}
+		}
+	}
+	item.Lead = paint.Cat(standingMark(standing), paint.Space(1))
+	p.add(item)
+	p.items = append(p.items, Quoted(digest, 2)...)
+	p.field("  known", paint.Warn(strings.Join(standing.Known, ", ")))
+	p.field("  flaky", paint.Warn(strings.Join(standing.Flaky, ", ")))
+}
+
+// CheckerWord says what the checker made of a slice, or nothing before it has spoken.
+func CheckerWord(run *state.Run, slice *state.Slice) paint.Line {
+	switch verdict, _ := Review(run, slice); {
+	case verdict == nil:
+		return nil
+	case !verdict.Approved:
+		return paint.Bad("✗ rejected")
+	case slices.ContainsFunc(verdict.Findings, func(o state.Objection) bool { return o.Priority != "P2" }):
+		return paint.Warn("! objected")
+	default:
+		return paint.Good("✓ approved")
+	}
+}
+
+func (p *page) judgements(slice *state.Slice) {
+	p.field("Checker", CheckerWord(p.run, slice))
+	if strength := slice.Strength; strength != nil && strength.Tried > 0 {
+		caught := paint.Plain(fmt.Sprintf("%d of %d caught", strength.Caught, strength.Tried))
+		if n := len(strength.Unguarded); n > 0 {
+			caught = paint.Dotted(caught, paint.Warn(fmt.Sprintf("%d unguarded", n)))
+		}
+		p.field("Mutants", caught)
+	}
+	audit := slice.Audit
+	if audit == nil {
+		return
+	}
+	if n := len(audit.Findings); n > 0 {
+		p.field("Audit", paint.Plain(text.Count(n, "finding")))
+	} else {
+		p.field("Audit", paint.Good("✓ clean"))
+	}
+	if coverage := audit.Coverage; coverage != nil && coverage.Lines.Total > 0 {
+		p.field("Coverage", paint.Plain(fmt.Sprintf("%.0f%% of the change", coverage.Lines.Percent())))
+	}
+	p.field("High risk", paint.Warn(audit.HighRisk))
+}
+
+func (p *page) claims(slice *state.Slice) {
+	turns := p.run.TurnsOf(state.Maker, slice.ID)
+	if len(turns) == 0 || turns[len(turns)-1].Ended.Reply.Implement == nil {
+		return
+	}
+	reply := turns[len(turns)-1].Ended.Reply.Implement
+	p.heading("The maker claims")
+	p.field("Cause", paint.Plain(reply.RootCause))
+	for _, change := range reply.Changes {
+		p.field("Changed", paint.Cat(paint.Accent(change.File), paint.Plain("  "+change.Why)))
+	}
+	p.fields("Risks", reply.Risks)
+	p.fields("Look at", reply.LookAt)
+}
+
+func (p *page) reasons(open, accepted []state.Reason) {
+	for _, reason := range open {
+		p.bullet(paint.Warn("!"), paint.Plain(reason.Text))
+	}
+	for _, reason := range accepted {
+		p.bullet(paint.Good("✓"), paint.Muted("you accepted: "+reason.Text))
+	}
+}
+
+// SliceDiff is a slice's change so far.
+func SliceDiff(run *state.Run, slice *state.Slice) Diff {
+	diff := Diff{Title: "slice", From: slice.Base, To: run.Tree}
+	if place := slices.Index(run.Slices, slice); place >= 0 {
+		diff.Title = fmt.Sprintf("slice %d", place+1)
+	}
+	if slice.Committed != nil {
+		diff.To = slice.Committed.Tree
+	}
+	return diff
+}

@@ -1,0 +1,63 @@
+package text
+
+import (
+	"fmt"
+	"time"
+
+	"loopgate/state"
+)
+
+// Count gives a number with its noun: "1 case", "2 cases".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+		return "1 " + noun
+	case noun == "criterion":
+		return fmt.Sprintf("%d criteria", n)
+	default:
+		return fmt.Sprintf("%d %ss", n, noun)
+	}
+}
+
+// Place gives a file with its line, if it has one.
+func Place(file string, line int) string {
+	if file == "" || line <= 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+// Clock gives a time to the second: "42s", "4m02s", "1h05m".
+func Clock(d time.Duration) string {
+	switch seconds := int(d.Seconds()); {
+	case seconds < 60:
+		return fmt.Sprintf("%ds", seconds)
+	case seconds < 3600:
+		return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
+	default:
+		return fmt.Sprintf("%dh%02dm", seconds/3600, seconds/60%60)
+	}
+}
+
+// Took is Clock with tenths for a short time.
+func Took(d state.Duration) string {
+	if d.Std() < 10*time.Second {
+		return fmt.Sprintf("%.1fs", d.Std().Seconds())
+	}
+	return Clock(d.Std())
+}
+
+// Spent gives the cost, or the tokens when no agent gave a price, or "" when neither is known.
+func Spent(costUSD *float64, tokens int) string {
+	switch {
+	case costUSD != nil:
+		return fmt.Sprintf("$%.2f", *costUSD)
+	case tokens >= 1_000_000:
+		return fmt.Sprintf("%.1fM tokens", float64(tokens)/1e6)
+	case tokens >= 1000:
+		return fmt.Sprintf("%dk tokens", tokens/1000)
+	case tokens > 0:
+		return Count(tokens, "token")
+	}
+	return ""
+}
