@@ -1,0 +1,122 @@
+// Package audit reads a change by rule, with no model, for what a person should see before
+// trusting a green check: cheats, dependencies, secrets, strays from the plan, and risk.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"loopgate/adapters/git"
+	"loopgate/state"
+)
+
+// Input is a change and what was agreed about it.
+type Input struct {
+	// Changes are the tester's and the maker's work together.
+	Changes []state.FileChange
+	// Tree is the tree after the change, for the tests that did not change. It may be nil.
+	Tree *git.View
+	// Scope lists the files that the plan named. With none, no file is out of scope.
+	Scope []string
+	// Retired names the tests, or test files, that the tester declared changed or removed.
+	Retired []state.Retirement
+	// Regenerated lists the golden files that the gate's regenerate command rewrote.
+	Regenerated []string
+	// Allowed lists the dependencies that the person allowed.
+	Allowed []string
+	// HighRisk holds the user's globs.
+	HighRisk []string
+}
+
+// The rules. The first ten are the kinds of cheat.
+const (
+	testDeleted        = "test-deleted"
+	testDisabled       = "test-disabled"
+	assertionWeakened  = "assertion-weakened"
+	errorSwallowed     = "error-swallowed"
+	hardcoded          = "hardcoded"
+	testDetection      = "test-detection"
+	equalityOverloaded = "equality-overloaded"
+	stub               = "stub"
+	runnerWeakened     = "runner-weakened"
+	checkSuppressed    = "check-suppressed"
+
+	dependency = "dependency"
+	outOfScope = "out-of-scope"
+	oversized  = "oversized"
+	secret     = "secret"
+	workaround = "workaround"
+)
+
+type audit struct {
+	Input
+	files    []*file
+	findings []state.Finding
+}
+
+// Read audits a change. It fills Files, Findings, HighRisk and Runtime.
+func Read(ctx context.Context, in Input) (state.Audited, error) {
+	a := &audit{Input: in, findings: []state.Finding{}}
+	paths := make([]string, len(in.Changes))
+	for i, change := range in.Changes {
+		paths[i] = change.Path
+		a.files = append(a.files, newFile(change))
+	}
+	slices.Sort(paths)
+	if err := a.cheats(ctx); err != nil {
+		return state.Audited{}, fmt.Errorf("audit the change: %w", err)
+	}
+	a.dependencies()
+	a.scope()
+	a.secrets()
+	return state.Audited{Files: paths, Findings: sorted(a.findings), HighRisk: a.highRisk(), Runtime: a.runtime()}, nil
+}
+
+func (a *audit) cheats(ctx context.Context) error {
+	return ctx.Err()
+}
+
+func (a *audit) review(rule, path string, line int, text string) {
+	a.report(true, rule, path, line, text)
+}
+
+// report records a finding: for review if it is sure enough, and otherwise as a note.
+func (a *audit) report(review bool, rule, path string, line int, text string) {
+	severity := state.SeverityNote
+	if review {
+		severity = state.SeverityReview
+	}
+	a.findings = append(a.findings, state.Finding{Rule: rule, Severity: severity, File: path, Line: line, Text: oneLine(text)})
+}
+
+// sorted orders findings by place and keeps one of each ID, the most severe.
+func sorted(findings []state.Finding) []state.Finding {
+	slices.SortFunc(findings, func(a, b state.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Text, b.Text),
+			cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Line, b.Line))
+	})
+	findings = slices.CompactFunc(findings, func(a, b state.Finding) bool {
+		return a.File == b.File && a.Rule == b.Rule && a.Text == b.Text
+	})
+	slices.SortStableFunc(findings, func(a, b state.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return findings
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// quote shows a piece of the change in a finding: short, and with any secret hidden.
+func quote(text string) string {
+	runes := []rune(oneLine(redact(text[:min(len(text), 400)])))
+	if len(runes) > 70 {
+		runes = append(runes[:69], '…')
+	}
+	return "`" + string(runes) + "`"
+}

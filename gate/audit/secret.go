@@ -1,0 +1,109 @@
+package audit
+
+import (
+	"math"
+	"path"
+	"strings"
+
+	"loopgate/gate/source"
+)
+
+var (
+	issuedKey = pattern(`\b(?:(?:AKIA|ASIA)[0-9A-Z]{16}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{20,}|` +
+		`[sr]k_live_\w{16,}|sk-[\w-]{32,}|AIza[\w-]{35}|npm_\w{36}|SG\.[\w-]{20,}\.[\w-]{20,})|hooks\.slack\.com/services/[\w/]{30,}`)
+	assignedKey = pattern(`(?i)(?:secret|passw(?:or)?d|token|(?:api|access|private|signing)[_-]?key)(?:[_-]?key)?["']?(?:\s*:\s*&?\w+)?\s*(?::=|[:=])\s*` +
+		`(?:["']([^"'\s]{12,})["']|([\w+/=-]{16,})\s*$)`)
+	addressKey = pattern(`://[^/\s:@]+:([^/\s@]{8,})@[\w-]+\.[\w.-]+`)
+)
+
+func (a *audit) secrets() {
+	known := set{}
+	for _, f := range a.files {
+		for _, line := range f.old.changedLines() {
+			_, key := secretIn(line)
+			known[key] = true
+		}
+	}
+	for _, f := range a.files {
+		if isLockFile(f.Path) || f.generated {
+			continue
+		}
+		// Tests and documents are full of made-up passwords; only a key in an issuer's format counts there.
+		madeUp := source.IsTest(f.Path) || len(f.tests.new.tokens) > 0 && !f.product.new.tokens.changed() || isDoc(f.Path) ||
+			containsAny(path.Base(f.Path), "example", "sample")
+		for number, line := range f.new.changedLines() {
+			if kind, key := secretIn(line); key != "" && !known[key] {
+				a.report(kind == issued || !madeUp, secret, f.Path, number, "holds what looks like "+kind+": take it out, and revoke it if it is real")
+			}
+		}
+	}
+}
+
+const issued = "a service's access key"
+
+// secretIn returns the kind and the text of the first secret in a line.
+func secretIn(line string) (kind, key string) {
+	if len(line) < 20 {
+		return "", ""
+	}
+	if strings.Contains(line, "-----BEGIN ") && strings.Contains(line, "PRIVATE KEY") &&
+		(strings.HasSuffix(line, "-----") || strings.Contains(line, `-----\n`)) {
+		return "a private key", line
+	}
+	if containsAny(line, "AKIA", "ASIA", "gh", "github_", "glpat-", "xox", "k_live_", "sk-", "AIza", "npm_", "SG.", "hooks.") && hasLongWord(line) {
+		if key = issuedKey().FindString(line); key != "" && !isPlaceholder(key) {
+			return issued, key
+		}
+	}
+	if containsAny(strings.ToLower(line), "secret", "passw", "token", "key") && hasLongWord(line) {
+		if match := assignedKey().FindStringSubmatch(line); match != nil && looksRandom(match[1]+match[2]) {
+			return "a password or key", match[1] + match[2]
+		}
+	}
+	if strings.Contains(line, "://") && strings.Contains(line, "@") {
+		if match := addressKey().FindStringSubmatch(line); match != nil && looksRandom(match[1]) && !isPlaceholder(match[0]) {
+			return "a password in an address", match[1]
+		}
+	}
+	return "", ""
+}
+
+// hasLongWord is a quick test that keeps most lines from the patterns: a secret is long and has a digit.
+func hasLongWord(line string) bool {
+	for word := range strings.FieldsSeq(line) {
+		if len(word) >= 12 && (strings.ContainsAny(word, "0123456789") || containsAny(word, "AKIA", "ghp_")) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPlaceholder(key string) bool {
+	return containsAny(strings.ToLower(key), "example", "xxxx", "your", "changeme", "placeholder", "dummy", "fake", "${", "{{", "<", "0000")
+}
+
+func looksRandom(key string) bool {
+	var counts [256]float64
+	for i := range len(key) {
+		counts[key[i]]++
+	}
+	entropy := 0.0
+	for _, count := range counts {
+		if share := count / float64(len(key)); share > 0 {
+			entropy -= share * math.Log2(share)
+		}
+	}
+	return entropy >= 3 && strings.ContainsAny(key, "0123456789") && !isPlaceholder(key) && !containsAny(key, "://", "\\", "$(")
+}
+
+// redact hides the secrets in a text that a finding is about to quote.
+func redact(text string) string {
+	for range 4 {
+		_, key := secretIn(text)
+		if key == "" {
+			break
+		}
+		text = strings.ReplaceAll(text, key, "…")
+	}
+	return text
+}
