@@ -1,0 +1,48 @@
+package digest
+
+import "strings"
+
+const nodeRunner = "node --test"
+
+var testFile = lazy(`^(?:/.*|\S+|(?:.*/)?tests?/.*|.*[._-](?:test|spec))\.[cm]?[jt]sx?$`)
+
+// isTestFile reports the entry that Node makes for a file that defined no test,
+// did not load or ended early.
+func isTestFile(name string) bool {
+	return (strings.HasSuffix(name, "s") || strings.HasSuffix(name, "sx")) && testFile.has(name)
+}
+
+// failedFile records a test file that failed as a whole. That is a breakage,
+// unless the file is a plain script whose assertion failed.
+func (t *tally) failedFile(file string, report, printed *failure) {
+	f := t.breakage(portable(file))
+	if printed == nil || len(printed.details) == 0 {
+		printed = report
+	}
+	f.absorb(printed)
+	for _, d := range f.details {
+		f.broken = f.broken && !startsWith(d.text, "AssertionError")
+	}
+}
+
+// noteNodeCrash reads what Node prints for an uncaught error: a place, its
+// source, a caret, and only then the error.
+func noteNodeCrash(f *failure, text string) {
+	switch {
+	case startsWith(text, "^"):
+		if len(f.places) == 0 || len(f.details) < 3 {
+			f.details, f.sum = nil, 0
+		}
+	case startsWith(text, "Node.js v", "code: ", "generatedMessage: ", "operator: ", "diff: ", "Require stack:"), text == "}":
+	case isPlace(text):
+		f.frame("at " + text)
+	default:
+		f.note(text)
+	}
+}
+
+// isPlace reports a line that is only a file and a line number.
+func isPlace(text string) bool {
+	file := strings.TrimRight(text, "0123456789:")
+	return len(file) < len(text)-1 && text[len(file)] == ':' && isSourceFile(file) && (!strings.Contains(file, " ") || file[0] == '/')
+}
