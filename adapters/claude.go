@@ -3,6 +3,7 @@ package adapters
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -32,13 +33,20 @@ func launchClaude(request Request, model string) (proc.Spec, error) {
 	if model != "" {
 		args = append(args, "--model", model)
 	}
+	if fileIn(request.Dir, "CLAUDE.md") == "" && fileIn(request.Dir, "AGENTS.md") != "" {
+		args = append(args, "--append-system-prompt-file", "AGENTS.md")
+	}
 	prompt := request.Prompt
 	if strings.HasPrefix(strings.TrimSpace(prompt), "/") {
 		prompt = "Your task:\n" + prompt // or it is taken for a slash command
 	}
 	return proc.Spec{
-		Argv:  append(args, claudePermissions(request)...),
-		Env:   []string{"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1", "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1"},
+		Argv: append(args, claudePermissions(request)...),
+		Env: []string{
+			"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1",
+			// A background command would outlast the reply. So a slow test suite must be waited for instead.
+			"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", "BASH_DEFAULT_TIMEOUT_MS=" + cmp.Or(os.Getenv("BASH_DEFAULT_TIMEOUT_MS"), "600000"),
+		},
 		Stdin: strings.NewReader(prompt),
 	}, err
 }
@@ -78,6 +86,7 @@ type claudeReader struct {
 func (r *claudeReader) read(event gjson.Result) {
 	switch event.Get("type").Str {
 	case "stream_event":
+		r.retrying = nil
 		if piece := event.Get("event.delta.text").Str; piece != "" {
 			r.streamed, r.midLine = true, !strings.HasSuffix(piece, "\n")
 			r.say(piece)
@@ -151,10 +160,11 @@ func (r *claudeReader) toolUse(block gjson.Result) {
 
 func (r *claudeReader) toolResult(_, block gjson.Result) bool {
 	id, failed, content := block.Get("tool_use_id").Str, block.Get("is_error").Bool(), block.Get("content")
-	text := content.Str
+	parts := []string{content.Str}
 	for _, part := range content.Get("#.text").Array() {
-		text += part.Str
+		parts = append(parts, part.Str)
 	}
+	text := strings.Join(parts, "")
 	switch {
 	case id == "":
 	case id != r.replyCall:

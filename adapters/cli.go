@@ -95,11 +95,11 @@ func (t *transcript) response(request Request, exit proc.Exit) (Response, error)
 	response := Response{Usage: t.usage, Unreadable: request.badExit(exit)}
 	switch {
 	case t.refusal != nil:
-		return response, t.refusal
+		return Response{Usage: t.usage}, t.refusal
 	case response.Unreadable != "" && t.retrying != nil:
-		return response, t.retrying
+		return Response{Usage: t.usage}, t.retrying
 	case exit.Code != 0 && !exit.TimedOut && !t.began:
-		return response, state.Hinted("check that `"+t.cli.name+"` works by itself; `"+t.cli.install+"` updates it",
+		return Response{}, state.Hinted("check that `"+t.cli.name+"` works by itself; `"+t.cli.install+"` updates it",
 			"%s could not start: %s", t.cli.title, oneLine(cmp.Or(t.complaint, response.Unreadable)))
 	case t.failure != "" && !exit.TimedOut:
 		response.Unreadable = oneLine(t.cli.title + " failed: " + t.failure)

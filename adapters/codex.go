@@ -110,12 +110,14 @@ func (r *codexReader) item(item gjson.Result, completed bool) {
 	}
 	r.answered, r.attempts, r.retrying = true, 0, nil
 	switch kind {
-	case "agent_message", "reasoning":
-		if text := item.Get("text").Str; completed {
-			if kind == "agent_message" {
-				r.answer = text
-			}
-			r.sayLine(text)
+	case "agent_message":
+		if completed {
+			r.answer = item.Get("text").Str
+			r.sayUnlessReply(r.answer)
+		}
+	case "reasoning":
+		if completed {
+			r.sayLine(item.Get("text").Str)
 		}
 	case "command_execution":
 		output := item.Get("aggregated_output").Str
@@ -129,6 +131,13 @@ func (r *codexReader) item(item gjson.Result, completed bool) {
 		r.tool(item, completed, item.Get("tool").Str, item.Get("server").Str, item.Get("error.message").Str)
 	case "web_search":
 		r.tool(item, completed, "search", item.Get("query").Str, "")
+	}
+}
+
+// sayUnlessReply keeps bare JSON off the screen, which shows the reply in its own way.
+func (r *codexReader) sayUnlessReply(text string) {
+	if !strings.HasPrefix(text, "{") || !gjson.Valid(text) {
+		r.sayLine(text)
 	}
 }
 

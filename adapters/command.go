@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"math"
@@ -26,7 +27,7 @@ func findCommand(name string, argv []string, checkout string) (Agent, error) {
 	}
 	agent := command{argv: []string{program}}
 	for _, argument := range argv[1:] {
-		agent.argv = append(agent.argv, inCheckout(argument, checkout))
+		agent.argv = append(agent.argv, cmp.Or(fileIn(checkout, argument), argument))
 	}
 	return agent, nil
 }

@@ -89,7 +89,7 @@ func locate(program, checkout string) (string, error) {
 		return exec.LookPath(program)
 	}
 	if !strings.Contains(program, "/") {
-		if path, err := exec.LookPath(program); err == nil || inCheckout(program, checkout) == program {
+		if path, err := exec.LookPath(program); err == nil || fileIn(checkout, program) == "" {
 			return path, err
 		}
 	}
@@ -100,14 +100,14 @@ func locate(program, checkout string) (string, error) {
 	return exec.LookPath(path)
 }
 
-// inCheckout returns the full path of an argument that names a file in the checkout, and any other as it is.
-func inCheckout(argument, checkout string) string {
-	path, err := filepath.Abs(filepath.Join(checkout, argument))
-	if err != nil || filepath.IsAbs(argument) {
-		return argument
+// fileIn returns the full path of the file that a relative name has in dir, or "" if there is none.
+func fileIn(dir, name string) string {
+	path, err := filepath.Abs(filepath.Join(dir, name))
+	if err != nil || filepath.IsAbs(name) {
+		return ""
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return argument
+		return ""
 	}
 	return path
 }

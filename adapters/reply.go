@@ -47,11 +47,12 @@ func complete(reply state.Reply, source gjson.Result) error {
 		return completeFrame(reply.Frame)
 	case reply.Model != nil && !source.Get("contradictions").Exists():
 		return errors.New(`"contradictions" is missing; give [] for none`)
-	case reply.Gate != nil && reply.Gate.Command == "":
-		return errors.New(`"command" is missing`)
+	case reply.Gate != nil && (reply.Gate.Command == "" || source.Get("command").Type != gjson.String):
+		return errors.New(`"command" must be a shell command, as one string`)
 	case reply.Implement != nil:
-		// A schema that requires every field draws a kind from a maker that is not blocked.
-		if blocked := reply.Implement.Blocked; blocked != nil && blocked.Fact == "" {
+		// The strict schema draws a kind, beside a blank fact, from a maker that is not blocked.
+		blocked := reply.Implement.Blocked
+		if blocked != nil && blocked.Fact == "" && (blocked.Kind == "" || source.Get("blocked.fact").Exists()) {
 			reply.Implement.Blocked = nil
 		}
 	case reply.Verify != nil:

@@ -66,6 +66,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	}
 	kin.leader = cmd.Process.Pid
 	defer entrust(kin.leader)()
+	streams.feed(spec.Stdin)
 
 	exit, err := wait(ctx, cmd, spec, kin)
 	await(streams.ended, flushGrace)

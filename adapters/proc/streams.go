@@ -17,6 +17,7 @@ const pipeCapacity = 1 << 20
 // streams copies a child's output. It owns the pipes, because os/exec would
 // either wait for every process that holds one or drop what is still unread.
 type streams struct {
+	stdin        io.WriteCloser
 	ours, theirs []*os.File
 	copiers      sync.WaitGroup
 	ended        chan struct{}
@@ -27,7 +28,7 @@ func start(cmd *exec.Cmd, spec Spec) (*streams, error) {
 	s := &streams{ended: make(chan struct{})}
 	err := s.connect(cmd, spec)
 	if err == nil {
-		err = startWithInput(cmd, spec.Stdin)
+		err = cmd.Start()
 	}
 	for _, end := range s.theirs {
 		_ = end.Close()
@@ -40,6 +41,11 @@ func start(cmd *exec.Cmd, spec Spec) (*streams, error) {
 }
 
 func (s *streams) connect(cmd *exec.Cmd, spec Spec) (err error) {
+	if spec.Stdin != nil {
+		if s.stdin, err = cmd.StdinPipe(); err != nil {
+			return err
+		}
+	}
 	if cmd.Stdout, err = s.pipe(spec.Stdout); err != nil {
 		return err
 	}
@@ -51,22 +57,14 @@ func (s *streams) connect(cmd *exec.Cmd, spec Spec) (err error) {
 	return err
 }
 
-func startWithInput(cmd *exec.Cmd, input io.Reader) error {
-	if input == nil {
-		return cmd.Start()
+// feed gives the child its input, which it need not read.
+func (s *streams) feed(input io.Reader) {
+	if input != nil {
+		go func() {
+			_, _ = io.Copy(s.stdin, input)
+			_ = s.stdin.Close()
+		}()
 	}
-	stdin, err := cmd.StdinPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	go func() {
-		_, _ = io.Copy(stdin, input) // a child need not read its input
-		_ = stdin.Close()
-	}()
-	return nil
 }
 
 // pipe returns the child's end of a pipe that is copied to the writer.
