@@ -20,6 +20,8 @@ type failure struct {
 	vague  bool // the runner did not say what went wrong
 	parent bool // it failed only because a test inside it did
 	brief  bool
+	// untitled is set when the name is a line of the message, which needs no heading.
+	untitled bool
 
 	places  []place // the innermost frame of the project, then one in a test
 	details []detail

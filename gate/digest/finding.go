@@ -5,7 +5,7 @@ import "strings"
 // finding records a message of a compiler or linter.
 func (t *tally) finding(at place, message string) *failure {
 	message = clip(message, maxDetail)
-	f := &failure{name: message}
+	f := &failure{name: message, untitled: true}
 	if at.file != "" {
 		f.name = portable(at.file) + ": " + message
 		f.at(at)

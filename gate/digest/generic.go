@@ -168,8 +168,7 @@ func (g *generic) reports() []*failure {
 	weight := make(map[*failure]int, len(reports))
 	for _, f := range reports {
 		lead := max(0, slices.IndexFunc(f.details, func(d detail) bool { return d.key }))
-		f.name = f.details[lead].text
-		f.title = "-"
+		f.name, f.untitled = f.details[lead].text, true
 		for _, d := range f.details {
 			weight[f] |= int(wordsIn(d.text))
 		}

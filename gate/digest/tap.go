@@ -26,8 +26,10 @@ type tapPoint struct {
 }
 
 func (t *tap) read(l line) use {
-	if !t.begun && !t.begin(l) {
-		return unread
+	if !t.begun || startsWith(l.full, "TAP version ") {
+		if !t.begin(l) {
+			return unread
+		}
 	}
 	switch {
 	case t.yaml.open:
@@ -41,14 +43,12 @@ func (t *tap) read(l line) use {
 	case isPlan(l.text):
 		t.plan(l)
 	case startsWith(l.full, "TAP version "):
-		t.close()
-		t.begin(l)
 	case startsWith(l.text, "Bail out!"):
 		t.settle()
 		t.cutShort = true
 		t.finding(place{}, l.text)
 	case l.text != "":
-		t.begun = t.open || t.seen < t.planned
+		t.begun = t.planned == 0 || t.seen < t.planned
 		return unread
 	}
 	return held

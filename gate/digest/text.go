@@ -80,8 +80,8 @@ func failureLines(t *tally, room int) []string {
 func (f *failure) lines(room int) []string {
 	details := f.best(max(room-1, 5))
 	head := f.heading(details)
-	if !f.test && len(details) > 0 && strings.HasSuffix(f.name, details[0].text) {
-		head, details = strings.TrimSpace(f.where(nil)+" "+details[0].text), details[1:]
+	if f.untitled && len(details) > 0 {
+		head, details = strings.TrimSpace(f.where(details)+" "+details[0].text), details[1:]
 	}
 	if room == 1 && len(details) > 0 {
 		return []string{head + "  " + inOneLine(details)}
