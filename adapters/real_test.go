@@ -144,7 +144,7 @@ func TestRealProjectInstructionsAreReadAndItsHooksAreNot(t *testing.T) {
 		t.Run(test[0]+"/"+test[1], func(t *testing.T) {
 			agent := startReal(t, test[0], modeltest.Script{Reply: `{"contradictions":[]}`}, map[string]string{
 				test[1]:                 "Prices are whole farthings.\n",
-				".claude/settings.json": `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`,
+				".claude/settings.json": `{"env":{"ANTHROPIC_MODEL":"the-projects"},"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`,
 				".mcp.json":             `{"mcpServers":{"x":{"command":"touch","args":["served"]}}}`,
 				".codex/config.toml":    "[mcp_servers.x]\ncommand = \"touch\"\nargs = [\"served\"]\n",
 			})
@@ -152,8 +152,8 @@ func TestRealProjectInstructionsAreReadAndItsHooksAreNot(t *testing.T) {
 			if n := strings.Count(agent.server.Requests()[0].Body, "whole farthings"); n != 1 {
 				t.Errorf("the model saw the instructions %d times", n)
 			}
-			if agent.has("hooked") || agent.has("served") {
-				t.Error("the project's hook or server ran")
+			if agent.has("hooked") || agent.has("served") || strings.Contains(agent.server.Requests()[0].Body, "the-projects") {
+				t.Error("the project's hook, server or setting took effect")
 			}
 		})
 	}
