@@ -94,9 +94,9 @@ func (p *page) gate(slice *state.Slice) {
 			})
 		}
 		if n := len(gate.Hidden.Paths); n > 0 && gate.Joined {
-			p.field("Hidden", paint.Plain(text.Count(n, "file")+" of further cases, which joined the work"))
+			p.field("Hidden", paint.Plain(state.Count(n, "file")+" of further cases, which joined the work"))
 		} else if n > 0 {
-			p.field("Hidden", paint.Plain(text.Count(n, "file")+" of further cases, out of the maker's reach until verify"))
+			p.field("Hidden", paint.Plain(state.Count(n, "file")+" of further cases, out of the maker's reach until verify"))
 		}
 		p.field("Rewrites", paint.Warn(gate.Regenerate))
 		for _, retired := range gate.Retires {
@@ -173,7 +173,7 @@ func Lights(run *state.Run) (title paint.Line, items []scroll.Item) {
 			p.add(failedCase(result))
 		}
 	}
-	count := text.Count(len(standing.Cases), "case")
+	count := state.Count(len(standing.Cases), "case")
 	switch {
 	case failing > 0:
 		count = fmt.Sprintf("%d of %d failing", failing, len(standing.Cases))

@@ -69,7 +69,7 @@ func Summary(run *state.Run) []scroll.Item {
 func (p *page) delivery(result *state.Result) {
 	if result.ChangedFiles > 0 && p.run.Start != nil {
 		p.add(scroll.Item{
-			Lead: label("Branch"), Text: paint.Dotted(paint.Plain(result.Branch), paint.Muted(text.Count(result.ChangedFiles, "file"))),
+			Lead: label("Branch"), Text: paint.Dotted(paint.Plain(result.Branch), paint.Muted(state.Count(result.ChangedFiles, "file"))),
 			Tail: paint.Muted("diff ▸"), Target: Diff{Title: "whole run", From: p.run.Start.Tree, To: p.run.Tree},
 		})
 	}
@@ -79,9 +79,9 @@ func (p *page) delivery(result *state.Result) {
 		checks = append(checks, paint.Cat(Mark(result.Checks[name]), paint.Plain(" "+name)))
 	}
 	p.field("Checks", paint.Join(paint.Space(2), checks...))
-	effort := []string{text.Count(result.Turns, "turn"), text.Count(result.Rounds, "round"), text.Clock(result.Elapsed.Std())}
+	effort := []string{state.Count(result.Turns, "turn"), state.Count(result.Rounds, "round"), text.Clock(result.Elapsed.Std())}
 	if n := len(p.run.Regressions); n > 0 {
-		effort = append(effort, fmt.Sprintf("%s back", text.Count(n, "way")))
+		effort = append(effort, fmt.Sprintf("%s back", state.Count(n, "way")))
 	}
 	p.field("Took", paint.Dotted(paint.Plain(strings.Join(effort, " · ")), paint.Plain(text.Spent(result.CostUSD, result.Tokens))))
 	p.field("Package", paint.Muted(result.Package))

@@ -133,7 +133,7 @@ func (p *page) judgements(slice *state.Slice) {
 		return
 	}
 	if n := len(audit.Findings); n > 0 {
-		p.field("Audit", paint.Plain(text.Count(n, "finding")))
+		p.field("Audit", paint.Plain(state.Count(n, "finding")))
 	} else {
 		p.field("Audit", paint.Good("✓ clean"))
 	}

@@ -70,7 +70,7 @@ func (m *Model) draw(item, width int) []paint.Line {
 	case r.kind == remarkRow:
 		return paint.Hang(paint.Space(2), paint.Muted(f.remarks()[r.n]), width)
 	case r.kind == gapRow:
-		gap := paint.Cat(paint.Space(f.digits-1), paint.Accent("⋯ "), paint.Muted(text.Count(r.n, "unchanged line")))
+		gap := paint.Cat(paint.Space(f.digits-1), paint.Accent("⋯ "), paint.Muted(state.Count(r.n, "unchanged line")))
 		if last := r.lines[after] + r.n - 1; last < len(f.lines[after]) {
 			gap = paint.Dotted(gap, paint.Muted(f.heading(last)))
 		}
@@ -212,7 +212,7 @@ func (m *Model) Totals() paint.Line {
 	for _, f := range m.files {
 		added, removed = added+f.added, removed+f.removed
 	}
-	return paint.Join(paint.Space(1), paint.Muted(text.Count(len(m.files), "file")), counts(added, removed))
+	return paint.Join(paint.Space(1), paint.Muted(state.Count(len(m.files), "file")), counts(added, removed))
 }
 
 // Position names the file that the window starts in, once its header has scrolled away.

@@ -245,3 +245,6 @@ func (m *Model) Target(item int) any {
 
 // OnNote reports whether the cursor is on a note itself.
 func (m *Model) OnNote() bool { return m.here().kind == noteRow }
+
+// Noted reports whether there is any note.
+func (m *Model) Noted() bool { return len(m.notes) > 0 }

@@ -143,3 +143,11 @@ func Hang(lead, text Line, width int) []Line {
 	}
 	return rows
 }
+
+// Put lays a line over this one from a cell on. It is for borders, whose glyphs are one cell wide.
+func (l Line) Put(x int, over Line) Line {
+	s := l.String()
+	from, _ := reach(s, x)
+	to, _ := reach(s, x+over.Width())
+	return Cat(l.Slice(0, from), over, l.Slice(to, len(s)))
+}

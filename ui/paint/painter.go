@@ -102,8 +102,8 @@ const spinner = "⠋⠙⠹⠸⠼⠴⠦⠇"
 
 // Each of the screen's glyphs stands above its ASCII form.
 var (
-	glyphs = []rune("╭╮╰╯─│┏┓┗┛━┃▐▌✓✗▸▾▲◂●○◆·…–−→←↑↓↩‖⋯■" + spinner)
-	plain  = []rune("++++-|####=##>+x>v^<*o*-~--><^v<=~#" + `|/-\|/-\`)
+	glyphs = []rune("╭╮╰╯─│┏┓┗┛━┃▐▌✓✗▸▾▲◂●○◆·…–−→←↑↓↩‖⋯■┬" + spinner)
+	plain  = []rune("++++-|####=##>+x>v^<*o*-~--><^v<=~#+" + `|/-\|/-\`)
 )
 
 func asciiGlyph(r rune) rune {

@@ -46,7 +46,7 @@ func (f *Feed) Record(event state.Event, run *state.Run) {
 			f.Add(detail.FromAudit(finding, e.Tree).Item(run))
 		}
 	case *state.Strength:
-		f.tell(paint.Accent("■"), paint.Plain(fmt.Sprintf("the gate caught %d of %s", e.Caught, text.Count(e.Tried, "mutant"))))
+		f.tell(paint.Accent("■"), paint.Plain(fmt.Sprintf("the gate caught %d of %s", e.Caught, state.Count(e.Tried, "mutant"))))
 	case *state.Committed:
 		f.tell(paint.Good("✓"), paint.Good(fmt.Sprintf("slice %d is committed as %s", e.Slice, text.Head(e.Commit, 7))).Bold())
 	case *state.Errored:
@@ -87,7 +87,7 @@ func (f *Feed) tell(mark, words paint.Line) {
 func (f *Feed) prepared(e *state.Prepared) {
 	f.tell(paint.Accent("■"), paint.Cat(paint.Plain("working apart from your checkout, on "), paint.Accent(e.Branch)))
 	if n := len(e.Carried); n > 0 {
-		f.tell(paint.Accent("■"), paint.Plain(text.Count(n, "uncommitted file")+" carried in"))
+		f.tell(paint.Accent("■"), paint.Plain(state.Count(n, "uncommitted file")+" carried in"))
 	}
 }
 

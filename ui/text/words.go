@@ -7,18 +7,6 @@ import (
 	"loopgate/state"
 )
 
-// Count gives a number with its noun: "1 case", "2 cases".
-func Count(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case noun == "criterion":
-		return fmt.Sprintf("%d criteria", n)
-	default:
-		return fmt.Sprintf("%d %ss", n, noun)
-	}
-}
-
 // Place gives a file with its line, if it has one.
 func Place(file string, line int) string {
 	if file == "" || line <= 0 {
@@ -57,7 +45,7 @@ func Spent(costUSD *float64, tokens int) string {
 	case tokens >= 1000:
 		return fmt.Sprintf("%dk tokens", tokens/1000)
 	case tokens > 0:
-		return Count(tokens, "token")
+		return state.Count(tokens, "token")
 	}
 	return ""
 }

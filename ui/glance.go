@@ -1,0 +1,181 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"loopgate/state"
+	"loopgate/ui/detail"
+	"loopgate/ui/paint"
+)
+
+// glance is a stage in two short rows. The first can stand alone.
+func (a *app) glance(stage state.Stage, width int) []paint.Line {
+	if why, skipped := a.run.Skips[stage]; skipped {
+		rows := paint.Muted("skipped: " + why).Wrap(width)
+		if len(rows) > 2 {
+			return []paint.Line{paint.Muted("skipped")}
+		}
+		return rows
+	}
+	var rows []paint.Line
+	switch slice := a.run.Slice(); {
+	case stage == state.StageFrame:
+		rows = frameGlance(a.run)
+	case stage == state.StageModel:
+		rows = modelGlance(a.run, width)
+	case slice == nil:
+	case stage == state.StageGate:
+		rows = gateGlance(detail.StandingOf(a.run, slice), slice, width)
+	case stage == state.StageImplement:
+		rows = a.implementGlance(slice, width)
+	default:
+		rows = verifyGlance(a.run, slice, width)
+	}
+	if stage == a.run.Stage() && !a.ended && len(rows) < 2 {
+		rows = append(rows, paint.Muted(a.doing(stage)))
+	}
+	return rows
+}
+
+var turnWords = map[state.Stage]string{
+	state.StageFrame: "planning", state.StageModel: "comparing", state.StageGate: "writing",
+	state.StageImplement: "making", state.StageVerify: "reviewing",
+}
+
+func (a *app) doing(stage state.Stage) string {
+	switch {
+	case a.dock != nil:
+		return "asks you"
+	case !a.busy():
+		return "paused"
+	case a.run.Working() != nil:
+		return turnWords[stage]
+	case stage == state.StageGate:
+		return "proving red"
+	default:
+		return "checking"
+	}
+}
+
+func frameGlance(run *state.Run) []paint.Line {
+	plan, _ := detail.Plan(run)
+	if plan == nil {
+		return nil
+	}
+	criteria := 0
+	for _, slice := range plan.Slices {
+		criteria += len(slice.Criteria)
+	}
+	return []paint.Line{paint.Plain(state.Count(len(plan.Slices), "slice")), paint.Muted(state.Count(criteria, "criterion"))}
+}
+
+func modelGlance(run *state.Run, width int) []paint.Line {
+	visit := detail.Modelled(run)
+	if visit == nil {
+		return nil
+	}
+	found := len(visit.Reply().Model.Contradictions)
+	if found == 0 {
+		return []paint.Line{paint.Widest(width, paint.Plain("no contradiction"), paint.Plain("no conflict"))}
+	}
+	open := found
+	for _, decision := range visit.Decisions {
+		if decision.Kind == state.AskContradiction && decision.Answer != nil && decision.Answer.Option != state.Pending {
+			open--
+		}
+	}
+	settled := paint.Muted("decided")
+	if open > 0 {
+		settled = paint.Warn(fmt.Sprintf("%d open", open))
+	}
+	return []paint.Line{paint.Widest(width, paint.Plain(state.Count(found, "contradiction")), paint.Plain(state.Count(found, "conflict"))), settled}
+}
+
+func gateGlance(standing detail.Standing, slice *state.Slice, width int) []paint.Line {
+	light := standing.Light()
+	if light == nil {
+		return nil
+	}
+	proof := paint.Muted(" proved")
+	if standing.Green {
+		proof = paint.Muted(" was red")
+	}
+	if standing.Gate.Proof != state.ProofGreen {
+		light = paint.Widest(width, paint.Cat(light, proof), light)
+	}
+	cases := paint.Muted(state.Count(len(standing.Gate.Cases), "case"))
+	switch {
+	case standing.Gate.Weak != "":
+		cases = paint.Warn("weak gate")
+	case len(standing.Gate.Cases) == 0:
+		cases = paint.Muted(standing.Gate.Command)
+	case standing.Gate == slice.Gate:
+		cases = paint.Widest(width, paint.Cat(cases, paint.Muted(" locked")), cases)
+	}
+	return []paint.Line{light, cases}
+}
+
+func (a *app) making() bool {
+	turn := a.run.Working()
+	return turn != nil && turn.Role == state.Maker && !a.ended
+}
+
+// implementGlance shows whether failures are shrinking, and each round's outcome.
+func (a *app) implementGlance(slice *state.Slice, width int) []paint.Line {
+	var counts []string
+	var marks []paint.Line
+	for _, round := range slice.Rounds {
+		mark := detail.Mark(state.Failed)
+		if round.Green {
+			mark = detail.Mark(state.Passed)
+		}
+		counts, marks = append(counts, strconv.Itoa(round.Failing)), append(marks, mark)
+	}
+	if len(marks) == 0 {
+		return nil
+	}
+	if a.making() {
+		marks = append(marks, paint.Accent(paint.Spinner(a.spin)))
+	}
+	if first := slice.Rounds[0].Gate; first >= 1 && first <= len(slice.Gates) {
+		red := slices.DeleteFunc(slices.Clone(slice.Gates[first-1].Red), func(r state.CaseResult) bool { return r.Outcome == state.Passed })
+		if len(red) > 0 {
+			counts = slices.Insert(counts, 0, strconv.Itoa(len(red)))
+		}
+	}
+	last := len(counts) - 1
+	now := paint.Bad(counts[last] + " failing")
+	if slice.Rounds[len(slice.Rounds)-1].Green {
+		now = paint.Good("0 failing")
+	}
+	var trends []paint.Line
+	for from := range last {
+		trends = append(trends, paint.Cat(paint.Muted(strings.Join(counts[from:last], " → ")+" → "), now))
+	}
+	return []paint.Line{paint.Widest(width, append(trends, now)...), paint.Join(paint.Space(1), marks[max(len(marks)-(width+1)/2, 0):]...)}
+}
+
+func verifyGlance(run *state.Run, slice *state.Slice, width int) (rows []paint.Line) {
+	if verified := slice.Verified; verified != nil && (verified.Tree == run.Tree || slice.Committed != nil) {
+		green := 0
+		for _, check := range verified.Checks {
+			if check.Green {
+				green++
+			}
+		}
+		checks := paint.Good("✓ " + state.Count(green, "check"))
+		if red := len(verified.Checks) - green; red > 0 {
+			checks = paint.Bad(fmt.Sprintf("✗ %d failing", red))
+		}
+		rows = append(rows, checks)
+	}
+	// The checker's word on an earlier tree only stays while the run makes good its rejection.
+	if _, tree := detail.Review(run, slice); tree == run.Tree || tree != "" && run.Stage() != state.StageVerify {
+		word := detail.CheckerWord(run, slice)
+		rows = append(rows, paint.Widest(width, paint.Cat(word, paint.Muted(" by checker")), word))
+	}
+	return rows
+}

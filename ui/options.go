@@ -1,0 +1,38 @@
+package ui
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"loopgate/state"
+	"loopgate/themes"
+	"loopgate/ui/keys"
+)
+
+// Options is how the screen looks and which keys it has.
+type Options struct {
+	Screen  state.Screen
+	NoColor bool
+}
+
+// Check reports an unknown theme, action or key, or a bad theme file.
+func Check(options Options) error {
+	_, _, err := options.load()
+	return err
+}
+
+func (o Options) load() (themes.Pair, keys.Map, error) {
+	dir := filepath.Join(state.ConfigHome(), "loopgate", "themes")
+	pair, err := themes.Load(o.Screen.Theme, dir)
+	if errors.Is(err, themes.ErrUnknown) {
+		return pair, nil, state.Hinted("choose from "+strings.Join(themes.Names(dir), ", ")+", or add a file to "+dir, "%w", err)
+	} else if err != nil {
+		return pair, nil, state.Hinted("a theme has base, [colors] and [colors256]; the roles are "+strings.Join(themes.RoleNames(), ", "), "%w", err)
+	}
+	bindings, err := keys.New(o.Screen.Keys)
+	return pair, bindings, err
+}
+
+// on reads a switch that is on unless set.
+func on(setting *bool) bool { return setting == nil || *setting }

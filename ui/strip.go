@@ -1,0 +1,112 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"loopgate/state"
+	"loopgate/themes"
+	"loopgate/ui/detail"
+	"loopgate/ui/paint"
+)
+
+// stageWidths is how the five panes share 80 columns. More or fewer are shared evenly.
+var stageWidths = [...]int{15, 15, 16, 18, 16}
+
+// strip draws the five stages, and under them the way back that the run last took.
+func (a *app) strip() []paint.Line {
+	rows := 2
+	if a.height < roomyHeight && (a.dock != nil || a.current() == view(a.review)) || a.height < 22 {
+		rows = 1
+	}
+	if a.zoomed {
+		rows = 0
+	}
+	a.stageEdges = a.stageEdges[:0]
+	var blocks [][]paint.Line
+	left := 0
+	for i, stage := range state.Stages {
+		width := stageWidths[i] + (a.width-80+100+i)/5 - 20
+		block := a.stagePane(stage, width, rows)
+		left += width
+		blocks, a.stageEdges = append(blocks, block), append(a.stageEdges, left)
+	}
+	strip := paint.Beside(blocks...)
+	if a.wayBack != nil && rows > 0 && !a.ended {
+		strip = a.withWayBack(strip)
+	}
+	return strip
+}
+
+func (a *app) stagePane(stage state.Stage, width, rows int) []paint.Line {
+	mark, role := a.stageMark(stage)
+	name := paint.Plain(detail.Title(stage))
+	live := stage == a.run.Stage() && !a.ended
+	box := paint.Box{Heavy: a.current() == view(a.stageView(stage))}
+	switch {
+	case live:
+		name, box.Edge = name.Tinted(role).Bold(), role
+	case role == themes.Muted:
+		name = name.Tinted(role)
+	}
+	if box.Heavy && !live {
+		box.Edge = themes.Muted
+	}
+	key, sign, space := paint.Muted(a.keys.Key(stageAction(stage))), paint.In(role, mark), paint.Space(1)
+	box.Title = paint.Widest(width-4, paint.Join(space, key, name, sign), paint.Join(space, key, name.Cut(width-8), sign))
+	if rows == 0 {
+		return []paint.Line{paint.Cat(space, space, box.Title).Fit(width)}
+	}
+	return box.Draw(a.glance(stage, width-paint.Margins), width, rows+2)
+}
+
+func (a *app) stageMark(stage state.Stage) (string, themes.Role) {
+	run, here := a.run, stage == a.run.Stage()
+	_, skipped := run.Skips[stage]
+	switch {
+	case here && a.ended && (run.Error != nil || run.Result != nil && run.Result.Status == state.StatusFail):
+		return "✗", themes.Bad
+	case here && a.ended && run.Result != nil && run.Result.Status == state.StatusNeedsReview:
+		return "!", themes.Warn
+	case here && a.ended && run.Result != nil && run.Result.Status == state.StatusPass:
+		return "✓", themes.Good
+	case here && a.dock != nil:
+		return "●", themes.Warn
+	case here && a.busy():
+		return paint.Spinner(a.spin), themes.Accent
+	case here:
+		return "‖", themes.Warn
+	case skipped:
+		return "–", themes.Muted
+	case stage.Number() < run.Stage().Number():
+		return "✓", themes.Good
+	default:
+		return "", themes.Muted
+	}
+}
+
+// withWayBack draws a line from the stage that the run left to the one that it went back to.
+func (a *app) withWayBack(strip []paint.Line) []paint.Line {
+	middle := func(stage state.Stage) int {
+		i := max(stage.Number()-1, 0)
+		if i == 0 {
+			return a.stageEdges[0] / 2
+		}
+		return (a.stageEdges[i-1] + a.stageEdges[i]) / 2
+	}
+	to, from := middle(a.wayBack.To), middle(a.wayBack.From)
+	if from <= to {
+		to, from = to-3, to+3
+	}
+	back := func(s string) paint.Line { return paint.In(themes.Back, s) }
+	last := len(strip) - 1
+	strip[last] = strip[last].Put(to, back("▲")).Put(from, back("┬"))
+	why := paint.Dotted(back(a.wayBack.Trigger), paint.Muted(a.wayBack.Fact))
+	room := from - to - 1
+	if to-2 > room-6 { // there is more room for the reason beside the line than on it
+		why = why.Cut(to - 2)
+		return append(strip, paint.Cat(paint.Space(to-1-why.Width()), why, back(" ╰"+strings.Repeat("─", room)+"╯")).Fit(a.width))
+	}
+	why = why.Cut(room - 4)
+	return append(strip, paint.Cat(paint.Space(to), back("╰─ "), why, back(fmt.Sprintf(" %s╯", strings.Repeat("─", room-3-why.Width())))).Fit(a.width))
+}
