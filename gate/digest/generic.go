@@ -27,12 +27,14 @@ type generic struct {
 	noTests  bool
 	allWell  bool
 	examined int
+	upToDate bool // Gradle found that the tests need not run again
 }
 
 func (g *generic) read(l line) {
 	if l.text == "" || isChatter(l.text) {
 		return
 	}
+	g.upToDate = g.upToDate || strings.HasSuffix(l.text, ":test UP-TO-DATE")
 	m, name := shapeOf(l.text)
 	switch m {
 	case markPass:
@@ -111,7 +113,7 @@ func (g *generic) closing(text string, words tone) bool {
 	if len(text) > 160 {
 		return false
 	}
-	if startsWith(text, "No test", "no test", "No spec", "Couldn't find any files to test", "✘ Couldn't find any") {
+	if startsWith(text, "No test", "no test", "No spec", "Error: No test", "Couldn't find any files to test", "✘ Couldn't find any") {
 		g.noTests = true
 		return true
 	}
@@ -135,7 +137,7 @@ func (g *generic) complete(all *tally, exit int, tested bool) {
 	if !tested {
 		all.passed.take(g.tests.passed, "")
 		all.skipped.take(g.tests.skipped, "")
-		all.noTests = g.noTests || g.totals.seen && g.totals.failed == 0 && g.totals.ran <= g.totals.skipped
+		all.noTests = all.noTests || g.noTests || g.totals.seen && g.totals.failed == 0 && g.totals.ran <= g.totals.skipped
 		all.unnamed = g.totals.ran > g.totals.skipped
 	}
 	explained := slices.ContainsFunc(all.failures, func(f *failure) bool { return !f.vague })
@@ -149,7 +151,11 @@ func (g *generic) complete(all *tally, exit int, tested bool) {
 		return
 	}
 	all.take(&tally{failures: reports, dropped: g.loose.dropped, droppedSum: g.loose.overflow()}, "")
-	if len(reports)+len(g.tests.failures) == 0 {
+	switch {
+	case len(reports)+len(g.tests.failures) > 0:
+	case all.warnings != nil && !tested:
+		all.take(all.warnings, "")
+	default:
 		all.add(g.lastWords())
 	}
 }

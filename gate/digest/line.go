@@ -96,7 +96,7 @@ func clip(text string, limit int) string {
 // recent remembers the last lines that were not blank, for formats that show
 // what a line was only afterwards.
 type recent struct {
-	lines [16]string
+	lines [64]string
 	count int
 }
 

@@ -33,12 +33,17 @@ func noteNodeCrash(f *failure, text string) {
 		if len(f.places) == 0 || len(f.details) < 3 {
 			f.details, f.sum = nil, 0
 		}
-	case startsWith(text, "Node.js v", "code: ", "generatedMessage: ", "operator: ", "diff: ", "Require stack:"), text == "}":
+	case startsWith(text, "Node.js v", "Require stack:"), isErrorProperty(text):
 	case isPlace(text):
 		f.frame("at " + text)
 	default:
 		f.note(text)
 	}
+}
+
+// isErrorProperty reports the fields of an error that say nothing beyond its message.
+func isErrorProperty(text string) bool {
+	return text == "}" || startsWith(text, "code: '", "generatedMessage: ", "operator: '", "diff: '")
 }
 
 // isPlace reports a line that is only a file and a line number.

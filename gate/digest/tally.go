@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"cmp"
 	"strings"
 
 	"loopgate/state"
@@ -59,6 +60,11 @@ func join(parts ...string) string {
 	return clip(name, maxName)
 }
 
+// parentOf drops the last part of a name.
+func parentOf(name string) string {
+	return name[:max(0, strings.LastIndex(name, state.NameSeparator))]
+}
+
 // split turns a runner's own separator into ours.
 func split(name, separator string) string {
 	return strings.ReplaceAll(name, separator, state.NameSeparator)
@@ -74,6 +80,7 @@ type tally struct {
 	last            *failure // the latest failure past the cap
 	dropped         int
 	droppedSum      uint64
+	warnings        *tally // findings that count only when nothing else explains a failure
 
 	unnamed  bool // tests passed, and the runner did not say how many
 	noTests  bool // the runner said that it found no test
@@ -131,6 +138,7 @@ func (t *tally) take(other *tally, prefix string) {
 		t.add(f)
 	}
 	t.dropped += other.dropped
+	t.warnings = cmp.Or(t.warnings, other.warnings)
 	t.droppedSum += other.overflow()
 	t.unnamed = t.unnamed || other.unnamed
 	t.noTests = t.noTests || other.noTests

@@ -1,0 +1,152 @@
+package digest
+
+import (
+	_ "embed" // for the preload script
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"loopgate/state"
+)
+
+//go:embed preload.cjs
+var preloadScript []byte
+
+// maxReport is the most bytes of a report file that are read.
+const maxReport = 64 << 20
+
+// preload returns the option that has Node load the script, or "" if it could not be written.
+func (a *Asked) preload() string {
+	file := filepath.Join(a.scratch, "preload.cjs")
+	if !filepath.IsAbs(file) || os.WriteFile(file, preloadScript, 0o600) != nil {
+		return ""
+	}
+	return `--require "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(file) + `"`
+}
+
+// isNodeTest reports node --test with its default reporter. A second reporter would be an error.
+func isNodeTest(c call) bool {
+	return c.is("node") && c.hasFlag("--test") && !strings.Contains(strings.Join(c.args, " ")+c.source+os.Getenv("NODE_OPTIONS"), "--test-reporter")
+}
+
+// askNode asks for TAP, in which what a test prints is marked as a comment.
+func askNode(c call, options string) (command, nodeOptions string) {
+	if c.is("node") {
+		return c.edit(0, "--test-reporter=tap"), options
+	}
+	return c.source, options + " --test-reporter=tap"
+}
+
+// nodeReport is the JSON report of Jest, which Vitest shares.
+type nodeReport struct {
+	Unfinished  bool
+	TestResults []struct {
+		Name             string
+		AssertionResults []struct {
+			AncestorTitles  []string
+			Title, Status   string
+			FailureMessages []string
+		}
+	}
+}
+
+// readNodeReports takes the tests' names from reports, and keeps what the text said of failures.
+func (r *Reader) readNodeReports(scratch string) {
+	entries, _ := os.ReadDir(scratch) // with no reports, the text stands
+	for _, runner := range []string{"jest", "vitest", "mocha"} {
+		reported := &tally{}
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), runner+"-") {
+				r.readNodeReport(filepath.Join(scratch, entry.Name()), runner, reported)
+			}
+		}
+		if reported.runner != "" {
+			r.tallyOf(runner).rename(reported)
+		}
+	}
+}
+
+func (r *Reader) readNodeReport(file, runner string, t *tally) {
+	var report nodeReport
+	if readReport(file, func(in io.Reader) error { return json.NewDecoder(in).Decode(&report) }) != nil {
+		return
+	}
+	t.runner = runner
+	for _, result := range report.TestResults {
+		name := portable(r.below(result.Name))
+		for _, test := range result.AssertionResults {
+			switch name := join(slices.Concat([]string{name}, test.AncestorTitles, []string{test.Title})...); test.Status {
+			case "passed":
+				t.passed.add(name)
+			case "failed":
+				r.noteAll(t.fail("", name), strings.Join(test.FailureMessages, "\n"))
+			default:
+				t.skipped.add(name)
+			}
+		}
+	}
+	if report.Unfinished {
+		t.unfinished()
+	}
+}
+
+// below makes a report's path relative. Reports hold paths with their links resolved.
+func (r *Reader) below(file string) string {
+	if real, err := filepath.EvalSymlinks(r.root); err == nil && r.root != "" {
+		file = strings.TrimPrefix(file, real+"/")
+	}
+	return relative(file, r.root)
+}
+
+func readReport(file string, decode func(io.Reader) error) error {
+	in, err := os.Open(file)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	return decode(io.LimitReader(in, maxReport))
+}
+
+func (r *Reader) noteAll(f *failure, message string) {
+	for text := range strings.Lines(message) {
+		f.note(strings.TrimSpace(clean(strings.TrimSuffix(text, "\n"), r.root)))
+	}
+}
+
+// tallyOf returns what a runner's text came to, which is nothing if it was not recognised.
+func (r *Reader) tallyOf(runner string) *tally {
+	if i := slices.IndexFunc(r.tallies, func(t *tally) bool { return t.runner == runner }); i >= 0 {
+		return r.tallies[i]
+	}
+	r.tallies = append(r.tallies, &tally{runner: runner})
+	return r.tallies[len(r.tallies)-1]
+}
+
+// rename replaces the tests of t with those of a report. The text tells more
+// of a failure, and may know its file by a shorter path.
+func (t *tally) rename(report *tally) {
+	withoutFile := func(f *failure) string {
+		_, rest, _ := strings.Cut(f.name, state.NameSeparator)
+		return rest
+	}
+	told := map[string][]*failure{}
+	for _, f := range t.failures {
+		if f.test {
+			told[withoutFile(f)] = append(told[withoutFile(f)], f)
+		}
+	}
+	for _, f := range report.failures {
+		queue := told[withoutFile(f)]
+		if len(queue) == 0 {
+			t.add(f)
+			continue
+		}
+		i := max(0, slices.IndexFunc(queue, func(text *failure) bool { return strings.HasSuffix(f.name, text.name) }))
+		queue[i].name = f.name
+		told[withoutFile(f)] = slices.Delete(queue, i, i+1)
+	}
+	t.passed, t.skipped, t.cutShort = report.passed, report.skipped, t.cutShort || report.cutShort
+}
