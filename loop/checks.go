@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"loopgate/gate"
 	"loopgate/gate/census"
 	"loopgate/gate/source"
 	"loopgate/state"
@@ -25,19 +24,11 @@ func (m method) applies(check state.Check) bool {
 		return true
 	}
 	touches := func(files []string) bool {
-		return slices.ContainsFunc(files, func(file string) bool { return MatchesAny(check.Paths, file) })
+		return slices.ContainsFunc(files, func(file string) bool { return gate.Matches(check.Paths, file) })
 	}
 	return slices.ContainsFunc(m.Visits, func(visit *state.Visit) bool {
 		return slices.ContainsFunc(visit.Turns, func(turn *state.Turn) bool { return turn.Ended != nil && touches(turn.Ended.Changed) }) ||
 			slices.ContainsFunc(visit.Moves, func(move *state.Moved) bool { return move.Why == state.MoveRestoration || touches(move.Files) })
-	})
-}
-
-// MatchesAny reports whether a file matches one of the configuration's globs, or lies in a folder that does.
-func MatchesAny(globs []string, file string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
-		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
 	})
 }
 

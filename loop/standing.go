@@ -170,3 +170,18 @@ func GateFiles(run *state.Run) []string {
 	slices.Sort(files)
 	return slices.Compact(files)
 }
+
+// GateStanding returns how a slice's gate fares on a tree, and each of its cases.
+// A command that passed without running its cases has failed. With no result yet, the outcome is "".
+func GateStanding(run *state.Run, slice *state.Slice, tree string) (state.Outcome, []state.CaseResult) {
+	own, step := methodOf(run).judgeGate(slice, tree)
+	switch {
+	case step != nil || len(own.results) == 0:
+		return "", nil
+	case own.problem == nil:
+		return state.Passed, own.cases
+	case own.results[0].Outcome == state.Passed:
+		return state.Failed, own.cases
+	}
+	return own.results[0].Outcome, own.cases
+}

@@ -45,14 +45,6 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	return &Repo{Top: fields[0], GitDir: fields[1], CommonDir: fields[2], objectFormat: fields[3]}, nil
 }
 
-// Init makes dir a repository and opens it.
-func Init(ctx context.Context, dir string) (*Repo, error) {
-	if _, err := (call{}).output(ctx, "init", "--quiet", "--template=", "--initial-branch=main", dir); err != nil {
-		return nil, err
-	}
-	return Open(ctx, dir)
-}
-
 // ForgetLocation clears the variables that point git at one repository. A hook
 // sets them, and would lead agents and checks back to the user's checkout.
 func ForgetLocation() {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -40,6 +41,7 @@ func (r *Repo) Files(ctx context.Context, tree string) (map[string]Entry, error)
 // Blobs reads objects by ID, all in one process. Those above MaxText, and absent ones, are left out.
 func (r *Repo) Blobs(ctx context.Context, ids []string) (map[string][]byte, error) {
 	blobs := make(map[string][]byte, len(ids))
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == "" })
 	if len(ids) == 0 {
 		return blobs, nil
 	}
@@ -152,4 +154,9 @@ func (v *View) Read(ctx context.Context, paths ...string) (map[string][]byte, er
 		}
 	}
 	return files, err
+}
+
+// EmptyTree returns the tree with no files.
+func (r *Repo) EmptyTree(ctx context.Context) (string, error) {
+	return r.call().withInput("").text(ctx, "mktree")
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -140,4 +141,26 @@ func checkFormat(id string, line []byte) error {
 		return state.Hinted("upgrade loopgate", "run %s has journal format %d, and this loopgate reads up to %d", id, first.Format, state.Format)
 	}
 	return nil
+}
+
+// LastResult returns the result that the journal ends with, or nil. It reads only the end, so listing is quick.
+func (s Store) LastResult(id string) *state.Result {
+	const tailSize = 16 << 10
+	file, err := os.Open(s.journalPath(id))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	size, _ := file.Seek(0, io.SeekEnd)
+	tail := make([]byte, min(size, tailSize))
+	if _, err := file.ReadAt(tail, size-int64(len(tail))); err != nil {
+		return nil
+	}
+	tail, whole := bytes.CutSuffix(tail, []byte("\n"))
+	var entry state.Entry
+	if !whole || entry.UnmarshalJSON(tail[bytes.LastIndexByte(tail, '\n')+1:]) != nil {
+		return nil
+	}
+	result, _ := entry.Event.(*state.Result)
+	return result
 }

@@ -37,7 +37,7 @@ func (s Store) NewID() (string, error) {
 	}
 	for {
 		now := time.Now().UTC()
-		id := fmt.Sprintf("%s-%04x", now.Format("060102-150405"), now.Nanosecond()/(1e9/0x10000+1))
+		id := fmt.Sprintf("%s-%04x", now.Format("060102-150405"), now.Nanosecond()>>14)
 		if err := os.Mkdir(s.Dir(id), 0o700); !errors.Is(err, os.ErrExist) {
 			return id, err
 		}

@@ -1,0 +1,66 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"loopgate/state"
+)
+
+// WorkingTree returns a tree of the checkout as it is, untracked files included.
+// Untracked files that match the gitignore patterns in exclude are left out.
+func (r *Repo) WorkingTree(ctx context.Context, exclude []string) (string, error) {
+	return r.buildTree(ctx, func(git call, index string) error {
+		if err := copyIndex(filepath.Join(r.GitDir, "index"), index); err != nil {
+			return err
+		}
+		if unmerged, _ := git.records(ctx, "ls-files", "-z", "--unmerged"); len(unmerged) > 0 {
+			_, path, _ := strings.Cut(unmerged[0], "\t")
+			return state.Hinted("finish or abort the merge first", "%s has an unresolved conflict", path)
+		}
+		excludes := index + ".exclude"
+		if err := r.writeExcludes(ctx, excludes, exclude); err != nil {
+			return err
+		}
+		return addAll(ctx, git.withSettings("core.excludesFile="+excludes))
+	})
+}
+
+// copyIndex keeps the file's time, by which git knows which entries it cannot trust.
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return fmt.Errorf("read the index: %w", err)
+	}
+	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// addAll passes over what git cannot add, such as a nested repository with no commit.
+func addAll(ctx context.Context, git call) error {
+	if err := git.run(ctx, "add", "--all", "--ignore-errors"); !exitedWith(err, 1) {
+		return err
+	}
+	return nil
+}
+
+// litter is what tools leave behind, which no project wants committed even if it forgot to ignore it.
+var litter = []string{"node_modules/", "__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", ".DS_Store"}
+
+// writeExcludes writes the user's global ignore rules and then ours.
+func (r *Repo) writeExcludes(ctx context.Context, path string, patterns []string) error {
+	global := r.Setting(ctx, "path", "core.excludesFile")
+	if global == "" {
+		global = filepath.Join(state.ConfigHome(), "git", "ignore")
+	}
+	rules, _ := os.ReadFile(global) // most people have none
+	lines := append(append([]string{string(rules)}, litter...), patterns...)
+	return os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
+}

@@ -1,0 +1,177 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"loopgate/gate/coverage"
+	"loopgate/state"
+)
+
+// Bench is the workspace in which checks run. No agent is given it, and it
+// holds nothing but a tree, the copied files and what the set-up made.
+type Bench struct {
+	*Workspace
+	// runDir receives logs and profiles, and holds the hidden cases.
+	runDir string
+	// Head is the commit that checks see as HEAD, and Checks are the project's.
+	Head   string
+	Checks []state.Check
+	// holding is the tree that the workspace is known to hold untouched; built, the checks run on it since.
+	holding string
+	built   []string
+}
+
+// NewBench makes a workspace the checks' own.
+func NewBench(space *Workspace, runDir string) *Bench {
+	space.pristine = true
+	return &Bench{Workspace: space, runDir: runDir}
+}
+
+// Load sets the bench to a tree.
+func (b *Bench) Load(ctx context.Context, tree string) error {
+	if b.holding == tree {
+		return nil
+	}
+	b.holding, b.built = "", nil
+	if err := b.Sync(ctx, tree, b.Head); err != nil {
+		return err
+	}
+	b.holding = tree
+	return nil
+}
+
+// Try runs a trial, with its output in the log of that name.
+func (b *Bench) Try(ctx context.Context, trial state.Trial, log string) (*state.Checked, error) {
+	started := time.Now()
+	checked := &state.Checked{Trial: trial, Log: log}
+	err := b.loadTrial(ctx, trial)
+	if setup, ok := errors.AsType[*SetupError](err); ok {
+		checked.Exit, checked.Log = setup.Exit, ""
+		checked.Digest = spoil(setup.Digest, state.Broken, "the set-up failed: "+setup.Command)
+		return checked, nil
+	}
+	if err == nil {
+		err = b.prerequisites(ctx, trial.Check)
+	}
+	if err == nil {
+		err = b.runLogged(ctx, checked)
+	}
+	checked.Took = state.Duration(time.Since(started).Round(time.Millisecond))
+	return checked, err
+}
+
+func (b *Bench) loadTrial(ctx context.Context, trial state.Trial) error {
+	tree, err := trial.Tree, error(nil)
+	if trial.Overlay.Tree != "" {
+		if tree, _, err = Lay(ctx, b.Repo, tree, trial.Overlay, ""); err != nil {
+			return err
+		}
+	}
+	if err := b.Load(ctx, tree); err != nil || trial.Overlay.Hidden == 0 {
+		return err
+	}
+	b.holding = ""
+	return Unhide(b.runDir, trial.Overlay, b.Dir())
+}
+
+// prerequisites remakes what the check needs from others, when the bench has changed since they ran.
+func (b *Bench) prerequisites(ctx context.Context, check state.Check) error {
+	for _, earlier := range b.Checks {
+		if !slices.Contains(check.After, earlier.Name) || slices.Contains(b.built, earlier.Run) {
+			continue
+		}
+		if err := b.prerequisites(ctx, earlier); err != nil {
+			return err
+		}
+		if _, err := b.run(ctx, earlier, b.config.Limits.Check.Std(), io.Discard); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Bench) run(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer) (shellResult, error) {
+	b.built = append(b.built, check.Run)
+	ran, err := b.shell(ctx, shellCall{command: check.Run, dir: check.Dir, timeout: timeout, log: log, named: check.Kind == state.KindTest})
+	if err != nil {
+		b.holding = ""
+	}
+	return ran, err
+}
+
+func (b *Bench) runLogged(ctx context.Context, checked *state.Checked) error {
+	path := filepath.Join(b.runDir, checked.Log)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	log, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	ran, err := b.run(ctx, checked.Check, b.config.Limits.Check.Std(), log)
+	if err = errors.Join(err, log.Close()); err != nil {
+		return err
+	}
+	checked.Exit, checked.Digest = ran.exit, ran.digest
+	rewritten, err := b.files.Modified(ctx)
+	if rewritten = slices.DeleteFunc(rewritten, func(file string) bool {
+		return checked.Overlay.Hidden != 0 && slices.Contains(checked.Overlay.Paths, file)
+	}); len(rewritten) > 0 {
+		b.holding = ""
+		if checked.Outcome != state.Broken {
+			checked.Digest = spoil(checked.Digest, state.Failed, "the check rewrote tracked files: "+state.Some(rewritten))
+		}
+	}
+	b.keepProfile(checked, ran.profile)
+	return err
+}
+
+// keepProfile saves the coverage file that a test check left. One in the tree is nobody's evidence.
+func (b *Bench) keepProfile(checked *state.Checked, asked string) {
+	dir := filepath.Join(b.Dir(), checked.Dir)
+	path := asked
+	if checked.Coverage != "" {
+		path = filepath.Join(dir, checked.Coverage)
+	} else if checked.Kind == state.KindTest {
+		path = cmp.Or(asked, coverage.Find(dir))
+	}
+	if inTree, err := filepath.Rel(b.Dir(), path); path == "" || err == nil && b.view.Entries[inTree].ID != "" {
+		return
+	}
+	if name := checked.Log + ".coverage"; copyFile(path, b.runDir, name) == nil {
+		checked.Profile = name
+	}
+}
+
+// Produce runs a command on a tree, and returns that tree with those of the command's changes that keep accepts.
+func (b *Bench) Produce(ctx context.Context, tree, command string, keep func(path string) bool) (*state.Moved, error) {
+	moved := &state.Moved{Tree: tree}
+	err := b.Load(ctx, tree)
+	if setup, ok := errors.AsType[*SetupError](err); ok {
+		moved.Problem = &state.Feedback{Text: setup.Error()}
+		return moved, nil
+	} else if err != nil {
+		return nil, err
+	}
+	b.holding = ""
+	ran, err := b.shell(ctx, shellCall{command: command, timeout: b.config.Limits.Check.Std(), log: io.Discard})
+	if err != nil {
+		return nil, err
+	}
+	if ran.exit != 0 {
+		moved.Problem = &state.Feedback{Text: "`" + command + "` failed: " + state.Brief(ran.digest.Text, 400)}
+	}
+	after, err := b.Snapshot(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	moved.Tree, moved.Files, err = Transplant(ctx, b.Repo, tree, after, tree, keep)
+	return moved, err
+}

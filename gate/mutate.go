@@ -1,0 +1,91 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+	"time"
+
+	"loopgate/adapters/git"
+	"loopgate/gate/strength"
+	"loopgate/state"
+)
+
+// Mutation asks how well a gate guards a change.
+type Mutation struct {
+	// Base and Tree are the change, and Green the gate's results on Tree.
+	Base, Tree string
+	Green      []*state.Checked
+	// No mutant starts after TimeBox, unless UntilCaught is set and none has been caught.
+	TimeBox     time.Duration
+	UntilCaught bool
+}
+
+// Strength damages the change one mutant at a time, and runs the gate on each.
+func (b *Bench) Strength(ctx context.Context, m Mutation) (*state.Strength, error) {
+	changes, err := b.Repo.Changes(ctx, m.Base, m.Tree)
+	if err != nil {
+		return nil, err
+	}
+	mutants := strength.Mutants(changes)
+	measured := &state.Strength{Tree: m.Tree, Planned: len(mutants)}
+	started := time.Now()
+	for _, mutant := range mutants {
+		if time.Since(started) >= m.TimeBox && (!m.UntilCaught || measured.Caught > 0) {
+			break
+		}
+		place := state.Place{File: mutant.File, Line: mutant.Line}
+		if slices.ContainsFunc(measured.Unguarded, func(known state.Unguarded) bool { return known.Place == place }) && measured.Caught > 0 {
+			measured.Planned--
+			continue
+		}
+		outcome, err := b.tryMutant(ctx, m, mutant)
+		if err != nil {
+			return nil, err
+		}
+		measured.Tried++
+		switch outcome {
+		case state.Failed:
+			measured.Caught++
+		case state.Passed:
+			measured.Unguarded = append(measured.Unguarded, state.Unguarded{Place: place, Change: mutant.Change})
+		}
+	}
+	return measured, nil
+}
+
+// tryMutant returns Failed when the gate catches the mutant, Passed when it
+// notices nothing, and Broken when the mutant does not build or does not end.
+func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutant) (state.Outcome, error) {
+	if err := b.Load(ctx, m.Tree); err != nil {
+		return "", err
+	}
+	// The next Load wipes whatever was built from the mutant.
+	b.holding = ""
+	if err := writeFile(b.Dir(), mutant.File, mutant.Content, fileMode(b.view.Entries[mutant.File])); err != nil {
+		return "", err
+	}
+	for _, green := range m.Green {
+		prepared := b.prerequisites(ctx, green.Check)
+		// A mutant can loop for ever, so it gets a few times what the gate needs.
+		ran, err := b.run(ctx, green.Check, min(3*green.Took.Std()+3*time.Second, b.config.Limits.Check.Std()), io.Discard)
+		switch err = errors.Join(prepared, err); {
+		case err != nil:
+			return "", err
+		case ran.timedOut || ran.digest.Outcome == state.Broken || ran.digest.Outcome == state.Empty:
+			return state.Broken, nil
+		case ran.digest.Outcome == state.Failed && (green.Outcome == state.Passed || ran.digest.Fingerprint != green.Fingerprint):
+			return state.Failed, nil
+		}
+	}
+	return state.Passed, nil
+}
+
+func fileMode(entry git.Entry) fs.FileMode {
+	if entry.Mode == git.ModeExecutable {
+		return 0o755
+	}
+	return 0o644
+}

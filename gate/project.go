@@ -1,0 +1,44 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"loopgate/adapters/git"
+	"loopgate/gate/detect"
+	"loopgate/state"
+)
+
+// Project returns how a tree is set up and judged. Configured checks replace the
+// detected ones, and checks that are known already stay as they are.
+func Project(ctx context.Context, repo *git.Repo, tree string, config state.Config, known []state.Check) (state.Project, error) {
+	view, err := repo.View(ctx, tree)
+	if err != nil {
+		return state.Project{}, err
+	}
+	project, err := detect.Project(ctx, view)
+	if err != nil {
+		return project, err
+	}
+	found := project.Checks
+	if len(config.Checks) > 0 {
+		found = config.Checks
+	}
+	if hook := repo.Hook(ctx, "pre-commit"); hook != "" {
+		quoted := "'" + strings.ReplaceAll(hook, "'", `'\''`) + "'"
+		found = append(slices.Clone(found), state.Check{Name: "pre-commit", Run: quoted, Kind: state.KindHook})
+	}
+	checks := slices.Clone(known)
+	for _, check := range found {
+		if slices.ContainsFunc(known, func(old state.Check) bool { return old.Run == check.Run && old.Dir == check.Dir }) {
+			continue
+		}
+		for slices.ContainsFunc(checks, func(old state.Check) bool { return old.Name == check.Name }) {
+			check.Name += "+"
+		}
+		checks = append(checks, check)
+	}
+	return state.Project{Setup: cmp.Or(config.Setup, project.Setup), Checks: detect.Arrange(checks)}, nil
+}

@@ -1,0 +1,117 @@
+package gate
+
+import (
+	"context"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"loopgate/adapters/git"
+)
+
+var (
+	// interpreters run the first file that they are given. Any other program only reads its files.
+	interpreters = strings.Fields("sh bash zsh dash ksh . source node tsx ts-node bun deno python python3 ruby perl php lua bats pytest")
+	// launchers run the rest of their arguments as a command.
+	launchers = strings.Fields("env exec time timeout nice npx uv poetry run")
+	// inlineCode marks an interpreter call whose files are data, or the very source to be changed.
+	inlineCode = []string{"-c", "-e", "-m", "-p", "-n", "-l", "--eval", "--check"}
+	managers   = []string{"npm", "pnpm", "yarn"}
+)
+
+// scriptFinder collects the files of a tree that commands run.
+type scriptFinder struct {
+	view *git.View
+	// npm holds package.json's scripts; each is followed once.
+	npm   map[string]string
+	found []string
+}
+
+// namedScripts lists the scripts that the commands run, also by way of package.json.
+func namedScripts(ctx context.Context, view *git.View, commands ...string) ([]string, error) {
+	files, err := view.Read(ctx, "package.json")
+	var manifest struct {
+		Scripts map[string]string `json:"scripts"`
+	}
+	_ = json.Unmarshal(files["package.json"], &manifest) // without one there is nothing to follow
+	finder := scriptFinder{view: view, npm: manifest.Scripts}
+	for _, command := range commands {
+		finder.command(command)
+	}
+	return finder.found, err
+}
+
+func (f *scriptFinder) command(command string) {
+	parsed, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return // the shell will say so
+	}
+	dir := "."
+	for node := range syntax.Preorder(parsed) {
+		call, ok := node.(*syntax.CallExpr)
+		if !ok || len(call.Args) == 0 {
+			continue
+		}
+		words := make([]string, len(call.Args))
+		for i, arg := range call.Args {
+			words[i], _ = expand.Literal(nil, arg)
+		}
+		if words[0] == "cd" && len(words) > 1 {
+			dir = path.Join(dir, words[1])
+		} else {
+			f.call(dir, words)
+		}
+	}
+}
+
+func (f *scriptFinder) call(dir string, words []string) {
+	for i, word := range words {
+		program := path.Base(word)
+		switch {
+		case strings.Contains(word, "/") && f.take(dir, word):
+			return
+		case slices.Contains(interpreters, program):
+			f.arguments(dir, program, words[i+1:])
+			return
+		case slices.Contains(managers, program):
+			f.npmScripts(words[i+1:])
+			return
+		case i == 0 && !slices.Contains(launchers, program):
+			return
+		}
+	}
+}
+
+func (f *scriptFinder) arguments(dir, interpreter string, words []string) {
+	for i, word := range words {
+		if word == "-c" && strings.HasSuffix(interpreter, "sh") && i+1 < len(words) {
+			f.command(words[i+1])
+		}
+		shellOption := word == "-e" && strings.HasSuffix(interpreter, "sh")
+		if slices.Contains(inlineCode, word) && !shellOption || f.take(dir, word) {
+			return
+		}
+	}
+}
+
+func (f *scriptFinder) npmScripts(words []string) {
+	for _, word := range words {
+		if script, ok := f.npm[word]; ok {
+			delete(f.npm, word)
+			f.command(script)
+		}
+	}
+}
+
+func (f *scriptFinder) take(dir, word string) bool {
+	file := path.Join(dir, word)
+	_, inTree := f.view.Entries[file]
+	if inTree {
+		f.found = append(f.found, file)
+	}
+	return inTree
+}

@@ -1,0 +1,239 @@
+// Package gate judges trees: it keeps the workspaces, runs checks in the one
+// that no agent is given, and holds the lock.
+package gate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"loopgate/adapters/git"
+	"loopgate/gate/detect"
+	"loopgate/state"
+)
+
+// Workspace is a copy of the project that is set up to run. It can be rebuilt from any tree.
+type Workspace struct {
+	Repo   *git.Repo
+	config state.Config
+	files  *git.Worktree
+	// side holds what loopgate knows of the workspace, outside it.
+	side string
+	// pristine workspaces lose their ignored files whenever the tree changes.
+	pristine bool
+	copies   []string
+	setup    setupRecord
+	// view is of the tree that was last checked out, and viewed is that tree.
+	view   *git.View
+	viewed string
+}
+
+// setupRecord remembers the last set-up, so that a resumed run need not repeat it.
+type setupRecord struct {
+	// Key is the command and the manifests that it ran on.
+	Key string `json:"key"`
+	// Left matches what the set-up made; Unignored is the part that git would otherwise take.
+	Left      []string `json:"left"`
+	Unignored []string `json:"unignored"`
+	Caches    []string `json:"caches"`
+}
+
+// SetupError is a set-up command that did not pass.
+type SetupError struct {
+	Command string
+	Exit    int
+	state.Digest
+}
+
+func (e *SetupError) Error() string {
+	return "the set-up (" + e.Command + ") failed: " + state.Brief(e.Text, 300)
+}
+
+// OpenWorkspace opens the workspace of that name below root.
+func OpenWorkspace(ctx context.Context, repo *git.Repo, config state.Config, root, name string) (*Workspace, error) {
+	w := &Workspace{Repo: repo, config: config, side: filepath.Join(root, name+".state")}
+	// Tools name things after their folder, so it is called what the user's is.
+	dir := filepath.Join(root, name, strings.TrimLeft(filepath.Base(repo.Top), "."))
+	if _, err := os.Stat(dir); err != nil {
+		if err := os.RemoveAll(w.side); err != nil {
+			return nil, err
+		}
+	}
+	if saved, err := os.ReadFile(w.recordPath()); err == nil {
+		_ = json.Unmarshal(saved, &w.setup) // a torn record only costs another set-up
+	}
+	var err error
+	if w.copies, err = Copies(repo.Top, config.Copy); err != nil {
+		return nil, err
+	}
+	w.files, err = repo.Worktree(ctx, dir, w.side, w.excluded())
+	return w, err
+}
+
+// Copies lists the files of the checkout that the configuration's copy entries name.
+func Copies(checkout string, globs []string) ([]string, error) {
+	var files []string
+	for _, glob := range globs {
+		glob = filepath.Clean(glob)
+		for _, pattern := range []string{glob, glob + "/**"} {
+			found, err := doublestar.Glob(os.DirFS(checkout), pattern, doublestar.WithFilesOnly())
+			if err != nil {
+				return nil, state.Hinted("mend `copy` in loopgate.toml", "copy %q: %w", glob, err)
+			}
+			files = append(files, found...)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+// Dir is the workspace's root.
+func (w *Workspace) Dir() string { return w.files.Dir }
+
+// Env is what programs in the workspace need in order to use its code and not the user's.
+func (w *Workspace) Env() []string { return detect.Environment(w.Dir(), w.Repo.Top) }
+
+func (w *Workspace) recordPath() string { return filepath.Join(w.side, "setup.json") }
+
+func (w *Workspace) excluded() []string {
+	return slices.Concat(git.Patterns(w.copies), w.setup.Unignored, w.setup.Caches)
+}
+
+// Sync sets the workspace to the tree, and runs the set-up if its inputs have changed.
+func (w *Workspace) Sync(ctx context.Context, tree, head string) error {
+	if tree != w.viewed {
+		view, err := w.Repo.View(ctx, tree)
+		if err != nil {
+			return err
+		}
+		w.view, w.viewed = view, tree
+	}
+	if err := w.checkout(ctx, head); err != nil {
+		return err
+	}
+	command, key, err := w.setupFor(ctx)
+	if err != nil || key == w.setup.Key {
+		return err
+	}
+	return w.setUp(ctx, command, key, head)
+}
+
+func (w *Workspace) checkout(ctx context.Context, head string) error {
+	if err := w.files.Checkout(ctx, w.viewed, head); err != nil {
+		return err
+	}
+	if w.pristine {
+		if err := w.files.WipeIgnored(ctx, slices.Concat(w.setup.Left, w.excluded())); err != nil {
+			return err
+		}
+	}
+	for _, file := range w.untrackedCopies() {
+		if err := copyFile(filepath.Join(w.Repo.Top, file), w.Dir(), file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return w.files.CheckoutSubmodules(ctx, w.view.Entries)
+}
+
+func (w *Workspace) untrackedCopies() []string {
+	return slices.DeleteFunc(slices.Clone(w.copies), func(file string) bool {
+		return w.view != nil && w.view.Entries[file] != git.Entry{}
+	})
+}
+
+// setupFor detects the set-up from the tree itself, since a slice may add the project's first manifest.
+func (w *Workspace) setupFor(ctx context.Context) (command, key string, err error) {
+	var inputs strings.Builder
+	for _, file := range detect.SetupInputs(w.view) {
+		inputs.WriteString(file + " " + w.view.Entries[file].ID + "\n")
+	}
+	if key = "setup\n" + inputs.String(); key == w.setup.Key || w.config.Setup != "" {
+		return w.config.Setup, key, nil
+	}
+	project, err := detect.Project(ctx, w.view)
+	return project.Setup, key, err
+}
+
+func (w *Workspace) setUp(ctx context.Context, command, key, head string) error {
+	w.setup.Key, w.setup.Caches = "", detect.Caches(w.view)
+	if err := w.files.Exclude(ctx, w.excluded()); err != nil {
+		return err
+	}
+	if command != "" {
+		if err := w.runSetup(ctx, command); err != nil {
+			return err
+		}
+		// A set-up may rewrite tracked files, and the workspace must hold the tree exactly.
+		if err := w.checkout(ctx, head); err != nil {
+			return err
+		}
+	}
+	w.setup.Key = key
+	saved, err := json.Marshal(w.setup)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(w.recordPath(), saved, 0o600)
+}
+
+func (w *Workspace) runSetup(ctx context.Context, command string) error {
+	ran, err := w.shell(ctx, shellCall{command: command, timeout: w.config.Limits.Turn.Std(), log: io.Discard})
+	if err != nil {
+		return err
+	}
+	if ran.exit != 0 {
+		return &SetupError{Command: command, Exit: ran.exit, Digest: ran.digest}
+	}
+	left, unignored, err := w.files.Strays(ctx)
+	w.setup.Left, w.setup.Unignored = left, append(w.setup.Unignored, unignored...)
+	return errors.Join(err, w.files.Exclude(ctx, w.excluded()))
+}
+
+// Snapshot returns a tree of the workspace as it is. Copied files are never in it.
+func (w *Workspace) Snapshot(ctx context.Context, from string) (string, error) {
+	if w.viewed != from && len(w.copies) > 0 {
+		view, err := w.Repo.View(ctx, from)
+		if err != nil {
+			return "", err
+		}
+		w.view, w.viewed = view, from
+	}
+	return w.files.Snapshot(ctx, w.untrackedCopies()...)
+}
+
+// Holds reports whether the workspace has ever been filled, and so may hold work.
+func (w *Workspace) Holds() bool {
+	_, err := os.Stat(filepath.Join(w.side, "index"))
+	return err == nil
+}
+
+// copyFile writes a file to name below root, and follows no link out of root.
+func copyFile(from, root, name string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return writeFile(root, name, content, info.Mode().Perm())
+}
+
+func writeFile(root, name string, content []byte, mode fs.FileMode) error {
+	dir, err := os.OpenRoot(root)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	_ = dir.Remove(name) // it may be a link, or read-only
+	return errors.Join(dir.MkdirAll(filepath.Dir(name), 0o700), dir.WriteFile(name, content, mode))
+}

@@ -1,0 +1,216 @@
+package prompt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"loopgate/loop"
+	"loopgate/state"
+)
+
+// Brief is what a template may use. A role's brief holds only what that role
+// may know, so no template can show the maker's words to the checker.
+type Brief struct {
+	// Request is the person's own words, and Goal the approved goal.
+	Request, Goal string
+	Plan          *state.FrameReply
+	// Slice is at Place of Slices. OwnCriteria is false when its criteria only repeat the goal or the gate.
+	Slice           *state.Slice
+	Place, Slices   int
+	OwnCriteria     bool
+	Done, Remaining []*state.Slice
+	Decisions       []string
+	Notes           []string
+	// Regression is why the stage was entered again, and Feedback how the last try went.
+	Regression, Feedback *state.Feedback
+	// Unreadable is what was wrong with the last reply.
+	Unreadable string
+	Forbidden  []string
+	Checks     []state.Check
+	Gate       *state.Gate
+	// Diff is the change for the checker, and frozen work for the maker.
+	Diff string
+
+	// For the planner.
+	Memory              string
+	Proposal            *state.FrameReply
+	QuestionsLeft       int
+	HasTests, Splitting bool
+	// For the tester: the files of a split parent's gate.
+	Returning []string
+	// For the maker.
+	Attempts, Changed, Locked []string
+	// For the checker.
+	Evidence, Earlier []string
+}
+
+// Outside is what a brief needs that the journal does not hold.
+type Outside struct {
+	Memory  string
+	Diff    []byte
+	Changed []string
+}
+
+// maxDiff bounds a diff in a prompt. The agent can read the rest in its workspace.
+const maxDiff = 60 << 10
+
+// BriefFor gathers the brief for the run's next turn.
+func BriefFor(run *state.Run, outside Outside) Brief {
+	brief := common(run)
+	if brief.Diff = string(outside.Diff); len(brief.Diff) > maxDiff {
+		cut := brief.Diff[:strings.LastIndexByte(brief.Diff[:maxDiff], '\n')+1]
+		brief.Diff = cut + "[cut here; the changed files are: " + state.Brief(strings.Join(outside.Changed, ", "), 2000) + "]"
+	}
+	switch run.Stage() {
+	case state.StageFrame, state.StageModel:
+		brief.forPlanner(run, outside.Memory)
+	case state.StageGate:
+		brief.forTester(run)
+	case state.StageImplement:
+		brief.Attempts, brief.Locked = loop.Attempts(run, run.Slice()), slices.Concat(loop.GateFiles(run), run.Config.Protect)
+		brief.Changed = slices.DeleteFunc(outside.Changed, func(file string) bool { return slices.Contains(brief.Locked, file) })
+	case state.StageVerify:
+		brief.Evidence, brief.Earlier = evidence(run.Slice()), earlierFindings(run)
+	}
+	return brief
+}
+
+func common(run *state.Run) Brief {
+	visit := run.Visit()
+	brief := Brief{
+		Request: run.Request, Goal: run.Goal(), Plan: run.Frame, Place: run.Place, Slices: len(run.Slices),
+		Notes: run.Notes, Feedback: visit.Feedback, Checks: run.Project.Checks, Forbidden: forbidden(run.Config.Allow),
+	}
+	if slice := run.Slice(); slice != nil {
+		// Only the plan is passed on: the rounds hold the maker's words.
+		brief.Slice = &state.Slice{SliceSpec: slice.SliceSpec, Downgraded: slice.Downgraded}
+		brief.Done, brief.Remaining = run.Slices[:run.Place-1], run.Slices[run.Place-1:]
+		brief.Gate, brief.OwnCriteria = visible(slice.Gate), run.Frame != nil || len(run.Slices) > 1 || slice.Kind == state.SliceOrdinary
+	}
+	if entry := visit.Entry; entry.Cause != state.CauseFirst && entry.Feedback != nil {
+		// A check's old output is stale once a newer round has its own.
+		if stale := entry.Feedback.Command != "" && visit != entry && run.Stage() == state.StageImplement; !stale {
+			brief.Regression = entry.Feedback
+		}
+		if brief.Regression != nil && visit.Feedback != nil && visit.Feedback.Text == entry.Feedback.Text {
+			brief.Feedback = nil
+		}
+	}
+	for _, settled := range loop.Decisions(run) {
+		if settled.Assumed {
+			settled.Text += " (assumed)"
+		}
+		brief.Decisions = append(brief.Decisions, settled.Text)
+	}
+	if turns := visit.Finished(); len(turns) > 0 {
+		brief.Unreadable = turns[len(turns)-1].Ended.Unreadable
+	}
+	return brief
+}
+
+// visible is the gate without its hidden cases.
+func visible(gate *state.Gate) *state.Gate {
+	if gate == nil {
+		return nil
+	}
+	shown := *gate
+	shown.Hidden, shown.HiddenFiles, shown.HiddenCommand = state.Overlay{}, nil, ""
+	return &shown
+}
+
+func forbidden(allow state.Allow) []string {
+	var acts []string
+	if !allow.Push {
+		acts = append(acts, "push")
+	}
+	if !allow.Install {
+		acts = append(acts, "install packages")
+	}
+	if !allow.Database {
+		acts = append(acts, "touch databases")
+	}
+	return acts
+}
+
+// previous returns the visit before this one in the same stay, or nil.
+func previous(run *state.Run) *state.Visit {
+	if visit := run.Visit(); visit == visit.Entry {
+		return nil
+	}
+	return run.Visits[len(run.Visits)-2]
+}
+
+func (b *Brief) forPlanner(run *state.Run, memory string) {
+	b.Memory, b.QuestionsLeft = memory, max(loop.QuestionsLeft(run), 0)
+	b.Splitting = run.Visit().Entry.Cause == state.CauseSplit
+	b.HasTests = slices.ContainsFunc(b.Checks, func(check state.Check) bool { return check.Kind == state.KindTest })
+	if last := previous(run); last != nil && last.Proposal() != nil && len(last.Proposal().Slices) > 0 {
+		b.Proposal = last.Proposal()
+	}
+}
+
+func (b *Brief) forTester(run *state.Run) {
+	if last := previous(run); b.Gate == nil && last != nil && last.Draft != nil {
+		b.Gate = visible(last.Draft)
+		b.Gate.Proof = "" // it was never locked, so there is no maker's work
+	}
+	for _, id := range run.Slice().Returns {
+		b.Returning = append(b.Returning, run.SlicesByID[id].Gate.Files...)
+	}
+}
+
+func evidence(slice *state.Slice) []string {
+	const casesShown = 30
+	var lines []string
+	if gate := slice.Gate; gate == nil {
+		lines = append(lines, "This change has no gate of its own.")
+	} else {
+		lines = append(lines, fmt.Sprintf("The gate `%s` is green. %s", gate.Command, loop.DescribeProof(gate)))
+		for _, result := range gate.Red[:min(len(gate.Red), casesShown)] {
+			line := fmt.Sprintf("Case for criterion %d: %s", result.Criterion, result.Name)
+			if result.Outcome == state.Passed {
+				line += " (passed before too)"
+			}
+			lines = append(lines, line)
+		}
+		if gate.Weak != "" {
+			lines = append(lines, "The gate is weak: "+gate.Weak)
+		}
+		for _, retired := range gate.Retires {
+			lines = append(lines, fmt.Sprintf("The tester changed or retired %s: %s", retired.Name, retired.Why))
+		}
+	}
+	for _, check := range slice.Verified.Checks {
+		line := fmt.Sprintf("Check %s: %s", check.Name, check.Outcome)
+		if len(check.Known) > 0 {
+			line += ", as it did before the change"
+		}
+		lines = append(lines, line)
+	}
+	for _, finding := range slice.Audit.Findings {
+		lines = append(lines, "Audit, "+finding.String())
+	}
+	return lines
+}
+
+func earlierFindings(run *state.Run) []string {
+	var lines []string
+	for _, turn := range run.TurnsOf(state.Checker, run.Slice().ID) {
+		if turn.Ended.Reply.Verify == nil {
+			continue
+		}
+		for _, objection := range turn.Ended.Reply.Verify.Findings {
+			line := objection.String()
+			if ruling, ruled := run.Rulings[objection.ID()]; ruling.Overruled {
+				line += " (the person overruled this)"
+			} else if ruled {
+				line += " (the person upheld this)"
+			}
+			if !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}

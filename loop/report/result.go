@@ -1,0 +1,173 @@
+// Package report says what a run came to: the result object, the summary and the package.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"loopgate/loop"
+	"loopgate/state"
+)
+
+// Result describes the run with the given status.
+func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.Result {
+	result := &state.Result{
+		Run: run.ID, Goal: run.Goal(), Status: status, Reasons: append([]state.Reason{}, reasons...), Stage: run.Stage(),
+		Checks: checks(run), Risks: risks(run), Unguarded: []state.Place{}, Turns: len(run.Turns),
+		CostUSD: run.Usage.CostUSD, Tokens: run.Usage.Tokens(), Elapsed: state.Duration(run.Elapsed.Round(100 * time.Millisecond)),
+	}
+	for _, turn := range run.Turns {
+		if turn.Role == state.Maker && turn.Counts() {
+			result.Rounds++
+		}
+	}
+	for _, settled := range loop.Decisions(run) {
+		if settled.Assumed {
+			result.Assumptions = append(result.Assumptions, settled.Text)
+		}
+	}
+	addSlices(result, run)
+	addRefs(result, run)
+	if slices.ContainsFunc(reasons, func(reason state.Reason) bool { return reason.Code == state.CodeAnswered }) {
+		result.Answer = run.Visit().Proposal().Answer
+	} else if status.Verdict() && status != state.StatusFail && result.Branch != "" {
+		result.Hint = "take the work with `git merge " + result.Branch + "`"
+	}
+	return result
+}
+
+func addSlices(result *state.Result, run *state.Run) {
+	for _, slice := range run.Slices {
+		if slice.Committed != nil {
+			result.Accepted = append(result.Accepted, slice.Committed.Accepted...)
+		}
+		if strength := slice.Strength; strength != nil && strength.Tree == treeOf(run, slice) {
+			for _, unguarded := range strength.Unguarded {
+				if !slices.Contains(result.Unguarded, unguarded.Place) {
+					result.Unguarded = append(result.Unguarded, unguarded.Place)
+				}
+			}
+		}
+		if audit := auditOf(run, slice); audit != nil {
+			result.Findings = append(result.Findings, audit.Findings...)
+			result.Coverage = addCoverage(result.Coverage, audit.Coverage)
+		}
+	}
+	result.UnrelatedChanges = len(unrelated(result)) > 0
+}
+
+// treeOf is the tree that the slice's evidence must belong to.
+func treeOf(run *state.Run, slice *state.Slice) string {
+	if slice.Committed != nil {
+		return slice.Committed.Tree
+	}
+	return run.Tree
+}
+
+func auditOf(run *state.Run, slice *state.Slice) *state.Audited {
+	if slice.Audit != nil && slice.Audit.Tree == treeOf(run, slice) {
+		return slice.Audit
+	}
+	return nil
+}
+
+// unrelated lists the files that were changed outside the plan.
+func unrelated(result *state.Result) []string {
+	var files []string
+	for _, finding := range result.Findings {
+		if finding.Rule == "out-of-scope" && !slices.Contains(files, finding.File) {
+			files = append(files, finding.File)
+		}
+	}
+	return files
+}
+
+func addCoverage(sum, part *state.Coverage) *state.Coverage {
+	if sum == nil || part == nil {
+		return cmp.Or(sum, part)
+	}
+	add := func(a, b state.Ratio) state.Ratio { return state.Ratio{Hit: a.Hit + b.Hit, Total: a.Total + b.Total} }
+	return &state.Coverage{
+		Lines: add(sum.Lines, part.Lines), Branches: add(sum.Branches, part.Branches),
+		Uncovered: slices.Concat(sum.Uncovered, part.Uncovered),
+	}
+}
+
+func addRefs(result *state.Result, run *state.Run) {
+	switch {
+	case run.Start == nil:
+		return
+	case run.Judge != nil:
+		result.Base, result.Tree = run.Start.Commit, run.Judge.Tree
+		return
+	case len(run.Slices) > 0 || result.Status != state.StatusNeedsReview:
+		result.Branch = run.Start.Branch
+	}
+	result.Base, result.Commit, result.Tree = run.Start.Commit, run.Head, run.HeadTree
+	if n := len(run.Frozen); n > 0 && result.Status == state.StatusFail && run.Frozen[n-1].Tree == run.Tree {
+		result.Frozen = run.Frozen[n-1].Ref
+	}
+}
+
+// checks gives the outcomes on the work as it is. A check that has not run on it has none.
+func checks(run *state.Run) map[string]state.Outcome {
+	outcomes := map[string]state.Outcome{}
+	for _, check := range run.Project.Checks {
+		if result := run.Checked(state.Trial{Check: check, Tree: run.Tree}); result != nil {
+			outcomes[check.Name] = result.Outcome
+		}
+	}
+	slice := run.Slice()
+	if slice == nil {
+		return outcomes
+	}
+	if verified := slice.Verified; verified != nil && verified.Tree == run.Tree {
+		for _, check := range verified.Checks {
+			outcomes[check.Name] = check.Outcome
+		}
+	}
+	if outcome, _ := loop.GateStanding(run, slice, run.Tree); outcome != "" {
+		outcomes["gate"] = outcome
+	}
+	return outcomes
+}
+
+// Standing describes a run that has no verdict.
+func Standing(run *state.Run, running bool) *state.Result {
+	status := state.StatusInterrupted
+	if running {
+		status = state.StatusRunning
+	} else if run.Waiting != nil || run.Result != nil && run.Result.Status == state.StatusParked {
+		status = state.StatusParked
+	}
+	result := Result(run, status, nil)
+	if run.Result != nil {
+		result.ChangedFiles = run.Result.ChangedFiles
+	}
+	resume := fmt.Sprintf("`loopgate resume %s`", run.ID)
+	switch {
+	case run.Waiting != nil:
+		result.Decision = &run.Waiting.Asked
+		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeWaiting, Text: run.Waiting.Text})
+		if result.Hint = fmt.Sprintf("`loopgate answer %s %s`", run.ID, run.Waiting.Recommended); !running {
+			result.Hint += " (or another option), then " + resume
+		}
+	case run.Error != nil:
+		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeError, Text: run.Error.Text})
+		result.Hint = run.Error.Hint
+	case !running:
+		result.Hint = "go on with " + resume
+	}
+	return result
+}
+
+// Unreadable stands in a list for a run whose journal cannot be read.
+func Unreadable(id string, err error) *state.Result {
+	return &state.Result{
+		Run: id, Status: state.StatusInterrupted, Hint: state.HintOf(err),
+		Reasons: []state.Reason{{Code: state.CodeError, Text: err.Error()}},
+		Checks:  map[string]state.Outcome{}, Risks: []string{}, Unguarded: []state.Place{},
+	}
+}

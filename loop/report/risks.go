@@ -1,0 +1,150 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"loopgate/gate/census"
+	"loopgate/loop"
+	"loopgate/state"
+)
+
+// list collects lines, each once.
+type list []string
+
+func (l *list) add(format string, args ...any) {
+	if line := fmt.Sprintf(format, args...); !slices.Contains(*l, line) {
+		*l = append(*l, line)
+	}
+}
+
+// risks lists what does not stand in the way of PASS, but should be known.
+func risks(run *state.Run) []string {
+	found := list{}
+	for _, decision := range run.Decisions {
+		if decision.Kind == state.AskContradiction && decision.Answer != nil && decision.Answer.Option == state.Pending {
+			found.add("Left open: %s", decision.Text)
+		}
+	}
+	for _, dropped := range droppedCriteria(run) {
+		found.add("A later plan no longer has the criterion “%s”.", dropped)
+	}
+	for _, slice := range run.Slices {
+		found.addGate(run, slice)
+		found.addChecks(slice)
+		if reply := lastReview(run, slice); reply != nil && slice.Committed != nil {
+			for _, objection := range reply.Findings {
+				found.add("The checker notes: %s", objection)
+			}
+		}
+		for _, reply := range accounts(run, slice) {
+			for _, risk := range reply.Risks {
+				found.add("The maker claims: %s", risk)
+			}
+		}
+	}
+	return found
+}
+
+func (l *list) addGate(run *state.Run, slice *state.Slice) {
+	if slice.Gate != nil {
+		for _, retired := range slice.Gate.Retires {
+			l.add("The tester changed or retired %s: %s", retired.Name, retired.Why)
+		}
+	}
+	for _, visit := range run.Visits {
+		if moved := visit.Moved(state.MoveRegenerate); visit.SliceID == slice.ID && moved != nil && len(moved.Files) > 0 {
+			l.add("Golden files were regenerated from the new code: %s", state.Some(moved.Files))
+		}
+	}
+	strength := slice.Strength
+	if strength == nil || strength.Tree != treeOf(run, slice) {
+		return
+	}
+	for _, unguarded := range strength.Unguarded {
+		l.add("Unguarded: %s (%s, and the gate stayed green)", state.At(unguarded.File, unguarded.Line), unguarded.Change)
+	}
+	if strength.Tried < strength.Planned {
+		l.add("The time box let %d of %d mutants run.", strength.Tried, strength.Planned)
+	}
+}
+
+func (l *list) addChecks(slice *state.Slice) {
+	if slice.Verified == nil {
+		return
+	}
+	for _, check := range slice.Verified.Checks {
+		if len(check.Flaky) > 0 {
+			l.add("Flaky in the check %q: %s", check.Name, state.Some(check.Flaky))
+		}
+	}
+}
+
+// droppedCriteria lists the criteria of earlier plans that the last one does not have.
+func droppedCriteria(run *state.Run) []string {
+	var planned, kept []string
+	for _, visit := range run.Visits {
+		if proposal := visit.Proposal(); proposal != nil && visit.Entry.Cause != state.CauseSplit && visit.Decided(string(state.AskFrame)) != nil &&
+			visit.Decided(string(state.AskFrame)).Answer.Option == state.Approve {
+			for _, slice := range proposal.Slices {
+				planned = append(planned, slice.Criteria...)
+			}
+		}
+	}
+	for _, slice := range reported(run) {
+		kept = append(kept, slice.Criteria...)
+	}
+	slices.Sort(planned)
+	return census.Without(slices.Compact(planned), kept)
+}
+
+// reported lists the plan's slices, each split parent after the child that its gate returned with.
+func reported(run *state.Run) []*state.Slice {
+	var all []*state.Slice
+	for _, slice := range run.Slices {
+		all = append(all, slice)
+		for _, id := range slice.Returns {
+			if parent := run.SlicesByID[id]; !slices.Contains(all, parent) {
+				all = append(all, parent)
+			}
+		}
+	}
+	return all
+}
+
+func lastReview(run *state.Run, slice *state.Slice) *state.VerifyReply {
+	if turns := run.TurnsOf(state.Checker, slice.ID); len(turns) > 0 {
+		return turns[len(turns)-1].Ended.Reply.Verify
+	}
+	return nil
+}
+
+// accounts returns what makers said of the rounds whose work is still there.
+func accounts(run *state.Run, slice *state.Slice) []*state.ImplementReply {
+	var replies []*state.ImplementReply
+	for _, round := range slice.Rounds {
+		reply := run.Turns[round.Turn-1].Ended.Reply.Implement
+		if reply != nil && !round.RolledBack && (round.Gate > slice.Voided || slice.Voided == 0) {
+			replies = append(replies, reply)
+		}
+	}
+	return replies
+}
+
+// Lessons lists what the repository's memory should keep of the run.
+func Lessons(run *state.Run) []string {
+	const lineLength = 300
+	var lessons list
+	for _, settled := range loop.Decisions(run) {
+		if settled.Lasting && settled.Assumed {
+			lessons.add("Assumed: %s", state.Brief(settled.Text, lineLength))
+		} else if settled.Lasting {
+			lessons.add("Decided: %s", state.Brief(settled.Text, lineLength))
+		}
+	}
+	for _, regression := range run.Regressions {
+		lessons.add("“%s” went back to %s, as %s: %s", state.Brief(run.SlicesByID[regression.SliceID].Title, 60),
+			regression.To, regression.Trigger, state.Brief(regression.Fact, lineLength))
+	}
+	return lessons
+}

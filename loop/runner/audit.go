@@ -1,0 +1,76 @@
+package runner
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"loopgate/adapters/git"
+	"loopgate/gate"
+	"loopgate/gate/audit"
+	"loopgate/gate/coverage"
+	"loopgate/gate/source"
+	"loopgate/loop"
+	"loopgate/state"
+	"loopgate/state/journal"
+)
+
+func (r *Runner) audit(step loop.Audit) job {
+	base, tree, config := r.run.HeadTree, r.run.Tree, r.run.Config
+	turns := r.run.TurnsOf(state.Maker, r.run.Slice().ID)
+	input := audit.Input{Scope: step.Scope, Retired: step.Retired, Regenerated: step.Regenerated, Allowed: step.Allowed}
+	return job{doing("auditing the diff"), func(ctx context.Context) (state.Event, error) {
+		audited, changes, err := Audit(ctx, r.repo, base, tree, config, input)
+		if err != nil {
+			return nil, err
+		}
+		for _, turn := range turns {
+			kept := slices.DeleteFunc(slices.Clone(turn.Ended.Changed), func(file string) bool { return !slices.Contains(audited.Files, file) })
+			audited.Findings = append(audited.Findings, audit.Workarounds(journal.Outputs(filepath.Join(r.Dir(), turn.Log)), kept)...)
+		}
+		audited.Findings = append(audited.Findings, step.Notes...)
+		audited.Coverage = r.coverage(step.Profiles, changes)
+		return audited, nil
+	}}
+}
+
+// Audit reads the change between two trees by rule.
+func Audit(ctx context.Context, repo *git.Repo, base, tree string, config state.Config, input audit.Input) (*state.Audited, []state.FileChange, error) {
+	var err error
+	if input.Changes, err = repo.Changes(ctx, base, tree); err != nil {
+		return nil, nil, err
+	}
+	if input.Tree, err = repo.View(ctx, tree); err != nil {
+		return nil, nil, err
+	}
+	input.HighRisk = config.HighRisk
+	audited, err := audit.Read(ctx, input)
+	audited.Tree = tree
+	for _, change := range input.Changes {
+		// The lock keeps a maker from these; anyone else's change to them is for a person to see.
+		protected := gate.Matches(config.Protect, change.OldPath) && (change.Status != state.Added && !source.IsCode(change.Path) || !source.IsTest(change.Path))
+		if gate.IsConfiguration(change.OldPath) || gate.IsConfiguration(change.Path) || protected && !slices.Contains(input.Regenerated, change.Path) {
+			audited.Findings = append(audited.Findings, state.Finding{
+				Rule: "protected", Severity: state.SeverityReview, File: change.OldPath, Line: 1,
+				Text: "this file is protected, or is loopgate's own configuration",
+			})
+		}
+	}
+	return &audited, input.Changes, err
+}
+
+// coverage leaves out a profile that cannot be read; with a floor set, its absence is then a reason for review.
+func (r *Runner) coverage(names []string, changes []state.FileChange) *state.Coverage {
+	var profiles [][]byte
+	for _, name := range names {
+		if profile, err := os.ReadFile(filepath.Join(r.Dir(), name)); err == nil {
+			profiles = append(profiles, profile)
+		}
+	}
+	covered, err := coverage.Changed(profiles, changes)
+	if err != nil {
+		return nil
+	}
+	return covered
+}

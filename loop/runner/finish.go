@@ -1,0 +1,102 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"loopgate/loop"
+	"loopgate/loop/report"
+	"loopgate/state"
+	"loopgate/state/journal"
+)
+
+// commit runs to its end without taking commands, so that none can fall between the branch and the journal.
+func (r *Runner) commit(ctx context.Context, step loop.Commit) error {
+	ctx = context.WithoutCancel(ctx)
+	run := r.run
+	ref := "refs/heads/" + run.Start.Branch
+	if checkout := r.repo.CheckedOut(ctx, run.Start.Branch); checkout != "" {
+		return state.Hinted("switch that checkout to another branch, then `loopgate resume`",
+			"%s is checked out in %s, and committing would change it under you", run.Start.Branch, checkout)
+	}
+	// A crash may have left this very commit on the branch; anything else there is the user's.
+	if tip := r.repo.Resolve(ctx, ref); tip != "" && tip != run.Head && r.repo.Resolve(ctx, tip+"^{tree}") != run.Tree {
+		return state.Hinted("rename that branch, then `loopgate resume`", "%s has commits that this run did not make", run.Start.Branch)
+	}
+	commit := run.Head
+	if run.Tree != run.HeadTree {
+		var err error
+		if commit, err = r.repo.Commit(ctx, run.Tree, run.Head, step.Message); err != nil {
+			return err
+		}
+	}
+	if err := r.repo.SetRef(ctx, ref, commit); err != nil {
+		return err
+	}
+	return r.record(&state.Committed{Slice: run.Place, Commit: commit, Tree: run.Tree, Open: step.Open, Accepted: step.Accepted})
+}
+
+// end gives the verdict. The package is whole before the journal says that there is one.
+func (r *Runner) end(ctx context.Context, end loop.End) error {
+	ctx = context.WithoutCancel(ctx)
+	if err := r.recordFreezing(ctx, end.Events); err != nil {
+		return err
+	}
+	run := r.run
+	result := report.Result(run, end.Status, end.Reasons)
+	result.Hint, result.Package = cmp.Or(end.Hint, result.Hint), filepath.Join(r.Dir(), "package")
+	if err := report.Write(ctx, r.repo, run, result, r.Dir()); err != nil {
+		return err
+	}
+	if run.Judge != nil {
+		return errors.Join(r.record(result), removeAll(r.workspaceRoot()))
+	}
+	if result.Branch == "" {
+		if err := r.dropBranch(ctx); err != nil {
+			return err
+		}
+	}
+	return errors.Join(journal.Remember(r.repo.CommonDir, report.Lessons(run)), r.record(result))
+}
+
+// suspend leaves the run for `resume`: parked if a decision waits, else interrupted.
+func (r *Runner) suspend(ctx context.Context) error {
+	result := report.Standing(r.run, false)
+	if r.run.Start != nil {
+		changed, _ := r.repo.Changed(ctx, r.run.Start.Tree, r.run.Tree)
+		result.ChangedFiles = len(changed)
+	}
+	if r.run.Judge != nil {
+		result.Hint = ""
+		return errors.Join(r.record(result), removeAll(r.workspaceRoot()))
+	}
+	return r.record(result)
+}
+
+// abort journals an error. A run that has had no turn and no answer leaves nothing behind.
+func (r *Runner) abort(ctx context.Context, cause error) error {
+	hint := cmp.Or(state.HintOf(cause), fmt.Sprintf("mend that, then `loopgate resume %s`", r.id))
+	fresh := len(r.run.Turns)+len(r.run.Decisions) == 0
+	if fresh && state.HintOf(cause) == "" {
+		hint = "mend that, and run it again"
+	}
+	_ = r.record(&state.Errored{Text: cause.Error(), Hint: hint}) // the journal itself may be what failed
+	if fresh {
+		_ = errors.Join(r.dropBranch(ctx), r.repo.DeleteRefs(ctx, loop.RefPrefix(r.id)), removeAll(r.workspaceRoot()), os.RemoveAll(r.Dir()))
+	}
+	return &state.HintError{Err: cause, Hint: hint}
+}
+
+// dropBranch removes the run's branch while it holds nothing but the start.
+func (r *Runner) dropBranch(ctx context.Context) error {
+	name := branchName(r.run.Request, r.id)
+	tip := r.repo.Resolve(ctx, "refs/heads/"+name)
+	if r.run.Judge != nil || r.run.Start != nil && tip != r.run.Start.Commit || r.repo.CheckedOut(ctx, name) != "" {
+		return nil
+	}
+	return r.repo.DeleteRefs(ctx, "refs/heads/"+name)
+}

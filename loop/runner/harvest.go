@@ -1,0 +1,92 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"loopgate/gate"
+	"loopgate/loop"
+	"loopgate/state"
+)
+
+// makersLock is what the maker, and a person who edits in its place, may not change.
+func (r *Runner) makersLock() gate.Lock {
+	return gate.Lock{Files: loop.GateFiles(r.run), Protect: r.run.Config.Protect, Tests: r.run.HeadTree}
+}
+
+// harvestFor returns the function that turns the agents' workspace into the turn's tree.
+// What a read-only role wrote is left there, for the next checkout to wipe.
+func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state.TurnEnded) error {
+	var lock gate.Lock
+	if turn.Role == state.Maker {
+		lock = r.makersLock()
+	}
+	returned := r.testersHiddenBefore(turn.N).Paths
+	return func(ctx context.Context, ended *state.TurnEnded) error {
+		if ended.Tree = turn.From; !turn.Role.Writes() || !r.agents.Holds() {
+			return nil
+		}
+		hidden := returned
+		if reply := ended.Reply.Gate; reply != nil {
+			hidden = slices.Concat(reply.HiddenFiles, hiddenStill(returned, reply))
+		}
+		var err error
+		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, turn.From); err != nil {
+			return err
+		}
+		raw, err := r.agents.Snapshot(ctx, turn.From)
+		if err != nil || raw == turn.From {
+			return err
+		}
+		enforced, err := lock.Enforce(ctx, r.repo, turn.From, raw)
+		if err != nil {
+			return err
+		}
+		ended.Tree, ended.Changed, ended.PutBack = enforced.Tree, enforced.Changed, enforced.PutBack
+		what := fmt.Sprintf("Turn %d, %s", turn.N, turn.Role)
+		if err := r.keep(ctx, raw, what); err != nil || raw == ended.Tree {
+			return err
+		}
+		return r.keep(ctx, ended.Tree, what+", with locked files put back")
+	}
+}
+
+// hiddenStill keeps earlier hidden files hidden when the tester's new reply has a command for them.
+func hiddenStill(returned []string, reply *state.GateReply) []string {
+	if reply.HiddenCommand == "" {
+		return nil
+	}
+	return returned
+}
+
+// testersHiddenBefore returns the hidden files that a turn gets back: a tester's own, until they join the work.
+func (r *Runner) testersHiddenBefore(turn int) state.Overlay {
+	if r.run.Stage() != state.StageGate {
+		return state.Overlay{}
+	}
+	if stay := r.run.Visit().Entry.Turns; len(stay) > 0 && stay[0].N < turn {
+		last := r.run.Turns[turn-2]
+		return state.Overlay{Hidden: last.N, Paths: last.Ended.Hidden}
+	}
+	if locked := r.run.Slice().Gate; locked != nil && !locked.Joined {
+		return locked.Hidden
+	}
+	return state.Overlay{}
+}
+
+// recoverTurn closes a turn that a crash left open, and keeps its half-done edits.
+func (r *Runner) recoverTurn(ctx context.Context) error {
+	turn := r.run.Working()
+	if turn == nil {
+		return nil
+	}
+	if err := r.openWorkspaces(ctx); err != nil {
+		return err
+	}
+	ended := &state.TurnEnded{N: turn.N, Void: true}
+	if err := r.harvestFor(turn.TurnStarted)(ctx, ended); err != nil {
+		return err
+	}
+	return r.record(ended)
+}

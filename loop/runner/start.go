@@ -1,0 +1,168 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"loopgate/adapters"
+	"loopgate/adapters/git"
+	"loopgate/loop/prompt"
+	"loopgate/state"
+	"loopgate/state/journal"
+)
+
+// Options say what run to start.
+type Options struct {
+	state.Started
+	// Agent takes every role and Checker the checker's, over the configuration.
+	Agent, Checker string
+	Unattended     bool
+}
+
+// Start checks all that can be checked without a workspace, and opens a new run.
+func Start(repo *git.Repo, options Options) (*Runner, error) {
+	started := options.Started
+	started.Format, started.Checkout = state.Format, repo.Top
+	var err error
+	if started.Config.Roles, err = cast(options, repo.Top); err != nil {
+		return nil, err
+	}
+	store := journal.Runs(repo.CommonDir)
+	if started.Judge != nil {
+		store = journal.Judgements(repo.CommonDir)
+	}
+	r := newRunner(repo, store)
+	if r.prompts, err = prompt.Load(started.Config.Prompts); err != nil {
+		return nil, err
+	}
+	if started.ID, err = store.NewID(); err != nil {
+		return nil, err
+	}
+	r.id = started.ID
+	if r.journal, _, err = store.Open(r.id); err != nil {
+		return nil, err
+	}
+	return r, r.open(options.Unattended, &started)
+}
+
+func newRunner(repo *git.Repo, store journal.Store) *Runner {
+	return &Runner{repo: repo, store: store, run: &state.Run{}, commands: make(chan delivery), done: make(chan struct{})}
+}
+
+// open journals that this process has the run, and keeps those entries for Drive to replay.
+func (r *Runner) open(unattended bool, started *state.Started) error {
+	r.watch.Event = func(entry state.Entry) { r.past = append(r.past, entry) }
+	var events []state.Event
+	if started == nil {
+		started = &r.run.Started
+	} else {
+		events = append(events, started)
+	}
+	opened := &state.Opened{Unattended: unattended, Agents: adapters.Available(started.Config, started.Checkout)}
+	if started.Demo {
+		opened.Agents = slices.Sorted(maps.Keys(started.Config.Agents)) // never a real one, which would cost money
+	}
+	if err := r.record(append(events, opened)...); err != nil {
+		return errors.Join(err, r.journal.Close())
+	}
+	return nil
+}
+
+// cast gives each role an agent that exists.
+func cast(options Options, checkout string) (state.Roles, error) {
+	config := options.Config
+	roles := config.Roles
+	if options.Agent != "" {
+		roles = state.Roles{Default: options.Agent}
+	}
+	roles.Checker = cmp.Or(options.Checker, roles.Checker)
+	if options.Judge != nil {
+		roles = state.Roles{Checker: cmp.Or(options.Checker, state.NoChecker)}
+		return roles, findAgents(roles, []state.Role{state.Checker}, config, checkout)
+	}
+	if slices.ContainsFunc(state.AllRoles, func(role state.Role) bool { return roles.Agent(role) == "" }) {
+		var err error
+		if roles.Default, err = adapters.Default(config, checkout); err != nil && roles.Maker == "" {
+			return roles, err
+		} else if err != nil {
+			roles.Default = roles.Maker
+		}
+	}
+	return roles, findAgents(roles, state.AllRoles, config, checkout)
+}
+
+func findAgents(roles state.Roles, needed []state.Role, config state.Config, checkout string) error {
+	for _, role := range needed {
+		if name := roles.Agent(role); role != state.Checker || name != state.NoChecker {
+			if _, err := adapters.Find(name, config, checkout); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Resume opens a run again. One that reached PASS or NEEDS_REVIEW has nothing left to do, and only replays.
+func Resume(ctx context.Context, repo *git.Repo, name string, unattended bool) (*Runner, error) {
+	r, err := reopen(repo, name)
+	if err != nil {
+		return nil, err
+	}
+	if result := r.run.Result; result != nil && result.Status.Verdict() && result.Status != state.StatusFail {
+		return r, r.letGo()
+	}
+	// The run may have been started in another worktree of this repository.
+	if _, statErr := os.Stat(r.run.Checkout); statErr == nil && r.run.Checkout != repo.Top {
+		if own, openErr := git.Open(ctx, r.run.Checkout); openErr == nil && own.CommonDir == repo.CommonDir {
+			r.repo = own
+		}
+	}
+	if r.prompts, err = prompt.Load(r.run.Config.Prompts); err == nil {
+		err = findAgents(r.run.Roles, state.AllRoles, r.run.Config, r.repo.Top)
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.letGo())
+	}
+	return r, r.open(unattended, nil)
+}
+
+// Replay opens a run only to look at it.
+func Replay(repo *git.Repo, name string) (*Runner, error) {
+	r := newRunner(repo, journal.Runs(repo.CommonDir))
+	var err error
+	if r.id, err = r.store.Find(name); err == nil {
+		r.past, err = r.store.Read(r.id)
+	}
+	r.run = state.Fold(r.past)
+	return r, err
+}
+
+func reopen(repo *git.Repo, name string) (*Runner, error) {
+	r := newRunner(repo, journal.Runs(repo.CommonDir))
+	var err error
+	if r.id, err = r.store.Find(name); err == nil {
+		r.journal, r.past, err = r.store.Open(r.id)
+	}
+	r.run = state.Fold(r.past)
+	return r, err
+}
+
+func (r *Runner) letGo() error {
+	err := r.journal.Close()
+	r.journal = nil
+	return err
+}
+
+// branchName is "loopgate/", a few words of the goal, and the end of the run's ID.
+func branchName(goal, id string) string {
+	const maxWords, maxLength = 5, 40
+	words := strings.FieldsFunc(strings.ToLower(goal), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	slug := strings.Join(words[:min(len(words), maxWords)], "-")
+	slug = strings.TrimSuffix(slug[:min(len(slug), maxLength)], "-")
+	return "loopgate/" + cmp.Or(slug, "run") + "-" + id[strings.LastIndexByte(id, '-')+1:]
+}

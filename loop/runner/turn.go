@@ -1,0 +1,144 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"loopgate/adapters"
+	"loopgate/gate"
+	"loopgate/loop"
+	"loopgate/loop/prompt"
+	"loopgate/state"
+	"loopgate/state/journal"
+)
+
+// readiness says which turn the agents' workspace has been set for.
+type readiness struct {
+	turn int
+	tree string
+}
+
+// turn gives the stage to its agent. The workspace is set first, as a step of
+// its own, so that whatever a started turn leaves in it is the agent's work.
+func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
+	if want := (readiness{len(r.run.Turns) + 1, r.run.Tree}); r.agentsAt != want {
+		return r.work(ctx, r.ready(want))
+	}
+	request, err := r.request(ctx, step.Cause)
+	if err != nil {
+		return err
+	}
+	agent, err := adapters.Find(request.Agent, r.run.Config, r.repo.Top)
+	if err != nil {
+		return err
+	}
+	r.agentsAt = readiness{}
+	harvest := r.harvestFor(request.TurnStarted)
+	jobs := []job{{&request.TurnStarted, func(ctx context.Context) (state.Event, error) {
+		started := time.Now()
+		response, failure := r.converse(ctx, agent, request)
+		ended := &state.TurnEnded{
+			N: request.N, Reply: response.Reply, Unreadable: response.Unreadable, Usage: response.Usage,
+			Void: failure != nil, Took: state.Duration(time.Since(started).Round(time.Millisecond)),
+		}
+		// An interrupted turn's edits are kept too.
+		if err := harvest(context.WithoutCancel(ctx), ended); err != nil {
+			return nil, err
+		}
+		return ended, failure
+	}}}
+	if step.Beside != nil {
+		jobs = append(jobs, r.mutate(*step.Beside))
+	}
+	return r.work(ctx, jobs...)
+}
+
+func (r *Runner) ready(want readiness) job {
+	head, hidden := r.run.Head, r.testersHiddenBefore(want.turn)
+	return job{do: func(ctx context.Context) (state.Event, error) {
+		err := r.agents.Sync(ctx, want.tree, head)
+		if _, broken := errors.AsType[*gate.SetupError](err); err != nil && !broken {
+			return nil, err // a set-up that the work broke is the agent's to mend
+		}
+		if err := gate.Unhide(r.Dir(), hidden, r.agents.Dir()); err != nil {
+			return nil, err
+		}
+		r.agentsAt = want
+		return nil, nil
+	}}
+}
+
+func (r *Runner) request(ctx context.Context, cause state.Cause) (adapters.Request, error) {
+	run, stage := r.run, r.run.Stage()
+	started := state.TurnStarted{
+		N: len(run.Turns) + 1, Stage: stage, Role: stage.Role(), Agent: run.Roles.Agent(stage.Role()),
+		Cause: cause, Slice: run.Place, From: run.Tree,
+	}
+	started.Log = fmt.Sprintf("turns/%03d-%s.jsonl", started.N, stage)
+	if slice := run.Slice(); slice != nil {
+		started.Round = len(run.TurnsOf(state.Maker, slice.ID))
+	}
+	if started.Role == state.Maker {
+		started.Round++
+	}
+	outside, err := r.outside(ctx)
+	if err != nil {
+		return adapters.Request{}, err
+	}
+	text, err := r.prompts.Render(stage, prompt.BriefFor(run, outside))
+	// A turn may finish the run's time, but a sliver of it would only be wasted.
+	timeLeft := max(run.Limits.Time.Std()-run.Elapsed, time.Second)
+	return adapters.Request{
+		TurnStarted: started, Prompt: text, Dir: r.agents.Dir(), Scratch: filepath.Join(r.workspaceRoot(), "scratch"),
+		Timeout: min(run.Limits.Turn.Std(), timeLeft), Wrap: run.Config.Wrap, Allow: run.Config.Allow,
+	}, err
+}
+
+// outside reads what the coming turn's brief needs from the disk.
+func (r *Runner) outside(ctx context.Context) (outside prompt.Outside, err error) {
+	run := r.run
+	switch run.Stage() {
+	case state.StageFrame:
+		outside.Memory = journal.Recall(r.repo.CommonDir)
+	case state.StageImplement:
+		from := run.HeadTree
+		if locked := run.Slice().Gate; locked != nil {
+			from = locked.Tree
+		}
+		outside.Changed, err = r.repo.Changed(ctx, from, run.Tree)
+		if frozen := loop.Offered(run); frozen != nil && err == nil {
+			outside.Diff, err = r.repo.Patch(ctx, frozen.Base, frozen.Tree)
+		}
+	case state.StageVerify:
+		outside.Changed = run.Slice().Audit.Files
+		outside.Diff, err = r.repo.Patch(ctx, run.HeadTree, run.Tree)
+	}
+	return outside, err
+}
+
+// converse runs the agent, with its prompt and its output kept on disk.
+func (r *Runner) converse(ctx context.Context, agent adapters.Agent, request adapters.Request) (adapters.Response, error) {
+	path := filepath.Join(r.Dir(), request.Log)
+	log, err := journal.CreateLog(path)
+	if err != nil {
+		return adapters.Response{}, err
+	}
+	promptPath := strings.TrimSuffix(path, ".jsonl") + ".prompt.md"
+	if err := errors.Join(os.WriteFile(promptPath, []byte(request.Prompt), 0o600), os.MkdirAll(request.Scratch, 0o700)); err != nil {
+		return adapters.Response{}, errors.Join(err, log.Close())
+	}
+	request.Emit = func(item state.Output) {
+		log.Add(item)
+		if r.watch.Output != nil {
+			r.watch.Output(request.N, item)
+		}
+	}
+	response, err := agent.Turn(ctx, request)
+	_ = log.Close() // a paid turn counts even if its log could not be written
+	return response, err
+}
