@@ -39,10 +39,19 @@ func (c *choices) byKey(action keys.Action) int {
 // rows draws the options in at most limit rows. When they cannot all wrap, only the marked one does.
 func (c *choices) rows(s *shell, width, limit int, armed bool) []paint.Line {
 	var rows []paint.Line
-	for _, wrapAll := range []bool{true, false} {
+	for _, unmarked := range []int{limit, 1} {
 		rows, c.drawn = nil, nil
 		for i := range c.options {
-			for _, row := range c.optionRows(s, i, width, wrapAll || i == c.marked, armed) {
+			most := unmarked
+			if i == c.marked {
+				most = limit - len(c.options) + 1
+			}
+			for _, row := range c.optionRows(s, i, width, max(most, 1)) {
+				if row = row.Fit(width); !armed {
+					row = row.Tinted(themes.Muted)
+				} else if i == c.marked {
+					row = row.On(themes.Selection)
+				}
 				rows, c.drawn = append(rows, row), append(c.drawn, i)
 			}
 		}
@@ -50,42 +59,38 @@ func (c *choices) rows(s *shell, width, limit int, armed bool) []paint.Line {
 			return rows
 		}
 	}
-	from := min(slices.Index(c.drawn, c.marked), len(rows)-limit)
+	from := min(c.marked, len(rows)-limit)
 	c.drawn = c.drawn[from : from+limit]
 	return rows[from : from+limit]
 }
 
-func (c *choices) optionRows(s *shell, i, width int, wrap, armed bool) []paint.Line {
+func (c *choices) optionRows(s *shell, i, width, most int) []paint.Line {
 	o, keyWidth, nameWidth := c.options[i], 1, 0
 	for _, other := range c.options {
 		keyWidth, nameWidth = max(keyWidth, len(s.keys.Key(other.action))), max(nameWidth, len(other.name))
 	}
-	pointer, key, effect := paint.Space(2), paint.Accent(s.keys.Key(o.action)).Bold(), paint.Muted(o.effect)
+	pointer, effect, advice := paint.Space(2), paint.Muted(o.effect), paint.Line(nil)
 	if o.name == "" || i == c.marked {
 		effect = paint.Plain(o.effect)
 	}
 	if o.recommended {
-		effect = paint.Cat(effect, paint.Good(" (recommended)"))
+		advice = paint.Good("recommended")
 	}
 	if i == c.marked {
 		pointer = paint.Warn("▸ ").Bold()
 	}
-	lead := paint.Cat(pointer, key.Fit(keyWidth+2))
+	lead := paint.Cat(pointer, paint.Accent(s.keys.Key(o.action)).Bold().Fit(keyWidth+2))
 	if nameWidth > 0 {
 		lead = paint.Cat(lead, paint.Strong(o.name).Fit(nameWidth+2))
 	}
-	rows := paint.Hang(lead, effect, width)
-	if !wrap && len(rows) > 1 {
-		if rows = []paint.Line{paint.Cat(lead, effect)}; o.recommended {
-			rows[0] = paint.Spread(paint.Cat(lead, paint.Muted(o.effect)), paint.Good("(recommended)"), width)
-		}
+	room := width
+	if o.recommended {
+		room -= advice.Width() + 2
 	}
-	for j := range rows {
-		if rows[j] = rows[j].Fit(width); !armed {
-			rows[j] = rows[j].Tinted(themes.Muted)
-		} else if i == c.marked {
-			rows[j] = rows[j].On(themes.Selection)
-		}
+	rows := paint.Hang(lead, effect, room)
+	if len(rows) > most {
+		rows = append(rows[:most-1], paint.Cat(rows[most-1], paint.Muted("…")))
 	}
+	rows[0] = paint.Join(paint.Space(2), rows[0].Cut(room), advice)
 	return rows
 }

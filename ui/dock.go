@@ -134,7 +134,7 @@ func (d *dock) draw(body image.Rectangle) []paint.Line {
 	d.refresh(a.version, func() []scroll.Item { return detail.Decision(a.run, d.decision) })
 	focused, armed := a.dockFocused(), a.guard.armed()
 	// The dock leaves the evidence above it half of the room, unless the dock is where the person is reading.
-	room := max(body.Dy()/2-2, len(d.options)+2)
+	room := max(body.Dy()/2-2, len(d.options)+3)
 	if focused {
 		room = body.Dy() - 2
 		if !a.zoomed && d.rowCount(width, room)+len(d.options) <= room-3 {

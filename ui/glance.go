@@ -14,11 +14,7 @@ import (
 // glance is a stage in two short rows. The first can stand alone.
 func (a *app) glance(stage state.Stage, width int) []paint.Line {
 	if why, skipped := a.run.Skips[stage]; skipped {
-		rows := paint.Muted("skipped: " + why).Wrap(width)
-		if len(rows) > 2 {
-			return []paint.Line{paint.Muted("skipped")}
-		}
-		return rows
+		return []paint.Line{paint.Muted("skipped"), paint.Muted(why)}
 	}
 	var rows []paint.Line
 	switch slice := a.run.Slice(); {

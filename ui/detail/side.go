@@ -2,6 +2,7 @@ package detail
 
 import (
 	"fmt"
+	"strings"
 
 	"loopgate/state"
 	"loopgate/ui/paint"
@@ -56,8 +57,19 @@ func Decision(run *state.Run, decision *state.Decision) []scroll.Item {
 	for _, reason := range decision.Review {
 		p.add(FromReason(reason).Item(run))
 	}
-	for _, line := range decision.Detail {
-		p.paragraphs(line)
+	switch proposal := run.Visit().Proposal(); {
+	case decision.Kind == state.AskFrame || decision.Kind == state.AskGate:
+		// The stage's own detail is above, and says it all.
+	case decision.Kind == state.AskQuestion && proposal != nil && proposal.Question != nil:
+		if why := proposal.Question.Why; why != "" {
+			p.say(paint.Muted("Why it recommends one: " + why))
+		}
+	default:
+		for _, lines := range decision.Detail {
+			for line := range strings.Lines(lines) {
+				p.say(paint.Plain(strings.TrimRight(line, "\r\n")))
+			}
+		}
 	}
 	return p.items
 }

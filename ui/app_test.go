@@ -1,0 +1,203 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"loopgate/state"
+)
+
+func (b *bench) expectSent(t *testing.T, want string) {
+	t.Helper()
+	if got := b.sent(); got != want {
+		t.Errorf("sent %q, want %q, showing:\n%s", got, want, b.screen())
+	}
+}
+
+func (b *bench) expect(t *testing.T, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(b.screen(), text) {
+			t.Errorf("no %q on:\n%s", text, b.screen())
+		}
+	}
+}
+
+func TestOnlyADeliberateKeyApproves(t *testing.T) {
+	hold := func(b *bench, key string, delay time.Duration) {
+		b.wait(delay)
+		for range 60 {
+			b.strike(key)
+			b.wait(33 * time.Millisecond)
+		}
+	}
+	for name, accident := range map[string]func(*bench){
+		"a key meant for the last view": func(b *bench) { b.wait(100 * time.Millisecond); b.strike("a") },
+		"typing that goes on": func(b *bench) {
+			for _, key := range "jjkajakaja" {
+				b.wait(150 * time.Millisecond)
+				b.strike(string(key))
+			}
+		},
+		"a paste":                      func(b *bench) { b.wait(time.Second); b.update(tea.PasteMsg{Content: "a\n"}) },
+		"a raw paste that begins so":   func(b *bench) { b.wait(time.Second); b.strike("a"); b.strike("j") },
+		"a raw paste that ends so":     func(b *bench) { b.wait(time.Second); b.strike("j"); b.strike("enter") },
+		"a key that is repeating":      func(b *bench) { hold(b, "a", 0) },
+		"a key that is about to":       func(b *bench) { b.strike("enter"); hold(b, "enter", 660*time.Millisecond) },
+		"enter twice to close a field": func(b *bench) { b.keys("/", "enter"); b.strike("enter") },
+		"a raw paste of u and enter":   func(b *bench) { b.wait(time.Second); b.strike("u"); b.strike("enter") },
+		"a double click":               func(b *bench) { b.wait(time.Second); click(b, 5, 19); click(b, 5, 19) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(t *testing.T) {
+				b := benchAt(t, atVerdict)
+				accident(b)
+				b.wait(time.Second)
+				b.expectSent(t, "")
+				b.keys("esc", "a")
+				b.expectSent(t, "Answer{d6 approve  false}")
+			})
+		})
+	}
+}
+
+func click(b *bench, x, y int) { b.update(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft}) }
+
+func TestKeysBecomeCommands(t *testing.T) {
+	objection := state.Objection{File: "cart.go", Text: "cart"}.ID()
+	reason := state.Reason{Code: state.CodeHighRisk, Text: "cart"}.ID()
+	for _, c := range []struct {
+		scene      int
+		keys, want string
+	}{
+		{atQuestion, "enter", "Answer{d1 1  false}"},
+		{atQuestion, "j enter", "Answer{d1 2  false}"},
+		{atQuestion, "C", "Answer{d1 3  false}"},
+		{atQuestion, "2 a", ""},
+		{atQuestion, "w enter >mine", "Answer{d1 other mine false}"},
+		{atVerdict, "r >why", "Answer{d6 reject why false}"},
+		{atVerdict, "x", "Answer{d6 stop  false}"},
+		{atVerdict, "n >mind", "Note{mind}"},
+		{atVerdict, "p", "Pause{true}"},
+		{atVerdict, "u u", "Unattended{true}"},
+		{atVerdict, "b 3 >why", "Request{gate why []}"},
+		{atVerdict, "L B >30", "RaiseLimit{cost_usd 30}"},
+		{atVerdict, ". . o", "Ruling{" + objection + " true cart}"},
+		{atVerdict, "tab k O", "Ruling{" + reason + " false cart}"},
+		{atVerdict, "T T", "Request{gate  [cart.go:1: unguarded: the gate stays green with this damaged]}"},
+		{atVerdict, "] c >old C >all S enter", "Request{implement  [cart.go:3 (removed lines): old cart.go: all]}"},
+		{atVerdict, "] c >old r >more", "Request{implement more [cart.go:3 (removed lines): old]}"},
+		{atVerdict, "] c >old a", ""},
+		{atVerdict, "] c >old a a", "Answer{d6 approve  false}"},
+		{atVerdict, "4 / >frozen: R R", "Restore{refs/frozen}"},
+	} {
+		t.Run(c.keys, func(t *testing.T) {
+			play(t, func(t *testing.T) {
+				b := benchAt(t, c.scene)
+				for key := range strings.FieldsSeq(c.keys) {
+					if words, typed := strings.CutPrefix(key, ">"); typed {
+						b.say(words)
+					} else {
+						b.keys(key)
+					}
+				}
+				b.expectSent(t, c.want)
+			})
+		})
+	}
+}
+
+func TestEditingThePlanLeavesTheJournalAlone(t *testing.T) {
+	play(t, func(t *testing.T) {
+		b := benchAt(t, atPlan)
+		b.keys("/")
+		b.say("second")
+		b.keys("e")
+		b.say(" thoughts")
+		edit, _ := b.session.commands[0].(state.EditPlan)
+		if got := edit.Plan.Slices[0].Criteria[1]; got != "second thoughts" || b.run.Visit().Proposal().Slices[0].Criteria[1] != "second" {
+			t.Errorf("the criterion became %q, and the proposal %v", got, b.run.Visit().Proposal())
+		}
+	})
+}
+
+func TestARefusalKeepsWhatWasTyped(t *testing.T) {
+	play(t, func(t *testing.T) {
+		b := benchAt(t, atVerdict)
+		b.session.refusal = state.Hinted("try it later", "not now")
+		b.keys("n")
+		b.say("a long thought")
+		b.expect(t, "not now", "try it later", "a long thought")
+		b.keys("esc", "]", "c")
+		b.say("a remark")
+		b.keys("S", "enter", "esc")
+		b.expect(t, "a remark", "1 comment to send")
+	})
+}
+
+func TestTheVerdictShowsItsEvidence(t *testing.T) {
+	play(t, func(t *testing.T) {
+		b := benchAt(t, atVerdict)
+		b.update(tea.WindowSizeMsg{Width: 120, Height: 40})
+		b.wait(time.Second)
+		b.expect(t, "scripted agent", "● YOU", "+ var total = 2", "checker P2", "unguarded", "high risk", "Criteria", "▲", "╰─")
+		if strings.Contains(b.screen(), "$0.00") {
+			t.Errorf("an unknown cost is shown as zero:\n%s", b.screen())
+		}
+		b.keys("0")
+		b.expect(t, "locked files were put back", "back from verify to gate")
+	})
+}
+
+func TestAWaitingScreenSetsNoTimer(t *testing.T) {
+	play(t, func(t *testing.T) {
+		b := benchAt(t, atVerdict)
+		b.wait(time.Minute)
+		if time.Sleep(time.Hour); len(b.messages) > 0 {
+			t.Errorf("%d messages came while nothing happened", len(b.messages))
+		}
+	})
+}
+
+func TestAFloodNeverDropsAnEvent(t *testing.T) {
+	in := newInbox()
+	watch := in.watcher()
+	for n := range 100 * maxOutputs {
+		if watch.Output(1, state.Output{Text: "x"}); n%maxOutputs == 0 {
+			watch.Event(state.Entry{Event: &state.Note{}})
+		}
+	}
+	letters, _ := in.take(t.Context())
+	events := 0
+	for _, l := range letters {
+		if l.entry.Event != nil {
+			events++
+		}
+	}
+	if events != 100 || len(letters) > maxOutputs+101 {
+		t.Errorf("%d letters, %d of them events", len(letters), events)
+	}
+}
+
+type crashing struct{ recorder }
+
+func (*crashing) Drive(context.Context, state.Watcher) error { panic("broken invariant") }
+
+func TestAPanicInTheRunBecomesAnError(t *testing.T) {
+	if err := drive(t.Context(), &crashing{}, newInbox()); err == nil || !strings.Contains(err.Error(), "broken invariant") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCheckNamesTheThemes(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	err := Check(Options{Screen: state.Screen{Theme: "drak"}})
+	if hinted, ok := errors.AsType[*state.HintError](err); !ok || !strings.Contains(hinted.Hint, "colorblind-dark") || !strings.Contains(err.Error(), `"drak"`) {
+		t.Errorf("got %v", err)
+	}
+}
