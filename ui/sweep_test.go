@@ -42,7 +42,7 @@ func TestNoLineOverflowsAtAnySize(t *testing.T) {
 				b.update(resume(b.finish))
 			}
 			b.live.feed.Output(state.Output{Kind: state.OutputText, Text: hostile})
-			for _, key := range strings.Fields("esc tab 1 2 3 4 5 0 d t z z ? esc n esc b esc esc") {
+			for key := range strings.FieldsSeq("esc tab 1 2 3 4 5 0 d t z z ? esc n esc b esc esc") {
 				b.keys(key)
 				for _, size := range sweptSizes {
 					if b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]}); misfit(b.shell) != "" {
@@ -110,7 +110,7 @@ func TestASCIIAndNoColour(t *testing.T) {
 		b := newBench(t, "cart", Options{Screen: state.Screen{ASCII: true}, NoColor: true})
 		for _, events := range story("cart") {
 			b.happen(events...)
-			for _, key := range strings.Fields("1 2 3 4 5 0 d esc esc") {
+			for key := range strings.FieldsSeq("1 2 3 4 5 0 d esc esc") {
 				b.keys(key)
 				if strings.ContainsFunc(b.frame, func(r rune) bool { return r > unicode.MaxASCII }) || regexp.MustCompile(`[\[;][349]\d`).MatchString(b.frame) {
 					t.Fatalf("after %s:\n%s", key, b.frame)
