@@ -59,11 +59,11 @@ func (m method) rejected(blocking []state.Objection) Step {
 	}
 	back := setback{
 		trigger: "the checker found a fault", to: state.StageImplement, code: state.CodeRejected,
-		feedback: &state.Feedback{Text: "It rejects the change.", Objections: blocking},
+		feedback: &state.Feedback{Objections: blocking},
 	}
 	switch {
 	case len(blocking) == 0:
-		back.feedback.Text = "It rejects the change, and gives no finding."
+		back.feedback.Text = "It rejects the change without a finding."
 	case ofKind("understanding"):
 		back.trigger, back.to = "the checker found a misunderstanding", state.StageFrame
 	case ofKind("gate"):

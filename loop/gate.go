@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,6 +47,10 @@ func (m method) draft() Step {
 	if earlier := m.slice.Gate; earlier != nil {
 		draft.From, draft.Onto, draft.Gate.Files = m.makersWork(), earlier.Tree, earlier.Files
 		draft.Gate.Retires = slices.Concat(earlier.Retires, draft.Gate.Retires)
+		if earlier.Joined && draft.Gate.Hidden.Hidden == 0 {
+			// Hidden cases that have joined the work go on running with the gate.
+			draft.Gate.Joined, draft.Gate.HiddenCommand = true, cmp.Or(draft.Gate.HiddenCommand, earlier.HiddenCommand)
+		}
 	} else if m.slice.Kind == state.SliceQuick || m.slice.Kind == state.SliceRepair {
 		draft.From, draft.Onto = m.makersWork(), m.HeadTree
 	}

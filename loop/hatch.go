@@ -39,7 +39,7 @@ func (m method) hatch(point sticking) Step {
 	}
 	q := question{
 		kind: state.AskEscape, topic: "escape " + point.text, text: point.text,
-		detail:  append([]string{point.feedback.Text}, evidence(point.feedback)...),
+		detail:  evidence(point.feedback),
 		choices: m.escapes(), recommended: state.Stop,
 		ifStopped: []state.Reason{{Code: state.CodeStuck, Text: point.text}},
 	}

@@ -130,6 +130,9 @@ func feedbackOf(result *state.Checked, format string, args ...any) *state.Feedba
 // evidence lays feedback out as a decision's detail.
 func evidence(feedback *state.Feedback) []string {
 	var lines []string
+	if feedback.Text != "" {
+		lines = append(lines, feedback.Text)
+	}
 	if feedback.Command != "" {
 		lines = append(lines, fmt.Sprintf("$ %s  (exit %d)", feedback.Command, feedback.Exit))
 	}

@@ -104,7 +104,11 @@ func (m method) lostCases(gates standing, checks []weighed) []string {
 	}
 	var lost []string
 	for _, earlier := range m.slice.Gates[m.slice.Voided : len(m.slice.Gates)-1] {
-		for _, old := range earlier.Cases {
+		cases := earlier.Cases
+		if earlier.Joined {
+			cases = slices.Concat(cases, m.hiddenCases(m.Checked(hiddenTrial(earlier, earlier.Tree))))
+		}
+		for _, old := range cases {
 			if len(census.Select(old.Name, passing)) == 0 && !slices.Contains(lost, old.Name) {
 				lost = append(lost, old.Name)
 			}

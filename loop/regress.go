@@ -54,7 +54,7 @@ func (m method) regress(back setback) Step {
 	answer, step := m.decide(question{
 		kind: state.AskRegression, topic: "regression " + back.fact(), recommended: string(back.to),
 		text:   fmt.Sprintf("%s. Go back to %s?", sentence(back.trigger), back.to),
-		detail: append([]string{back.feedback.Text}, evidence(back.feedback)...),
+		detail: evidence(back.feedback),
 		choices: []state.Choice{
 			m.stageChoice(state.StageFrame, "plan again; the gate is void, and the next maker is offered this work"),
 			m.stageChoice(state.StageModel, "set the request against the code again; the gate is void"),
@@ -119,7 +119,7 @@ func (m method) goBack(to state.Stage, back setback) Record {
 		events = append(events, &state.Voided{}, m.reset())
 	}
 	told := *back.feedback
-	told.Text = sentence(back.trigger) + ". " + told.Text
+	told.Text = strings.TrimSpace(sentence(back.trigger) + ". " + told.Text)
 	return record(append(events, m.enter(to, state.CauseRegression, &told))...)
 }
 

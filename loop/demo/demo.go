@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -48,7 +49,10 @@ func Prepare(ctx context.Context, paced bool) (*git.Repo, state.Started, error) 
 	settings := config.Defaults()
 	agent := state.AgentConfig{Command: []string{self, AgentCommand, memoPath}}
 	settings.Agents = map[string]state.AgentConfig{"scripted": agent, "scripted-2": agent}
-	settings.Roles.Default = "scripted"
+	settings.Roles.Default, settings.Limits.Strength = "scripted", state.Duration(time.Second)
+	if paced {
+		settings.Limits.Strength *= 4
+	}
 	err = errors.Join(memo{Paced: paced, FreeFrom: 5000}.save(memoPath), os.Setenv("XDG_STATE_HOME", filepath.Join(root, "state")))
 	return repo, state.Started{Request: "Give free shipping when the order total is large", Demo: true, Config: settings}, err
 }

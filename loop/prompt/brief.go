@@ -24,6 +24,8 @@ type Brief struct {
 	Notes           []string
 	// Regression is why the stage was entered again, and Feedback how the last try went.
 	Regression, Feedback *state.Feedback
+	// Learned gives the facts behind earlier returns to the plan or the gate.
+	Learned []string
 	// Unreadable is what was wrong with the last reply.
 	Unreadable string
 	Forbidden  []string
@@ -61,6 +63,9 @@ func BriefFor(run *state.Run, outside Outside) Brief {
 	if brief.Diff = string(outside.Diff); len(brief.Diff) > maxDiff {
 		cut := brief.Diff[:strings.LastIndexByte(brief.Diff[:maxDiff], '\n')+1]
 		brief.Diff = cut + "[cut here; the changed files are: " + state.Brief(strings.Join(outside.Changed, ", "), 2000) + "]"
+	}
+	if run.Stage() != state.StageVerify {
+		brief.Learned = learned(run)
 	}
 	switch run.Stage() {
 	case state.StageFrame, state.StageModel:
@@ -109,13 +114,28 @@ func common(run *state.Run) Brief {
 	return brief
 }
 
+func learned(run *state.Run) []string {
+	const shown = 3
+	var facts []string
+	for i, back := range run.Regressions {
+		// The stage that was gone back to has the whole of it as its Regression.
+		told := i == len(run.Regressions)-1 && back.To == run.Stage()
+		if !told && back.To != state.StageImplement && run.SlicesByID[back.SliceID].Family == run.Slice().Family {
+			facts = append(facts, back.Trigger+": "+back.Fact)
+		}
+	}
+	return facts[max(0, len(facts)-shown):]
+}
+
 // visible is the gate without its hidden cases.
 func visible(gate *state.Gate) *state.Gate {
 	if gate == nil {
 		return nil
 	}
 	shown := *gate
-	shown.Hidden, shown.HiddenFiles, shown.HiddenCommand = state.Overlay{}, nil, ""
+	if !gate.Joined {
+		shown.Hidden, shown.HiddenFiles, shown.HiddenCommand = state.Overlay{}, nil, ""
+	}
 	return &shown
 }
 

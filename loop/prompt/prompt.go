@@ -87,9 +87,9 @@ func sample() Brief {
 	slice := &state.Slice{SliceSpec: state.SliceSpec{SlicePlan: state.SlicePlan{Criteria: state.Lines{""}, Files: []string{""}}}}
 	some := []string{""}
 	return Brief{
-		Plan: &state.FrameReply{}, Proposal: &state.FrameReply{}, Slice: slice, Gate: &state.Gate{},
+		Plan: &state.FrameReply{}, Proposal: &state.FrameReply{}, Slice: slice, Gate: &state.Gate{Proof: state.ProofRed},
 		Done: []*state.Slice{slice}, Remaining: []*state.Slice{slice}, Checks: []state.Check{{}},
 		Regression: &state.Feedback{}, Feedback: &state.Feedback{}, Decisions: some, Notes: some, Forbidden: some,
-		Attempts: some, Changed: some, Locked: some, Returning: some, Evidence: some, Earlier: some,
+		Learned: some, Attempts: some, Changed: some, Locked: some, Returning: some, Evidence: some, Earlier: some,
 	}
 }

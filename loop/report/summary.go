@@ -160,7 +160,11 @@ func (s *summary) results() {
 			lines.add("Gate strength of “%s”: %d of %s caught, %d unnoticed", slice.Title, strength.Caught, state.Count(strength.Tried, "mutant"), len(strength.Unguarded))
 		}
 		if review := lastReview(s.run, slice); review != nil {
-			lines.add("The checker on “%s”: approved %t, with %s", slice.Title, review.Approved, state.Count(len(review.Findings), "finding"))
+			verdict := "approved"
+			if !review.Approved {
+				verdict = "rejected"
+			}
+			lines.add("The checker %s “%s”, with %s", verdict, slice.Title, state.Count(len(review.Findings), "finding"))
 		}
 	}
 	if covered := s.result.Coverage; covered != nil {

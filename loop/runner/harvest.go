@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"loopgate/gate"
 	"loopgate/loop"
@@ -29,7 +28,7 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		}
 		hidden := returned
 		if reply := ended.Reply.Gate; reply != nil {
-			hidden = slices.Concat(reply.HiddenFiles, hiddenStill(returned, reply))
+			hidden = reply.HiddenFiles
 		}
 		var err error
 		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, turn.From); err != nil {
@@ -50,14 +49,6 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		}
 		return r.keep(ctx, ended.Tree, what+", with locked files put back")
 	}
-}
-
-// hiddenStill keeps earlier hidden files hidden when the tester's new reply has a command for them.
-func hiddenStill(returned []string, reply *state.GateReply) []string {
-	if reply.HiddenCommand == "" {
-		return nil
-	}
-	return returned
 }
 
 // testersHiddenBefore returns the hidden files that a turn gets back: a tester's own, until they join the work.
