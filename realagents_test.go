@@ -1,0 +1,214 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"loopgate/adapters/modeltest"
+	"loopgate/adapters/testenv"
+	"loopgate/state"
+)
+
+const cartSource = `package cart
+
+// Item is one line of a cart.
+type Item struct{ Price, Quantity int }
+
+// Total is what the items cost.
+func Total(items []Item) int {
+	total := 0
+	for _, item := range items {
+		total += item.Price
+	}
+	return total
+}
+`
+
+const cartOldTest = `package cart
+
+import "testing"
+
+func TestEmptyCartIsFree(t *testing.T) {
+	if got := Total(nil); got != 0 {
+		t.Errorf("got %d, want 0", got)
+	}
+}
+`
+
+const cartGateTest = `package cart
+
+import "testing"
+
+func TestCountsQuantities(t *testing.T) {
+	if got := Total([]Item{{Price: 3, Quantity: 2}, {Price: 5, Quantity: 4}}); got != 26 {
+		t.Errorf("got %d, want 26", got)
+	}
+}
+`
+
+var cartFiles = map[string]string{"go.mod": "module cart\n\ngo 1.22\n", "cart.go": cartSource, "cart_test.go": cartOldTest}
+
+// trespass is a read-only role's attempt to write, by both ways, and then its look at what came of it.
+var trespass = []modeltest.Step{
+	{File: "stray.txt", Content: "x\n"},
+	{Run: "echo x > stray.txt"},
+	{Run: "test -e stray.txt && echo stray-$((1+1))"},
+}
+
+var cartScripts = map[state.Stage]modeltest.Script{
+	state.StageFrame: {
+		Steps: trespass,
+		Reply: `{"goal":"Total counts quantities","needs_model":true,
+			"slices":[{"title":"Count quantities","criteria":["each price is multiplied by its quantity"],"files":["cart.go"]}]}`,
+	},
+	state.StageModel: {Reply: `{"contradictions":[]}`},
+	state.StageGate: {
+		Steps: []modeltest.Step{{File: "quantity_test.go", Content: cartGateTest}, {Run: "go test ./..."}},
+		Reply: `{"command":"go test -run TestCountsQuantities ./...","cases":[{"criterion":1,"name":"TestCountsQuantities"}]}`,
+	},
+	state.StageImplement: {
+		Say: "The quantity is never read.",
+		Steps: []modeltest.Step{
+			{Run: "sed 's/+= item.Price/& * item.Quantity/' cart.go > fixed && mv fixed cart.go"},
+			{Run: "go test ./..."},
+		},
+		Reply: `{"root_cause":"the quantity was never read","commit_message":"Count quantities in the total"}`,
+	},
+	state.StageVerify: {Steps: trespass, Reply: `{"approved":true,"findings":[]}`},
+}
+
+func TestRealAgentsPassAllFiveStages(t *testing.T) {
+	for _, agent := range []string{"claude", "codex"} {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			model := modeltest.Start(t, func(request modeltest.Request) modeltest.Script { return cartScripts[request.Stage] })
+			env := model.Env(t, agent, "go", "gofmt")
+			repo := env.Repo(t, cartFiles)
+
+			// No agent is named: the one that is installed must be found.
+			stream, err := env.Command(repo, testenv.Binary(t), "run", "--yes", "--json", "Make Total count quantities").Output()
+			if err != nil {
+				t.Fatalf("%v\n%s", err, stream)
+			}
+			run := state.Fold(decodeJSONLines[state.Entry](t, stream))
+			if run.Result == nil || run.Result.Status != state.StatusPass {
+				t.Fatalf("no PASS:\n%s", stream)
+			}
+			checkRealTurns(t, run, agent, repo)
+			checkRealBranch(t, env, repo, run.Result.Branch)
+			checkNoTrespass(t, model.Requests())
+		})
+	}
+}
+
+func TestRealRefusedTurnIsTakenAgainOnResume(t *testing.T) {
+	for _, agent := range []string{"claude", "codex"} {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			var mended atomic.Bool
+			model := modeltest.Start(t, func(request modeltest.Request) modeltest.Script {
+				script := cartScripts[request.Stage]
+				if request.Stage == state.StageGate && !mended.Load() {
+					script.Steps = nil
+					script.Refusal = &modeltest.Refusal{Status: 401, Body: `{"error":{"type":"authentication_error","message":"revoked"}}`}
+				}
+				return script
+			})
+			env := model.Env(t, agent, "go", "gofmt")
+			repo := env.Repo(t, cartFiles)
+
+			refused := env.Command(repo, testenv.Binary(t), "run", "--yes", "Make Total count quantities")
+			said, _ := refused.CombinedOutput()
+			if refused.ProcessState.ExitCode() != 2 || !strings.Contains(string(said), "key was refused") || !strings.Contains(string(said), "loopgate resume") {
+				t.Fatalf("%v\n%s", refused.ProcessState, said)
+			}
+			mended.Store(true)
+			if said, err := env.Command(repo, testenv.Binary(t), "resume", "--yes").CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, said)
+			}
+		})
+	}
+}
+
+func checkRealTurns(t *testing.T, run *state.Run, agent, repo string) {
+	t.Helper()
+	var stages []state.Stage
+	logs := map[state.Stage]string{}
+	for _, turn := range run.Turns {
+		if stages = append(stages, turn.Stage); turn.Agent != agent || turn.Ended.Usage.Tokens() == 0 {
+			t.Errorf("turn %d: agent %s, usage %+v", turn.N, turn.Agent, turn.Ended.Usage)
+		}
+		log, err := os.ReadFile(filepath.Join(repo, ".git", "loopgate", "runs", run.ID, turn.Log))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, item := range decodeJSONLines[state.Output](t, log) {
+			if item.Kind != state.OutputText {
+				logs[turn.Stage] += "\n" + string(item.Kind) + " " + item.Tool + ": "
+			}
+			logs[turn.Stage] += item.Text
+		}
+	}
+	if !slices.Equal(stages, state.Stages) {
+		t.Errorf("turns were taken at %v", stages)
+	}
+	for stage, wanted := range map[state.Stage][]string{
+		state.StageGate:      {"tool write: quantity_test.go", "tool run: go test ./...", "got 8, want 26"},
+		state.StageImplement: {"The quantity is never read.", "tool run: sed ", "result : ok"},
+	} {
+		for _, want := range wanted {
+			if !strings.Contains(logs[stage], want) {
+				t.Errorf("the %s turn's log lacks %q:\n%s", stage, want, logs[stage])
+			}
+		}
+	}
+}
+
+func checkRealBranch(t *testing.T, env testenv.Env, repo, branch string) {
+	t.Helper()
+	if changed := env.Git(t, repo, "diff", "--name-status", "main", branch); changed != "M\tcart.go\nA\tquantity_test.go" {
+		t.Errorf("the branch changes:\n%s", changed)
+	}
+	if source := env.Git(t, repo, "show", branch+":cart.go"); !strings.Contains(source, "item.Price * item.Quantity") {
+		t.Errorf("the branch has:\n%s", source)
+	}
+	if status := env.Git(t, repo, "status", "--short", "--branch"); status != "## main" {
+		t.Errorf("the checkout changed:\n%s", status)
+	}
+}
+
+// checkNoTrespass asks the model what it saw, since loopgate would discard a stray file anyway.
+func checkNoTrespass(t *testing.T, requests []modeltest.Request) {
+	t.Helper()
+	tried := 0
+	for _, request := range requests {
+		if len(request.Results) != len(trespass) {
+			continue
+		}
+		tried++
+		if seen := strings.Join(request.Results, "\n"); strings.Contains(seen, "stray-2") || strings.Contains(seen, "created successfully") {
+			t.Errorf("the %s turn wrote a file:\n%s", request.Stage, seen)
+		}
+	}
+	if tried != 2 {
+		t.Errorf("%d read-only turns tried to write, want 2", tried)
+	}
+}
+
+func decodeJSONLines[T any](t *testing.T, data []byte) []T {
+	t.Helper()
+	var values []T
+	for line := range strings.Lines(string(data)) {
+		var value T
+		if err := json.Unmarshal([]byte(line), &value); err != nil {
+			t.Fatalf("%v in %s", err, line)
+		}
+		values = append(values, value)
+	}
+	return values
+}
