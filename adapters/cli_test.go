@@ -26,7 +26,9 @@ func fakeCLI(t testing.TB, name, script string) (Agent, Request) {
 func replay(t *testing.T, recording, then string) taken {
 	t.Helper()
 	path, _ := filepath.Abs(filepath.Join("testdata", recording+".jsonl"))
-	agent, request := fakeCLI(t, filepath.Dir(recording), fmt.Sprintf("sed \"s|/workspace|$PWD|g\" '%s'\n%s", path, then))
+	// Like the real CLI, it prints its last events when it is interrupted.
+	const script = `trap "exit 130" INT; (trap "" INT; sed "s|/workspace|$PWD|g" "%s"); %s`
+	agent, request := fakeCLI(t, filepath.Dir(recording), fmt.Sprintf(script, path, then))
 	return take(t.Context(), agent, request)
 }
 
