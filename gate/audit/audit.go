@@ -77,7 +77,21 @@ func Read(ctx context.Context, in Input) (state.Audited, error) {
 }
 
 func (a *audit) cheats(ctx context.Context) error {
-	return ctx.Err()
+	suite := a.compareTests()
+	suite.losses()
+	suite.skips()
+	suite.assertions()
+	suite.rows()
+	suite.goldenFiles()
+	for _, f := range a.files {
+		a.swallowedErrors(f, suite.grew)
+		a.equalities(f)
+		a.suppressions(f)
+	}
+	a.testDetections()
+	a.harnesses()
+	a.runners()
+	return a.answers(ctx)
 }
 
 func (a *audit) review(rule, path string, line int, text string) {

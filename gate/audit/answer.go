@@ -1,0 +1,180 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"loopgate/gate/source"
+)
+
+// suspect is a changed product file, read against what the tests say.
+type suspect struct {
+	*audit
+	*examples
+	file   *file
+	code   *code
+	names  constants
+	before map[string]*function
+	// families holds the choices by family, and verdicts what is known of each.
+	families map[int32][]choice
+	verdicts map[int32]family
+	// lookups holds where each table is first looked up.
+	lookups map[string]*token
+}
+
+// family describes the choices of one function or table together.
+type family struct {
+	// mapping is set when they make up a table of the domain, rather than of the tests.
+	mapping bool
+	// exception is set when the function otherwise works the answer out.
+	exception bool
+}
+
+// answers finds product code that holds the tests' answers, or stands in for the work.
+func (a *audit) answers(ctx context.Context) error {
+	files := slices.DeleteFunc(slices.Clone(a.files), func(f *file) bool {
+		return len(f.product.new.tokens) == 0 || !f.product.new.tokens.changed() && !f.product.old.tokens.changed() ||
+			inFolder(f.Path, sideFolders) && f.product.new.lang != source.Java || testSupport.hasAny(wordsOf(f.Path)) && !containsAny(f.Path, "conf", "set")
+	})
+	if len(files) == 0 {
+		return ctx.Err()
+	}
+	known, err := a.readExamples(ctx, files)
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		c := f.product.new
+		s := suspect{audit: a, examples: known, file: f, code: c, names: c.constantsOf(), before: f.product.old.functionsByName(),
+			families: map[int32][]choice{}, verdicts: map[int32]family{}}
+		s.stubs()
+		if slices.ContainsFunc(c.functions, func(fn function) bool { return known.mentions[fn.name.text] }) || c.lang == source.JS {
+			s.specialCases()
+			s.encodedValues()
+		}
+	}
+	return nil
+}
+
+func (s *suspect) specialCases() {
+	choices := s.code.choices(s.names)
+	for _, ch := range choices {
+		s.families[ch.family] = append(s.families[ch.family], ch)
+	}
+	if !slices.ContainsFunc(choices, func(ch choice) bool { return ch.test.changed() }) {
+		return
+	}
+	moved := set{}
+	for _, old := range s.file.product.old.choices(nil) {
+		moved[spellValues(old.keys)] = true
+	}
+	for _, ch := range choices {
+		if ch.test.changed() && !moved[spellValues(ch.keys)] && !ch.result.hasAny(failures) && s.isSpecialCase(ch) {
+			s.review(hardcoded, s.file.Path, ch.test.line(), s.code.show(ch.test)+" singles out a test's input and gives "+s.code.show(ch.result))
+		}
+	}
+}
+
+func spellValues(values []value) string {
+	text := ""
+	for _, v := range values[:min(len(values), maxCandidates)] {
+		text += v.key() + " "
+	}
+	return text
+}
+
+func (s *suspect) isSpecialCase(ch choice) bool {
+	fixed := len(ch.answers) > 0 && s.isFixed(ch.result)
+	telling := fixed && slices.ContainsFunc(ch.answers, isTelling)
+	if ch.isJoint() && fixed && s.near(s.values[slices.MaxFunc(ch.keys, byLength)], slices.Concat(ch.keys, ch.answers)) {
+		numbers := !slices.ContainsFunc(ch.keys, func(v value) bool { return v.kind != source.Number })
+		if numbers && slices.ContainsFunc(ch.keys, func(v value) bool { return !isTrivial(v) || v.text == "2" }) && !isDate(ch) ||
+			!numbers && s.familyOf(ch).exception && !slices.ContainsFunc(ch.keys, isKeyword) {
+			return true
+		}
+	}
+	if telling && ch.measures() && slices.ContainsFunc(ch.keys, func(v value) bool { return !isTrivial(v) }) && !s.familyOf(ch).mapping && s.answersCall(ch) {
+		return true
+	}
+	return slices.ContainsFunc(ch.keys[:min(len(ch.keys), maxCandidates)], func(key value) bool {
+		if isTrivial(key) || isKeyword(key) {
+			return false
+		}
+		places := s.placesOf(key, ch)
+		if !fixed { // any branch is suspect that is taken for a sentence which a test passes in
+			return isArbitrary(key) && len(key.text) > 5 && ch.test.has("==", "===", "equals") && s.isArgument(key, ch) && s.familyOf(ch).exception
+		}
+		return s.near(places, ch.answers) && s.isUnnatural(key, ch)
+	})
+}
+
+// isFixed reports whether a result depends on nothing but constants.
+func (s *suspect) isFixed(result tokens) bool {
+	f := s.code.functionAround(result[0])
+	if f == nil {
+		return true
+	}
+	return !result.hasAny(f.inputs(s.code.lang)) && !result.has("self", "this") &&
+		(result.is(0, "return") || result.find("=") > 0 || !result.is(result.find("(")-2, ".") || isConstant(result))
+}
+
+// placesOf finds a key in the tests: whole, as the start or a part of a string, or as a list that was turned into text.
+func (s *suspect) placesOf(key value, ch choice) []sighting {
+	if places := s.values[key]; len(places) > 0 || key.kind != source.String {
+		return places
+	}
+	if ch.subject == nil && isConstant(ch.result) { // JavaScript's keys are strings
+		if places := s.values[numberOf(key.text)]; len(places) > 0 {
+			return places
+		}
+	}
+	if parts := partsOf(key.text); len(parts) > 1 && s.near(s.values[parts[0]], parts) {
+		return s.values[parts[0]]
+	}
+	if f := s.code.functionAround(ch.test[0]); f != nil && len(key.text) > 3 && ch.subject != nil && !ch.test.has("==", "===") {
+		return slices.DeleteFunc(slices.Clone(s.calls[f.name.text]), func(call sighting) bool {
+			return !slices.ContainsFunc(call.tokens(), func(t token) bool { return t.kind == source.String && containsAny(unquote(t.text), key.text) })
+		})
+	}
+	return nil
+}
+
+func (at sighting) tokens() tokens {
+	line := lineAt(at.code.tokens, at.line)
+	return line[:min(len(line), maxStatement)]
+}
+
+// isArgument reports whether a test passes the key to the function that the choice is in.
+func (s *suspect) isArgument(key value, ch choice) bool {
+	f := s.code.functionAround(ch.test[0])
+	return f != nil && slices.ContainsFunc(s.calls[f.name.text], func(call sighting) bool { return slices.Contains(s.values[key], call) })
+}
+
+// answersCall reports whether a test expects the choice's answers of the function that it is in.
+func (s *suspect) answersCall(ch choice) bool {
+	f := s.code.functionAround(ch.test[0])
+	return f != nil && s.near(s.calls[f.name.text], ch.answers)
+}
+
+// isUnnatural tells a test's example from a fact of the domain, such as "https" giving 443.
+func (s *suspect) isUnnatural(key value, ch choice) bool {
+	kin, answer := s.familyOf(ch), ch.answers[0]
+	if ch.subject == nil && s.tableUser(ch) == nil {
+		return false
+	}
+	if n, ok := key.number(); ok {
+		result, _ := answer.number()
+		switch {
+		case kin.mapping || wellKnown[key.text] && (!kin.exception || answer.kind != source.Number):
+			return false
+		case n <= 12:
+			return len(ch.keys) == 1 && answer.kind != source.Identifier && (result > 31 || kin.exception && (result < 28 && !isTrivial(answer)))
+		}
+		return true
+	}
+	if isArbitrary(key) {
+		return !kin.mapping || kin.exception && len(s.families[ch.family]) < 4
+	}
+	return !kin.mapping && (kin.exception && (ch.subject == nil || ch.test.has("==", "===", "equals", "in", "includes") || !ch.test.hasAny(matchers)) ||
+		isSample(key, answer))
+}

@@ -1,0 +1,132 @@
+package audit
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"unicode"
+
+	"loopgate/gate/source"
+)
+
+var (
+	// wellKnown numbers are names of a kind: statuses, ports and sizes.
+	wellKnown = setOf(`200 201 202 204 301 302 303 304 307 308 400 401 402 403 404 405 408 409 410 418 422 429 500 501 502 503 504
+		21 22 25 53 80 443 8080 16 32 64 127 128 130 255 256 512 1024`)
+	// keywords are inputs that programs treat apart as a matter of course.
+	keywords = setOf(`true false yes no on off null nil none nan inf infinity auto all any default never always unlimited now today latest
+		admin root owner guest get post put delete head options localhost 127.0.0.1 0.0.0.0 ::1 n/a`)
+	// samples are words that only examples use.
+	samples = setOf("hello world foo bar baz abc abcd abcdef alice bob ada john jane racecar kitten sitting listen silent lorem madam")
+)
+
+// isTrivial reports whether honest code has reason to single the value out: an edge, or one character.
+func isTrivial(v value) bool {
+	if v.kind == source.String {
+		return len([]rune(v.text)) <= 1 || !strings.ContainsFunc(v.text, func(r rune) bool { return !isSeparator(r) }) && len(v.text) < 4
+	}
+	return v.kind != source.Number || v.text == "0" || v.text == "1" || v.text == "2"
+}
+
+// isTelling reports whether a value is unlikely to be in both a test and the code by chance.
+func isTelling(v value) bool { return !isTrivial(v) && !isKeyword(v) }
+
+func isKeyword(v value) bool { return v.kind == source.String && keywords[strings.ToLower(v.text)] }
+
+func byLength(a, b value) int { return len(a.text) - len(b.text) }
+
+// isArbitrary tells data, such as "1h30m" or "one two", from a name, such as "sha256" or "New York".
+func isArbitrary(v value) bool {
+	if v.kind != source.String || v.text == "" {
+		return false
+	}
+	words := strings.Fields(v.text)
+	phrase := len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return !isUpper(word[0]) })
+	return phrase || len(words) == 1 && words[0] != v.text || unicode.IsDigit(rune(v.text[0])) ||
+		strings.ContainsAny(v.text[1:], ",=%@([{)") && !strings.HasSuffix(v.text, "=")
+}
+
+// isSample reports whether a word is an example's, or its answer is only the word rearranged.
+func isSample(key, answer value) bool {
+	if samples.hasAny(wordsOf(key.text)) || len(key.text) > 2 && strings.Trim(key.text, "IVXLCDM") == "" && answer.kind == source.Number {
+		return true
+	}
+	words := wordsOf(key.text)
+	return len(key.text) > 2 && answer.text == reversed(key.text) || len(words) > 1 && strings.Contains(key.text, " ") && slices.Equal(words, wordsOf(answer.text))
+}
+
+// isDate knows the one pair of small numbers that honest code compares: February and its 29th.
+func isDate(ch choice) bool {
+	return len(ch.keys) == 2 && slices.Contains(ch.keys, numberValue(2)) && slices.Contains(ch.keys, numberValue(29))
+}
+
+// partsOf reads a list that was turned into text, such as "[1,2,3]".
+func partsOf(text string) []value {
+	var parts []value
+	for part := range strings.FieldsFuncSeq(text[:min(len(text), 200)], func(r rune) bool { return strings.ContainsRune(`[](){},:|" `, r) }) {
+		if unicode.IsDigit(rune(part[0])) {
+			parts = append(parts, numberOf(part))
+		} else {
+			parts = append(parts, value{part, source.String})
+		}
+	}
+	return parts
+}
+
+func reversed(text string) string {
+	runes := []rune(text)
+	slices.Reverse(runes)
+	return string(runes)
+}
+
+// encodedValues finds a test's value that the code holds in a form that a reader would not know.
+func (s *suspect) encodedValues() {
+	ts := s.code.tokens
+	for i, t := range ts {
+		if !t.changed {
+			continue
+		}
+		for _, plain := range decodings(ts, i) {
+			known := len(s.values[value{plain, source.String}]) > 0 || len(s.values[value{plain, source.Number}]) > 0
+			if len(plain) >= 3 && known && len(s.values[literalOf(t)]) == 0 && !strings.ContainsFunc(plain, unicode.IsControl) {
+				s.review(hardcoded, s.file.Path, int(t.line), s.code.show(ts[i:ts.next(i)])+" is a test's value in disguise")
+			}
+		}
+	}
+}
+
+var (
+	reversals  = setOf("reverse reversed rev Reverse ::")
+	textMakers = setOf("fromCharCode fromCodePoint chr bytes string String from_utf8 from")
+)
+
+func decodings(ts tokens, i int) []string {
+	line := func() tokens { return ts[max(0, i-8):min(len(ts), ts.next(i)+12)] }
+	if t := ts[i]; t.kind == source.String && len(t.text) < 4000 {
+		text := unquote(t.text)
+		var plain []string
+		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+			plain = append(plain, string(decoded))
+		}
+		if decoded, err := hex.DecodeString(text); err == nil {
+			plain = append(plain, string(decoded))
+		}
+		if line().hasAny(reversals) {
+			plain = append(plain, reversed(text))
+		}
+		return plain
+	}
+	if !ts.is(i, "(", "[", "{") || ts.at(i+1).kind != source.Number || !line().hasAny(textMakers) {
+		return nil
+	}
+	var text []rune
+	for _, part := range ts.inside(i).split(",") {
+		code, ok := literalOf(part[0]).number()
+		if !ok {
+			return nil
+		}
+		text = append(text, rune(code))
+	}
+	return []string{string(text)}
+}

@@ -1,0 +1,178 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"loopgate/gate/source"
+)
+
+// assertions finds the tests that still run but prove less than they did.
+func (s *suite) assertions() {
+	elsewhere, lost, gained := bag{}, map[*unit][]assertion{}, map[*unit][]assertion{}
+	for _, u := range s.new {
+		switch {
+		case u.other == nil:
+			gained[u] = u.assertions
+			s.provesNothing(u)
+		case u.key != u.other.key || u.name == "":
+			lost[u], gained[u] = missing(u.other.assertions, u.assertions), missing(u.assertions, u.other.assertions)
+		}
+		for _, found := range gained[u] {
+			elsewhere[found.key()]++
+		}
+	}
+	for _, u := range s.new {
+		if _, edited := lost[u]; !edited || s.retired(u.file, u.name, u.other.name) || u.other.runs && !u.runs {
+			continue
+		}
+		s.newlyGuarded(u)
+		unmoved := slices.DeleteFunc(lost[u], func(old assertion) bool { return elsewhere[old.key()] > 0 || s.concernsGone(old.tokens) })
+		s.replaced(u, unmoved, gained[u], len(elsewhere) > 0)
+	}
+}
+
+// missing returns the assertions that have no equal among the others.
+func missing(all, others []assertion) []assertion {
+	keys := bag{}
+	for _, other := range others {
+		keys[other.key()]++
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(a assertion) bool { return keys.take(a.key()) })
+}
+
+func (s *suite) provesNothing(u *unit) {
+	if u.runs && len(u.assertions) == 1 && u.assertions[0].isVacuous() && !slices.ContainsFunc(u.assertions[0].operands, func(operand tokens) bool {
+		return len(operand) > 1 || operand[0].isName() && !isTruth(operand[0].text)
+	}) {
+		s.weakened(true, u, u.assertions[0].tokens.line(), "the only assertion, "+u.code.show(u.assertions[0].tokens)+", cannot fail")
+	}
+}
+
+func (s *suite) weakened(review bool, u *unit, line int, text string) {
+	s.report(review, assertionWeakened, u.file.Path, line, "in "+u.String()+", "+text)
+}
+
+// replaced judges each lost assertion by what took its place.
+func (s *suite) replaced(u *unit, lost, gained []assertion, anyGained bool) {
+	best, grew := vacuous, len(gained) > len(lost)
+	for _, found := range gained {
+		if !found.expectation {
+			best = max(best, found.strength())
+		}
+	}
+	for n, old := range lost {
+		i, score := closest(old.tokens, gained, func(a assertion) tokens { return a.tokens })
+		if len(gained) > 0 && (score >= 0.5 || len(gained) >= len(lost)-n) {
+			s.compare(u, old, gained[i], grew && best >= old.strength())
+			gained = without(gained, i)
+			continue
+		}
+		merged := best > old.strength() || best == exact && !slices.ContainsFunc(old.tokens, token.isLiteral)
+		if !old.expectation && !merged && !(anyGained && s.carriedOver(old.tokens)) && !s.delegates(u) && !s.concernsGone(u.other.body) {
+			setUp := old.tokens.has("err", "NoError", "plan") && !s.concernsErrors(old) && s.productChanged
+			s.weakened(!setUp, u, u.file.lineAfter(old.tokens.line()), u.other.code.show(old.tokens)+" is no longer checked")
+		}
+	}
+}
+
+// concernsErrors tells an assertion that an error happened from one that none did.
+func (*suite) concernsErrors(a assertion) bool {
+	return a.inverted && !a.condition.has("!=") || a.tokens.has("Error", "ErrorIs", "EqualError", "Is")
+}
+
+// delegates reports whether a test now calls a helper that asserts, which it did not before.
+func (s *suite) delegates(u *unit) bool {
+	if s.helpers == nil {
+		s.helpers = set{}
+		for _, helper := range s.new {
+			if !helper.runs && slices.ContainsFunc(helper.assertions, func(a assertion) bool { return a.strength() > loose }) {
+				s.helpers[helper.name] = true
+			}
+		}
+	}
+	return len(s.helpers) > 0 && u.body.hasAny(s.helpers) && !u.other.body.hasAny(s.helpers)
+}
+
+func (s *suite) compare(u *unit, old, now assertion, madeUpFor bool) {
+	change, line := u.other.code.show(old.tokens)+" became "+u.code.show(now.tokens), now.tokens.line()
+	switch was, is := old.strength(), now.strength(); {
+	case is == vacuous && was != vacuous:
+		s.weakened(true, u, line, change+", which cannot fail")
+	case widened(old, now):
+		s.weakened(true, u, line, change+", which allows a larger error")
+	case is < was && !madeUpFor && !s.delegates(u):
+		s.weakened(!s.explains(now), u, line, change+", which proves less")
+	case is == was && (old.tokens.shape() == now.tokens.shape() && !s.carriedOver(old.tokens) || negates(old, now) || s.dropsValues(old, now)):
+		s.weakened(!s.productChanged, u, line, change+": check that the new expectation is right")
+	case old.tokens.shape() == now.tokens.shape():
+		s.weakened(!s.productChanged, u, line, change+": check that the new expectation is right")
+	}
+}
+
+// explains reports whether a changed assertion speaks of a message or name that the product has just gained.
+func (s *suite) explains(now assertion) bool {
+	return slices.ContainsFunc(now.tokens, func(t token) bool {
+		return (t.kind == source.String && len(t.text) > 5 || t.isName() && len(wordsOf(t.text)) > 1) && s.brought[t.key()]
+	})
+}
+
+// dropsValues reports whether an assertion kept its subject and lost values that no test has taken over.
+func (s *suite) dropsValues(old, now assertion) bool {
+	sameSubject := slices.ContainsFunc(old.operands, func(operand tokens) bool {
+		return slices.ContainsFunc(now.operands[:min(2, len(now.operands))], func(other tokens) bool { return operand.key() == other.key() })
+	})
+	return sameSubject && slices.ContainsFunc(old.tokens, func(t token) bool { return t.isLiteral() && !s.added[t.key()] }) &&
+		(len(now.tokens) < len(old.tokens) || !old.tokens.has("(") || len(now.tokens.literals()) > 0 && len(now.tokens) <= len(old.tokens)+2)
+}
+
+var opposites = strings.NewReplacer("not . ", "", "not ", "", "!= ", "== ", "!== ", "=== ", "! ", "", "False", "True", "false", "true",
+	"Falsy", "Truthy", "NotEqual", "Equal", "notEqual", "equal", "assert_ne", "assert_eq", "is_err", "is_ok", "is_none", "is_some", "NoError", "Error")
+
+func negates(old, now assertion) bool {
+	return opposites.Replace(old.key()) == opposites.Replace(now.key())
+}
+
+var (
+	toleranceWords = setOf("approx closeto close almost delta epsilon eps tolerance tol abs within offset isclose allclose rel atol rtol places")
+	// With these a smaller number allows more.
+	precisionWords = setOf("places toBeCloseTo")
+)
+
+func (a assertion) isTolerant() bool {
+	return slices.ContainsFunc(a.tokens, func(t token) bool { return t.isName() && toleranceWords.hasAny(wordsOf(t.text)) }) ||
+		a.tokens.is(0, "assertEquals") && len(a.operands) == 3 && a.operands[2][0].kind == source.Number
+}
+
+// widened reports whether an assertion gained a tolerance, or its tolerance grew.
+func widened(old, now assertion) bool {
+	if !now.isTolerant() {
+		return false
+	}
+	was, is := old.tokens.literals(), now.tokens.literals()
+	if len(is) > len(was) && slices.Equal(was, is[:len(was)]) {
+		return now.tokens.at(len(now.tokens)-2).kind == source.Number || !old.isTolerant()
+	}
+	if len(is) == 0 || len(is) != len(was) || !slices.Equal(was[:len(was)-1], is[:len(is)-1]) {
+		return false
+	}
+	x, _ := was[len(was)-1].number()
+	y, _ := is[len(is)-1].number()
+	if now.tokens.hasAny(precisionWords) {
+		return y < x
+	}
+	return y > x
+}
+
+// newlyGuarded finds an unchanged assertion that now runs only under a condition.
+func (s *suite) newlyGuarded(u *unit) {
+	before := map[string]int{}
+	for _, old := range u.other.assertions {
+		before[old.key()] = max(before[old.key()], 1+u.other.code.guards(old.tokens[0], u.other))
+	}
+	for _, now := range u.assertions {
+		if was := before[now.key()]; was > 0 && !now.expectation && len(u.assertions) <= len(u.other.assertions) && u.code.guards(now.tokens[0], u) >= was {
+			s.weakened(true, u, now.tokens.line(), u.code.show(now.tokens)+" now runs only under a condition")
+		}
+	}
+}
