@@ -2,7 +2,6 @@
 package coverage
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -32,12 +31,15 @@ func Changed(profiles [][]byte, changes []state.FileChange) (*state.Coverage, er
 
 // credit gives each changed file what the profile holds on it.
 func (p profile) credit(files []*file) {
-	places := p.locate(files)
+	records, families := p.locate(files), map[string]bool{}
+	for name := range p {
+		families[family(name)] = true
+	}
 	for _, file := range files {
-		for _, name := range places.records[file] {
-			file.merge(p[name])
+		if record := records[file]; record != nil {
+			file.merge(record)
 		}
-		file.expected = file.expected || places.inReach(file)
+		file.expected = file.expected || families[family(file.Path)]
 	}
 }
 
@@ -49,7 +51,7 @@ func (f *file) addTo(total *state.Coverage) {
 			lines[number] = &line{}
 		}
 	}
-	for _, number := range slices.SortedFunc(maps.Keys(lines), cmp.Compare) {
+	for _, number := range slices.Sorted(maps.Keys(lines)) {
 		if !f.changed[number] {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"loopgate/gate/source"
+	"loopgate/gate/strength"
 	"loopgate/state"
 )
 
@@ -47,7 +48,7 @@ func (l *line) branches() state.Ratio {
 func productFiles(changes []state.FileChange) []*file {
 	var files []*file
 	for _, change := range changes {
-		if len(change.After) > 0 && source.IsCode(change.Path) && !source.IsTest(change.Path) {
+		if source.IsCode(change.Path) && strength.Guardable(change) {
 			files = append(files, newFile(change))
 		}
 	}

@@ -3,8 +3,11 @@ package coverage
 import (
 	"bytes"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
+	"io"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -14,22 +17,17 @@ import (
 
 // guessExecutable lists the lines that a tool would have measured, had it seen the file.
 func (f *file) guessExecutable() []int {
-	name := path.Base(f.Path)
-	// No test loads a tool's settings or a declaration file.
-	if strings.Contains(name, ".config.") || strings.Contains(name, ".d.") || strings.HasPrefix(name, ".") ||
-		slices.Contains([]string{"setup.py", "noxfile.py", "build.rs"}, name) || path.Ext(name) == ".pyi" {
-		return nil
-	}
-	if source.LanguageOf(name) == source.Go {
-		return goStatements(f.After)
+	language := source.LanguageOf(f.Path)
+	if language == source.Go {
+		return f.goStatements()
 	}
 	var lines []int
 	declaring, depth := false, 0
-	for line := range byLine(source.Tokens(source.LanguageOf(name), f.After)) {
+	for line := range byLine(source.Tokens(language, f.After)) {
 		if !declaring {
 			declaring, depth = declares(line), 0
 		}
-		if !declaring && (len(line) > 1 || line[0].Kind != source.String) {
+		if !declaring && (len(line) > 1 || line[0].Kind != source.String) { // a lone string is a docstring
 			lines = append(lines, line[0].Line)
 		}
 		for _, token := range line {
@@ -43,7 +41,7 @@ func (f *file) guessExecutable() []int {
 }
 
 // byLine yields the tokens of each line, without comments.
-func byLine(tokens []source.Token) func(func([]source.Token) bool) {
+func byLine(tokens []source.Token) iter.Seq[[]source.Token] {
 	tokens = slices.DeleteFunc(tokens, func(token source.Token) bool { return token.Kind == source.Comment })
 	return func(yield func([]source.Token) bool) {
 		for len(tokens) > 0 {
@@ -74,11 +72,14 @@ func declares(line []source.Token) bool {
 	return slices.Contains(declarations, line[0].Text) && !isUse || exported && (line[0].Text == "{" || line[0].Text == "*")
 }
 
-// goStatements is empty for a file that is not built everywhere, whose absence from a profile says nothing.
-func goStatements(content []byte) []int {
+// goStatements is empty for a file that is not built here, whose absence from a profile says nothing.
+func (f *file) goStatements() []int {
+	here := build.Default
+	here.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.After)), nil }
+	built, _ := here.MatchFile(path.Split(f.Path))
 	positions := token.NewFileSet()
-	tree, err := parser.ParseFile(positions, "", content, parser.SkipObjectResolution)
-	if err != nil || bytes.Contains(content[:positions.File(tree.Package).Offset(tree.Package)], []byte("//go:build")) {
+	tree, err := parser.ParseFile(positions, "", f.After, parser.SkipObjectResolution)
+	if err != nil || !built {
 		return nil
 	}
 	var lines []int

@@ -1,80 +1,98 @@
 package coverage
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 )
 
-// places says where a profile's files lie in the repository.
-type places struct {
-	records  map[*file][]string
-	families map[string]bool
-}
-
-// inReach reports whether the profile measured files of this one's language.
-func (p places) inReach(f *file) bool { return p.families[family(f.Path)] }
-
-// locate pairs changed files with the profile's names. Those may be absolute, import
-// paths, or relative to a subfolder, so names are compared from their ends.
-func (p profile) locate(files []*file) places {
-	found := places{records: map[*file][]string{}, families: map[string]bool{}}
-	byBase := map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(p)) {
-		found.families[family(name)] = true
-		byBase[path.Base(name)] = append(byBase[path.Base(name)], name)
-	}
-	root := p.commonFolder()
-	var pairs []pair
-	for _, f := range files {
-		for _, name := range byBase[path.Base(f.Path)] {
-			if pair, ok := pairUp(f, name, root); ok && p[name].fits(f) {
-				pairs = append(pairs, pair)
-			}
-		}
-	}
-	slices.SortStableFunc(pairs, func(a, b pair) int {
-		if a.shared != b.shared {
-			return b.shared - a.shared
-		}
-		return a.spare - b.spare
-	})
-	taken := map[string]bool{}
-	for _, pair := range pairs {
-		if !taken[pair.name] && found.records[pair.file] == nil {
-			taken[pair.name], found.records[pair.file] = true, []string{pair.name}
-		}
-	}
-	return found
-}
-
 // pair is a name in a profile that may be a changed file.
 type pair struct {
 	file *file
 	name string
-	// shared counts the last parts that they have in common, and spare the other parts of both.
-	shared, spare int
+	// shared counts the last parts of the path that they have in common; ours and theirs are the parts before those.
+	shared       int
+	ours, theirs []string
+	// misfits counts the record's lines that have no code in the file.
+	misfits int
 }
 
-// pairUp allows a name to differ from the file's path only within root, the folder that all the
-// profile's names share. Below that, a folder that differs means another file of the same name.
-func pairUp(f *file, name string, root []string) (pair, bool) {
-	ours, theirs := strings.Split(f.Path, "/"), strings.Split(name, "/")
-	shared := 0
-	for shared < min(len(ours), len(theirs)) && ours[len(ours)-1-shared] == theirs[len(theirs)-1-shared] {
-		shared++
+// locate finds the changed files' records. A profile's names may be absolute, import
+// paths, or relative to a subfolder, so names are compared from their ends.
+func (p profile) locate(files []*file) map[*file]*record {
+	byBase := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		byBase[path.Base(name)] = append(byBase[path.Base(name)], name)
 	}
-	return pair{f, name, shared, len(ours) + len(theirs) - 2*shared}, len(theirs)-shared <= len(root) || shared == len(ours) && shared > 1
+	rootDepth := p.commonDepth()
+	var pairs []pair
+	for _, f := range files {
+		for _, name := range byBase[path.Base(f.Path)] {
+			if pair := pairUp(f, name); pair.plausible(rootDepth) && p[name].fits(f) {
+				pair.misfits = p[name].misfits(f)
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	// Two packages' profiles may both say src/index.js. Then the file with no record yet is the likelier.
+	slices.SortStableFunc(pairs, func(a, b pair) int {
+		return cmp.Or(b.shared-a.shared, len(a.ours)+len(a.theirs)-len(b.ours)-len(b.theirs),
+			a.misfits-b.misfits, len(a.file.lines)-len(b.file.lines))
+	})
+	records, taken := map[*file]*record{}, map[string]bool{}
+	for _, pair := range pairs {
+		if !taken[pair.name] && records[pair.file] == nil {
+			taken[pair.name], records[pair.file] = true, p[pair.name]
+		}
+	}
+	return records
 }
 
-func (p profile) commonFolder() []string {
+func pairUp(f *file, name string) pair {
+	p := pair{file: f, name: name, ours: strings.Split(f.Path, "/"), theirs: strings.Split(name, "/")}
+	for len(p.ours) > 0 && len(p.theirs) > 0 && p.ours[len(p.ours)-1] == p.theirs[len(p.theirs)-1] {
+		p.shared, p.ours, p.theirs = p.shared+1, p.ours[:len(p.ours)-1], p.theirs[:len(p.theirs)-1]
+	}
+	return p
+}
+
+// plausible tells the file from another of the same name. What the profile puts before the shared
+// part can only be the place of the project, which lies within the rootDepth folders that all its names share.
+func (p pair) plausible(rootDepth int) bool {
+	isGo := path.Ext(p.name) == ".go"
+	switch {
+	case !slices.ContainsFunc(p.theirs, func(part string) bool { return part != ".." }):
+		return true
+	case !isGo && !path.IsAbs(p.name):
+		return false
+	case len(p.ours) == 0:
+		return len(p.theirs) <= rootDepth || p.shared > 1
+	case !isGo || len(p.theirs) > rootDepth:
+		return false
+	}
+	// A module in a subfolder has an import path that leaves the folder out. A package named after its folder is no such root.
+	folder := p.ours[len(p.ours)-1]
+	return p.shared > 1 || p.file.goPackage() != folder || strings.HasSuffix(path.Dir(p.name), folder)
+}
+
+func (f *file) goPackage() string {
+	for number := range len(f.starts) + 1 {
+		if tokens := f.code[number]; len(tokens) > 1 {
+			return tokens[1].Text
+		}
+	}
+	return ""
+}
+
+// commonDepth counts the folders with which all the profile's names begin.
+func (p profile) commonDepth() int {
 	var common []string
-	first := true
 	for name := range p {
-		parts := strings.Split(name, "/")
-		if parts = parts[:len(parts)-1]; first {
-			common, first = parts, false
+		parts := strings.Split(path.Dir(name), "/")
+		if common == nil {
+			common = parts
 		}
 		same := 0
 		for same < min(len(common), len(parts)) && common[same] == parts[same] {
@@ -82,10 +100,10 @@ func (p profile) commonFolder() []string {
 		}
 		common = common[:same]
 	}
-	return common
+	return len(common)
 }
 
-// fits is false for a record of lines that the file does not have: it is of another file, or stale.
+// fits is false for a record of places that the file does not have: it is of another file.
 func (r *record) fits(f *file) bool {
 	for number := range r.lines {
 		if number > len(f.starts)+1 {
@@ -93,4 +111,14 @@ func (r *record) fits(f *file) bool {
 		}
 	}
 	return !slices.ContainsFunc(r.blocks, func(b block) bool { return b.last.line > len(f.starts) })
+}
+
+func (r *record) misfits(f *file) int {
+	count := 0
+	for number := range r.lines {
+		if len(f.code[number]) == 0 {
+			count++
+		}
+	}
+	return count
 }

@@ -12,7 +12,8 @@ import (
 // file for Python into a folder beside the workspace, named as it is with ".python" added.
 func Environment(workspace, checkout string) []string {
 	m := move{from: checkout, to: workspace}
-	env := []string{"COREPACK_ENABLE_AUTO_PIN=0"} // or corepack edits package.json
+	// Or corepack would edit package.json, and `pnpm run` install packages and write a lock file.
+	env := []string{"COREPACK_ENABLE_AUTO_PIN=0", "pnpm_config_verify_deps_before_run=false"}
 	python, bin := m.python()
 	env = append(env, python...)
 	if path := m.searchPath(bin); path != os.Getenv("PATH") {

@@ -56,6 +56,12 @@ func (f *files) text(dir string, names ...string) string {
 	return strings.Join(wanted, "\n")
 }
 
+// sample joins enough of the files to learn their style.
+func (f *files) sample(dir string, names []string) string {
+	const enough = 40
+	return f.text(dir, names[:min(len(names), enough)]...)
+}
+
 // below lists the paths, relative to dir, that match and are the project's own.
 func (f *files) below(dir string, match func(file string) bool) []string {
 	prefix := strings.TrimPrefix(dir+"/", "./")

@@ -26,10 +26,12 @@ func goParts(files *files) []part {
 	var parts []part
 	for _, dir := range modules {
 		// A further module with no tests is mostly there to pin tools.
-		if len(parts) == 0 || len(goFiles(files, dir, "_test.go")) > 0 {
-			if len(modules) == 1 || len(goFiles(files, dir, ".go")) > 0 {
-				parts = append(parts, goPart(files, dir, []string{dir}))
-			}
+		wanted := ".go"
+		if len(parts) > 0 {
+			wanted = "_test.go"
+		}
+		if len(modules) == 1 || len(goFiles(files, dir, wanted)) > 0 {
+			parts = append(parts, goPart(files, dir, []string{dir}))
 		}
 	}
 	return parts
@@ -52,11 +54,12 @@ func goPart(files *files, dir string, modules []string) part {
 		links = links || hasUntestedProgram(files, module)
 	}
 	packages := strings.Join(patterns, " ")
-	if hasCode { // vet fails when it finds no package
-		found.check("vet", state.KindLint, "go vet "+packages)
-		if files.has(dir, ".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json") && installed("golangci-lint") {
-			found.check("lint", state.KindLint, "golangci-lint run --allow-parallel-runners "+packages)
-		}
+	if !hasCode {
+		return found // vet and test fail when they find no package
+	}
+	found.check("vet", state.KindLint, "go vet "+packages)
+	if files.has(dir, ".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json") && installed("golangci-lint") {
+		found.check("lint", state.KindLint, "golangci-lint run --allow-parallel-runners "+packages)
 	}
 	found.check("test", state.KindTest, "go test "+packages)
 	if links {

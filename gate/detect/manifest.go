@@ -91,16 +91,39 @@ func callsScript(body, name string) bool {
 	})
 }
 
-// needsBuild reports whether the package is imported, or its tests read, from a folder that only the build makes.
-func (m manifest) needsBuild(files *files) bool {
+// builtFolders lists the usual output folders that only the build makes.
+func (m manifest) builtFolders(files *files) []string {
 	if m.Scripts["build"] == "" {
+		return nil
+	}
+	return slices.DeleteFunc([]string{"dist", "build", "lib", "out"}, func(folder string) bool {
+		return len(files.below(path.Join(m.dir, folder), hasSuffix(""))) > 0
+	})
+}
+
+// isImportedBuilt reports whether importing the package leads to what its build makes.
+func (m manifest) isImportedBuilt(files *files) bool {
+	entries := m.Main + string(m.Exports) + string(m.Bin)
+	return slices.ContainsFunc(m.builtFolders(files), func(folder string) bool { return strings.Contains(entries, folder+"/") })
+}
+
+// testsNeedBuild reports whether the package's own tests read what its build makes, and do not build it first.
+func (m manifest) testsNeedBuild(files *files) bool {
+	folders := m.builtFolders(files)
+	if len(folders) == 0 || slices.Contains(m.reach("test"), "build") {
 		return false
 	}
-	tests := files.below(m.dir, func(file string) bool { return source.LanguageOf(file) == source.JS && source.IsTest(file) })
-	text := m.Main + string(m.Exports) + string(m.Bin) + m.Scripts["test"] + files.text(m.dir, tests[:min(len(tests), sampleSize)]...)
-	return slices.ContainsFunc([]string{"dist", "build", "lib", "out"}, func(folder string) bool {
-		return strings.Contains(text, folder+"/") && len(files.below(path.Join(m.dir, folder), hasSuffix(""))) == 0
+	tests := files.sample(m.dir, jsTests(files, m.dir))
+	importsItself := slices.ContainsFunc([]string{m.Name, "..", "../"}, func(name string) bool {
+		return name != "" && mentions(tests, "from "+name, "require "+name)
 	})
+	return importsItself && m.isImportedBuilt(files) || slices.ContainsFunc(folders, func(folder string) bool {
+		return strings.Contains(tests, "./"+folder) || strings.Contains(m.Scripts["test"], folder+"/") || mentions(m.Scripts["test"], folder)
+	})
+}
+
+func jsTests(files *files, dir string) []string {
+	return files.below(dir, func(file string) bool { return source.LanguageOf(file) == source.JS && source.IsTest(file) })
 }
 
 // readMembers returns the packages of a workspace, each behind those that it depends on.

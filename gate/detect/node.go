@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"loopgate/gate/source"
 	"loopgate/state"
 )
 
@@ -124,7 +123,7 @@ func (p nodeProject) putBuildFirst(checks []state.Check) {
 	if !slices.ContainsFunc(checks, func(check state.Check) bool { return check.Kind == state.KindBuild }) {
 		return
 	}
-	if !slices.ContainsFunc(append(slices.Clip(p.members), p.root), func(m manifest) bool { return m.needsBuild(p.files) }) {
+	if !p.root.testsNeedBuild(p.files) && !slices.ContainsFunc(p.members, p.isNeededBuilt) {
 		return
 	}
 	for i, check := range checks {
@@ -134,9 +133,14 @@ func (p nodeProject) putBuildFirst(checks []state.Check) {
 	}
 }
 
+func (p nodeProject) isNeededBuilt(member manifest) bool {
+	imported := slices.ContainsFunc(p.members, func(other manifest) bool { return other.dependsOn(member.Name) })
+	return imported && member.isImportedBuilt(p.files) || member.testsNeedBuild(p.files)
+}
+
 // bareTests is the command for test files that no script runs.
 func (p nodeProject) bareTests() string {
-	tests := p.files.below(p.root.dir, func(file string) bool { return source.LanguageOf(file) == source.JS && source.IsTest(file) })
+	tests := jsTests(p.files, p.root.dir)
 	switch {
 	case len(tests) == 0:
 		return ""
@@ -147,8 +151,7 @@ func (p nodeProject) bareTests() string {
 	case p.root.dependsOn("mocha"):
 		return p.manager.execCommand("mocha")
 	}
-	tests = slices.DeleteFunc(tests, func(file string) bool { return p.inOtherPackage(file) })
-	text := p.files.text(p.root.dir, tests[:min(len(tests), sampleSize)]...)
+	text := p.files.sample(p.root.dir, slices.DeleteFunc(tests, p.inOtherPackage))
 	switch {
 	case mentions(text, "bun:test"):
 		return "bun test"
@@ -166,6 +169,3 @@ func (p nodeProject) inOtherPackage(file string) bool {
 	}
 	return false
 }
-
-// sampleSize is how many test files are read to learn their style.
-const sampleSize = 40

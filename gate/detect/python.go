@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"maps"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -101,7 +100,7 @@ func (p pythonProject) uvSync() string {
 		command = append(command, "--all-packages")
 	}
 	for _, name := range []string{"dev", "test", "tests", "testing", "lint", "typing"} {
-		if slices.Contains(slices.Collect(maps.Keys(manifest.Project.Extras)), name) {
+		if _, listed := manifest.Project.Extras[name]; listed {
 			command = append(command, "--extra "+name)
 		}
 		if _, listed := manifest.Groups[name]; listed && name != "dev" {
@@ -173,7 +172,7 @@ func (p pythonProject) testCommand() string {
 	}
 	python := p.tool("python")
 	asked := strings.Contains(p.settings+p.needs, "pytest") || p.files.has(p.dir, "pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py")
-	sample := p.files.text(p.dir, tests[:min(len(tests), sampleSize)]...)
+	sample := p.files.sample(p.dir, tests)
 	switch {
 	case !asked && p.files.has(p.dir, "manage.py"):
 		return python + " manage.py test"

@@ -97,20 +97,21 @@ func (d dialect) isJS() bool { return d == javaScript || d == typeScript }
 // needsSemicolon is false where the end of a line can end a statement.
 func (d dialect) needsSemicolon() bool { return d == rust || d == java || d == clang }
 
-// isProduct is false for what no gate is meant to guard: tests, samples, tool settings, types and generated code.
-func isProduct(change state.FileChange) bool {
+// Guardable reports whether a change is to code that tests are meant to guard:
+// not tests themselves, samples, tool settings, type declarations or generated code.
+func Guardable(change state.FileChange) bool {
 	if change.Status == state.Deleted || len(change.After) == 0 || change.NewMode == "120000" {
 		return false
 	}
 	name, head := path.Base(change.Path), change.After[:min(len(change.After), 1000)]
 	aside := slices.ContainsFunc(strings.Split(path.Dir(change.Path), "/"), func(dir string) bool {
-		return oneOf(dir, "vendor node_modules third_party dist docs examples benches .github")
+		return oneOf(dir, "vendor node_modules third_party dist docs examples benches .github .devcontainer .husky .storybook")
 	})
-	unguardable := slices.ContainsFunc([]string{".d.ts", ".d.mts", ".pyi", ".min.", ".config.", ".stories.", ".gradle"}, func(part string) bool {
+	unguardable := slices.ContainsFunc([]string{".d.ts", ".d.mts", ".pyi", ".min.", ".stories.", ".gradle"}, func(part string) bool {
 		return strings.Contains(name, part)
-	})
+	}) || strings.Contains(name, ".config.") && !strings.Contains("/"+change.Path, "/src/")
 	generated := bytes.Contains(head, []byte("DO NOT EDIT")) || bytes.Contains(head, []byte("@generated"))
-	return !aside && !unguardable && !generated && change.Path != "setup.py" && !source.IsTest(change.Path)
+	return !aside && !unguardable && !generated && !oneOf(change.Path, "setup.py noxfile.py build.rs") && name[0] != '.' && !source.IsTest(change.Path)
 }
 
 func oneOf(word, words string) bool {

@@ -29,12 +29,13 @@ type file struct {
 type function struct {
 	// span runs from the declaration's start to the body's end.
 	span
+	// body is the offset at which the declaration's header ends.
 	body int
 }
 
 func readFile(change state.FileChange) *file {
 	f := &file{FileChange: change, dialect: dialectOf(change.Path, change.After)}
-	if f.dialect == notCode || len(change.Hunks) == 0 || !isProduct(change) {
+	if f.dialect == notCode || len(change.Hunks) == 0 || !Guardable(change) {
 		return nil
 	}
 	f.read()

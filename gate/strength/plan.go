@@ -12,6 +12,7 @@ const maxBorrowed = 3
 func (f *file) plan() [][]edit {
 	hunks, owners := f.codeHunks(), f.owners()
 	changed, firstChange := make([]bool, len(owners)), map[int]int{}
+	hazardous := f.hazards(owners)
 	own, others := map[int][]edit{}, map[int][]edit{}
 	for _, hunk := range hunks {
 		for _, line := range hunk.lines {
@@ -25,10 +26,10 @@ func (f *file) plan() [][]edit {
 		}
 	}
 	for _, edit := range f.edits {
-		if f.frozen[edit.anchor] {
+		owner := owners[edit.line]
+		if f.frozen[edit.anchor] || hazardous[owner] && edit.rank != returned && edit.rank != lastResort {
 			continue
 		}
-		owner := owners[edit.line]
 		if first := slices.Index(changed[edit.line:edit.endLine+1], true); first >= 0 {
 			edit.line += first
 			for !changed[edit.endLine] {
@@ -51,6 +52,17 @@ func (f *file) plan() [][]edit {
 	}
 	slices.SortStableFunc(plan, func(a, b []edit) int { return int(a[0].rank - b[0].rank) })
 	return plan
+}
+
+// hazards marks the functions that delete folders. With a guard turned round or a path changed, they might delete others.
+func (f *file) hazards(owners []int) map[int]bool {
+	hazardous := map[int]bool{}
+	for i, token := range f.code.tokens {
+		if f.code.is(i, "RemoveAll rmtree rmSync rimraf remove_dir_all rm_rf") {
+			hazardous[owners[f.lineAt(token.Offset)]] = true
+		}
+	}
+	return hazardous
 }
 
 // borrow serves a function that was only renamed, say: whether the gate guards that line shows in the rest of it.

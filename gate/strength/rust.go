@@ -12,7 +12,7 @@ func (r *tokenReader) findRustFunction(i int) {
 			return
 		}
 		s := scope{first: i, body: body, last: r.skip(body)}
-		if arrow := r.until(r.skip(r.until(i, "(")+1), "-> {") + 1; r.at(arrow) == "->" {
+		if arrow := r.until(r.skip(r.until(i, "(")+1)+1, "-> {") + 1; r.at(arrow) == "->" {
 			s.result = r.text(r.code.span(arrow+1, max(arrow+1, r.until(arrow, "{ where"))))
 		}
 		r.enter(s)

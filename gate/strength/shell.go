@@ -2,8 +2,10 @@ package strength
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -12,6 +14,10 @@ var shellTests = map[string]string{
 	"-lt": "-le", "-le": "-lt", "-gt": "-ge", "-ge": "-gt", "-eq": "-ne", "-ne": "-eq",
 	"=": "!=", "==": "!=", "!=": "=", "-z": "-n", "-n": "-z",
 }
+
+var deletesFolders = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\brm\s+(-\S+\s+)*(-\w*[rR]|--recursive)|\s--?delete\b|\bsudo\s`)
+})
 
 func parseShell(content []byte) (*syntax.File, error) {
 	return syntax.NewParser().Parse(bytes.NewReader(content), "")
@@ -23,7 +29,8 @@ func shellSpan(node syntax.Node) span {
 
 func readShell(f *file) {
 	tree, err := parseShell(f.After)
-	if err != nil {
+	// A script's paths come from variables and commands anywhere in it, so one that deletes folders gets no mutant.
+	if err != nil || deletesFolders().Match(f.After) {
 		return
 	}
 	syntax.Walk(tree, func(node syntax.Node) bool {
@@ -82,11 +89,10 @@ func (f *file) shellStatement(node *syntax.Stmt) {
 		f.swap(shellSpan(arguments[0]), status, returned)
 	case oneOf(name, "echo printf") && len(arguments) > 0:
 		f.wrap(shellSpan(arguments[len(arguments)-1]), "1", "", returned, "output changed")
+	case oneOf(name, "cd pushd popd mktemp dirname basename pwd realpath readlink"):
+		// Without these, what follows would run in the wrong folder or on an empty path.
 	case !isHousekeeping(name) && !oneOf(name, ": true shift read break continue trap exit return echo"):
-		// Whatever follows would run in the wrong folder, or with an empty path.
-		if !oneOf(name, "cd pushd popd mktemp dirname basename pwd realpath readlink") {
-			f.wrap(shellSpan(call.Args[0]), "true ", "", statement, "command removed")
-		}
+		f.wrap(shellSpan(call.Args[0]), "true ", "", statement, "command removed")
 	}
 }
 

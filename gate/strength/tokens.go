@@ -108,7 +108,7 @@ func (r *tokenReader) nearText(i int) bool {
 			return true
 		}
 	}
-	return r.is(i+1, "[ &") || r.at(i) != "*" && len(r.open) > 0 && oneOf(r.open[len(r.open)-1].result, "String string str")
+	return r.is(i+1, "[ &") || r.at(i-1) == "]" && !r.endsValue(r.back(i-1)-1) || r.at(i) != "*" && len(r.open) > 0 && oneOf(r.open[len(r.open)-1].result, "String string str")
 }
 
 func isTypeName(word string) bool {

@@ -114,14 +114,23 @@ func assigns(line, key string) bool {
 }
 
 func syntaxError(name, text string, err error) error {
-	const hint = `the file is TOML: key = "text in straight quotes", with lists in [brackets]`
 	parsing, ok := errors.AsType[toml.ParseError](err)
 	if !ok {
-		return state.Hinted(hint, "%s: %s", name, oneLine(err.Error()))
+		parsing.Message = err.Error()
 	}
-	line := min(max(parsing.Position.Line, 1), strings.Count(strings.TrimRight(text, "\n"), "\n")+1)
-	if strings.Contains(parsing.Message, "escape") || strings.Contains(parsing.Message, "hexadecimal") {
-		return state.Hinted(`put text with backslashes in single quotes: 'a\b'`, "%s:%d: %s", name, line, oneLine(parsing.Message))
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	line := min(max(parsing.Position.Line, 1), len(lines))
+	return state.Hinted(syntaxHint(lines[line-1]), "%s:%d: %s", name, line, oneLine(parsing.Message))
+}
+
+func syntaxHint(line string) string {
+	switch {
+	case strings.HasPrefix(line, "```"):
+		return "remove the Markdown fence around the settings"
+	case strings.ContainsAny(line, "\u00a0\u3000\u200b"):
+		return "the line holds a special space, as pasted text often does; type it again"
+	case strings.Contains(line, `\`):
+		return `put text with backslashes in single quotes: 'a\b'`
 	}
-	return state.Hinted(hint, "%s:%d: %s", name, line, oneLine(parsing.Message))
+	return `the file is TOML: each key once, as key = "text in straight quotes", with lists in [brackets]`
 }

@@ -55,7 +55,8 @@ func unknownKey(at address, table reflect.Type) *fault {
 	other := slices.MinFunc(knownKeys(reflect.TypeFor[state.Config](), "", ""), func(a, b knownKey) int {
 		return cmp.Compare(distance(key, a.name), distance(key, b.name))
 	})
-	if gap := distance(key, other.name); gap > likely || distance(key, local) <= likely && gap > 0 || other.name == local {
+	gap := distance(key, other.name)
+	if gap > likely || gap > 0 && distance(key, local) <= likely || otherWords[key] == local || other.name == local {
 		return at.fault("the keys here are "+strings.Join(here, ", "),
 			"unknown key %q; the nearest known key is %q", at, local)
 	}
