@@ -115,7 +115,7 @@ func (a *app) fold(entry state.Entry) {
 	case *state.Asked:
 		a.followed = a.evidenceFor(event.Kind)
 	case *state.Answer, *state.Entered, *state.Opened:
-		if a.followed = a.live; a.run.Waiting != nil {
+		if a.followed, a.review.place = a.live, nil; a.run.Waiting != nil {
 			a.followed = a.evidenceFor(a.run.Waiting.Kind)
 		}
 	case *state.Regressed:
@@ -135,9 +135,12 @@ func (a *app) evidenceFor(kind state.DecisionKind) view {
 		return a.stageView(state.StageGate)
 	case state.AskVerdict:
 		return a.review
-	default:
-		return a.live
 	}
+	if objections := detail.Objections(a.run); kind == state.AskRegression && len(objections) > 0 {
+		a.review.kind, a.review.place = scopeSlice, &objections[0].Place
+		return a.review
+	}
+	return a.live
 }
 
 func (a *app) stageView(stage state.Stage) *listView { return a.stages[stage.Number()-1] }

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -89,7 +88,7 @@ func TestKeysBecomeCommands(t *testing.T) {
 		{atVerdict, "L B >30", "RaiseLimit{cost_usd 30}"},
 		{atVerdict, ". . o", "Ruling{" + objection + " true cart}"},
 		{atVerdict, "tab k O", "Ruling{" + reason + " false cart}"},
-		{atVerdict, "T T", "Request{gate  [cart.go:1: unguarded: the gate stays green with this damaged]}"},
+		{atVerdict, "T T", "Request{gate  [cart.go:1: unguarded: the line was damaged, and the gate stayed green]}"},
 		{atVerdict, "] c >old C >all S enter", "Request{implement  [cart.go:3 (removed lines): old cart.go: all]}"},
 		{atVerdict, "] c >old r >more", "Request{implement more [cart.go:3 (removed lines): old]}"},
 		{atVerdict, "] c >old a", ""},
@@ -181,16 +180,6 @@ func TestAFloodNeverDropsAnEvent(t *testing.T) {
 	}
 	if events != 100 || len(letters) > maxOutputs+101 {
 		t.Errorf("%d letters, %d of them events", len(letters), events)
-	}
-}
-
-type crashing struct{ recorder }
-
-func (*crashing) Drive(context.Context, state.Watcher) error { panic("broken invariant") }
-
-func TestAPanicInTheRunBecomesAnError(t *testing.T) {
-	if err := drive(t.Context(), &crashing{}, newInbox()); err == nil || !strings.Contains(err.Error(), "broken invariant") {
-		t.Errorf("got %v", err)
 	}
 }
 

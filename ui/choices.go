@@ -83,14 +83,14 @@ func (c *choices) optionRows(s *shell, i, width, most int) []paint.Line {
 	if nameWidth > 0 {
 		lead = paint.Cat(lead, paint.Strong(o.name).Fit(nameWidth+2))
 	}
-	room := width
-	if o.recommended {
-		room -= advice.Width() + 2
-	}
-	rows := paint.Hang(lead, effect, room)
+	rows := paint.Hang(lead, paint.Join(paint.Space(2), effect, advice), width)
 	if len(rows) > most {
-		rows = append(rows[:most-1], paint.Cat(rows[most-1], paint.Muted("…")))
+		rows = paint.Hang(lead, effect, width)
+		last := min(most, len(rows)) - 1
+		if last < len(rows)-1 {
+			rows[last] = paint.Cat(rows[last], paint.Muted("…"))
+		}
+		rows = append(rows[:last], paint.Spread(rows[last], advice, width))
 	}
-	rows[0] = paint.Join(paint.Space(2), rows[0].Cut(room), advice)
 	return rows
 }

@@ -131,7 +131,7 @@ func (d *dock) move(action keys.Action) {
 
 func (d *dock) draw(body image.Rectangle) []paint.Line {
 	a, width := d.app, body.Dx()-paint.Margins
-	d.refresh(a.version, func() []scroll.Item { return detail.Decision(a.run, d.decision) })
+	d.refresh(a.version, func() []scroll.Item { return detail.Decision(a.run, d.decision, d.recommendedKey()) })
 	focused, armed := a.dockFocused(), a.guard.armed()
 	// The dock leaves the evidence above it half of the room, unless the dock is where the person is reading.
 	room := max(body.Dy()/2-2, len(d.options)+3)
@@ -147,6 +147,8 @@ func (d *dock) draw(body image.Rectangle) []paint.Line {
 	rows := d.View.Rows(width, height, focused)
 	if a.height >= roomyHeight && height+len(options) < room {
 		rows = append(rows, nil)
+	} else if height > 4 { // a long text gives a row to set it off from the options
+		rows = append(d.View.Rows(width, height-1, focused), paint.Cat(paint.Space(1), paint.Rule(themes.Border, "─", width)))
 	}
 	for _, row := range options {
 		rows = append(rows, paint.Cat(paint.Space(1), row))
@@ -168,7 +170,10 @@ func (d *dock) box(focused, armed bool) paint.Box {
 	if marked := d.options[d.marked]; armed && marked.name != "" {
 		box.Foot = d.app.hintLine([]keys.Hint{hint(keys.Confirm, marked.name)})
 	} else if armed {
-		box.Foot = d.app.hintLine([]keys.Hint{hint(keys.Confirm, "takes ▸")})
+		box.Foot = d.app.hintLine([]keys.Hint{hint(keys.Confirm, "takes "+d.app.keys.Key(marked.action))})
+	}
+	if d.decision.Kind == state.AskVerdict {
+		box.Note = detail.Tally(d.app.run)
 	}
 	if d.More() && focused {
 		box.Note = d.app.hintLine([]keys.Hint{hint(keys.HalfDown, "more ↓")})
@@ -176,4 +181,9 @@ func (d *dock) box(focused, armed bool) paint.Box {
 		box.Note = d.app.hintLine([]keys.Hint{hint(keys.NextPane, "more ↓")})
 	}
 	return box
+}
+
+func (d *dock) recommendedKey() string {
+	i := slices.IndexFunc(d.options, func(o option) bool { return o.recommended })
+	return d.app.keys.Key(d.options[max(i, 0)].action)
 }

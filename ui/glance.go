@@ -33,7 +33,16 @@ func (a *app) glance(stage state.Stage, width int) []paint.Line {
 	if stage == a.run.Stage() && !a.ended && len(rows) < 2 {
 		rows = append(rows, paint.Muted(a.doing(stage)))
 	}
+	if len(rows) == 0 && stage.Number() > a.run.Stage().Number() {
+		rows = append(rows, paint.Muted(aims[stage]))
+	}
 	return rows
+}
+
+// aims says what a stage that is still to come is for.
+var aims = map[state.Stage]string{
+	state.StageFrame: "the goal", state.StageModel: "the facts", state.StageGate: "prove it red",
+	state.StageImplement: "make it green", state.StageVerify: "review it",
 }
 
 var turnWords = map[state.Stage]string{
@@ -142,6 +151,7 @@ func (a *app) implementGlance(slice *state.Slice, width int) []paint.Line {
 			counts = slices.Insert(counts, 0, strconv.Itoa(len(red)))
 		}
 	}
+	counts = slices.CompactFunc(counts, func(x, y string) bool { return x == "0" && y == "0" })
 	last := len(counts) - 1
 	now := paint.Bad(counts[last] + " failing")
 	if slice.Rounds[len(slice.Rounds)-1].Green {
@@ -169,9 +179,12 @@ func verifyGlance(run *state.Run, slice *state.Slice, width int) (rows []paint.L
 		rows = append(rows, checks)
 	}
 	// The checker's word on an earlier tree only stays while the run makes good its rejection.
-	if _, tree := detail.Review(run, slice); tree == run.Tree || tree != "" && run.Stage() != state.StageVerify {
+	if verdict, tree := detail.Review(run, slice); verdict != nil && (tree == run.Tree || run.Stage() != state.StageVerify) {
 		word := detail.CheckerWord(run, slice)
 		rows = append(rows, paint.Widest(width, paint.Cat(word, paint.Muted(" by checker")), word))
+		if !verdict.Approved {
+			slices.Reverse(rows)
+		}
 	}
 	return rows
 }

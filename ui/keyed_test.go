@@ -1,17 +1,21 @@
 package ui_test
 
 import (
+	"context"
 	_ "embed"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"loopgate/adapters/testenv"
+	"loopgate/state"
+	"loopgate/ui"
 	"loopgate/ui/terminal"
 )
 
@@ -205,4 +209,45 @@ func TestHomeStartsARunAndOpensIt(t *testing.T) {
 	u.press("\t", enter)
 	u.decide(enter, "Whole units only?")
 	u.see("The plan")
+}
+
+// crashing is a session that panics, either in the runner or in the screen's own work.
+type crashing struct{ where string }
+
+func (c crashing) Drive(ctx context.Context, watch state.Watcher) error {
+	for _, event := range []state.Event{&state.Started{Request: "crash"}, &state.Prepared{Tree: "a"}} {
+		watch.Event(state.Entry{At: time.Now(), Event: event})
+	}
+	if c.where == "runner" {
+		panic("broken invariant")
+	}
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func (crashing) Send(state.Command) error { panic("broken invariant") }
+func (crashing) Dir() string              { return "" }
+
+func (crashing) Changes(context.Context, string, string) ([]state.FileChange, error) { return nil, nil }
+
+func TestAPanicGivesTheTerminalBack(t *testing.T) {
+	if where := os.Getenv("CRASH_IN"); where != "" {
+		t.Fatal(ui.Run(t.Context(), crashing{where}, ui.Options{}))
+	}
+	t.Parallel()
+	self, err := os.Executable()
+	for _, where := range []string{"runner", "screen"} {
+		u := newUser(t, "", "", nil)
+		u.must(err)
+		u.env.Vars = append(u.env.Vars, "CRASH_IN="+where)
+		u.exec(small, self, "-test.run=^"+t.Name()+"$")
+		if where == "screen" {
+			u.see("crash", "pause")
+			u.press("p")
+		}
+		u.exits(1)
+		if !strings.Contains(u.Written(), "broken invariant") {
+			t.Errorf("the panic in the %s is not reported:\n%s", where, u.Screen())
+		}
+	}
 }

@@ -61,12 +61,11 @@ func (a *app) dockFocused() bool { return a.dock != nil && a.focus == &a.dock.Vi
 func (a *app) draw() []paint.Line {
 	rows := append([]paint.Line{a.header()}, a.strip()...)
 	a.stripBottom = len(rows)
-	// The footer's hints depend on the panes, so they are placed first with the usual footer in mind.
 	body := image.Rect(0, len(rows), a.width, a.height-1)
 	below := a.drawBelow(body)
 	body.Max.Y -= len(below)
 	rows = slices.Concat(rows, a.drawPanes(body), below)
-	footer := a.footerRows()
+	footer := a.footerRows() // a long message covers the rows above it
 	return append(rows[:a.height-len(footer)], footer...)
 }
 
@@ -83,6 +82,7 @@ func (a *app) drawBelow(body image.Rectangle) []paint.Line {
 
 func (a *app) drawPanes(body image.Rectangle) []paint.Line {
 	a.panes = a.current().arrange(body)
+	a.review.watched = a.current() == view(a.review)
 	focused := a.focused()
 	if a.zoomed {
 		i := max(slices.IndexFunc(a.panes, func(p pane) bool { return p.View == focused }), 0)

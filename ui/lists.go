@@ -42,7 +42,7 @@ func (v *listView) arrange(area image.Rectangle) []pane {
 }
 
 func (v *listView) hints() []keys.Hint {
-	return []keys.Hint{hint(keys.Down, "move"), hint(keys.Stages[0], "stage"), hint(keys.Diff, "diff"), hint(keys.Live, "stream"), hint(keys.Search, "search"), hint(keys.Copy, "copy")}
+	return []keys.Hint{hint(keys.Down, "move"), hint(keys.Stages[0], "stage"), hint(keys.Diff, "diff"), hint(keys.Live, "stream"), hint(keys.Search, "search"), hint(keys.Zoom, "zoom")}
 }
 
 // startFiles reads files of the run's start in the background, as a list asks for them.

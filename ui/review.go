@@ -26,7 +26,9 @@ type reviewView struct {
 	// shown is the change that was last asked for; loading is set until it is there.
 	shown   detail.Diff
 	loading bool
-	// place is where to go once it is.
+	// watched is set while the diff stays on screen. Only then does it keep its place as the work changes.
+	watched bool
+	// place is where to go once the change is there.
 	place     *state.Place
 	noted     int
 	colouring bool
@@ -100,14 +102,15 @@ func (v *reviewView) load() {
 		}
 		return
 	}
-	if where := v.diff.Where(); wanted.Title == v.shown.Title && v.place == nil && v.diff.View.Cursor() > 0 {
+	if where := v.diff.Where(); v.watched && wanted.Title == v.shown.Title && v.place == nil && v.diff.View.Cursor() > 0 {
 		v.place = &state.Place{File: where.File, Line: where.Line}
 	}
 	v.shown, v.loading, v.noted = wanted, true, -1
 	v.diff.SetFiles(nil)
+	locked := lockedFiles(v.run)
 	v.background(func() resume {
 		changes, err := v.session.Changes(v.ctx, wanted.From, wanted.To)
-		files := diffview.Prepare(changes)
+		files := diffview.Prepare(changes, locked...)
 		return func() {
 			if v.shown.From != wanted.From || v.shown.To != wanted.To {
 				return
@@ -119,6 +122,15 @@ func (v *reviewView) load() {
 			v.goToPlace()
 		}
 	})
+}
+
+func lockedFiles(run *state.Run) (files []string) {
+	for _, slice := range run.Slices {
+		if slice.Gate != nil {
+			files = append(files, slice.Gate.Files...)
+		}
+	}
+	return files
 }
 
 func (v *reviewView) goToPlace() {

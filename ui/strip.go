@@ -1,9 +1,6 @@
 package ui
 
 import (
-	"fmt"
-	"strings"
-
 	"loopgate/state"
 	"loopgate/themes"
 	"loopgate/ui/detail"
@@ -16,7 +13,8 @@ var stageWidths = [...]int{15, 15, 16, 18, 16}
 // strip draws the five stages, and under them the way back that the run last took.
 func (a *app) strip() []paint.Line {
 	rows := 2
-	if a.height < roomyHeight && (a.dock != nil || a.current() == view(a.review)) || a.height < 22 {
+	crowded := a.current() == view(a.review) || a.dock != nil && a.dock.decision.Kind != state.AskQuestion
+	if a.height < roomyHeight && crowded || a.height < 22 {
 		rows = 1
 	}
 	if a.zoomed {
@@ -26,7 +24,7 @@ func (a *app) strip() []paint.Line {
 	var blocks [][]paint.Line
 	left := 0
 	for i, stage := range state.Stages {
-		width := stageWidths[i] + (a.width-80+100+i)/5 - 20
+		width := stageWidths[i] + (a.width+i)/len(stageWidths) - 80/len(stageWidths)
 		block := a.stagePane(stage, width, rows)
 		left += width
 		blocks, a.stageEdges = append(blocks, block), append(a.stageEdges, left)
@@ -101,12 +99,15 @@ func (a *app) withWayBack(strip []paint.Line) []paint.Line {
 	back := func(s string) paint.Line { return paint.In(themes.Back, s) }
 	last := len(strip) - 1
 	strip[last] = strip[last].Put(to, back("▲")).Put(from, back("┬"))
-	why := paint.Dotted(back(a.wayBack.Trigger), paint.Muted(a.wayBack.Fact))
-	room := from - to - 1
-	if to-2 > room-6 { // there is more room for the reason beside the line than on it
-		why = why.Cut(to - 2)
-		return append(strip, paint.Cat(paint.Space(to-1-why.Width()), why, back(" ╰"+strings.Repeat("─", room)+"╯")).Fit(a.width))
+	why, room := back(a.wayBack.Trigger), from-to-1
+	label := func(width int) paint.Line {
+		return paint.Widest(width, paint.Dotted(why, paint.Muted(a.wayBack.Fact)), why).Cut(width)
 	}
-	why = why.Cut(room - 4)
-	return append(strip, paint.Cat(paint.Space(to), back("╰─ "), why, back(fmt.Sprintf(" %s╯", strings.Repeat("─", room-3-why.Width())))).Fit(a.width))
+	if why.Width() > room-4 && to-2 > room-4 { // the reason has more room beside the line than on it
+		why = label(to - 2)
+		return append(strip, paint.Cat(paint.Space(to-1-why.Width()), why, back(" ╰"), paint.Rule(themes.Back, "─", room), back("╯")).Fit(a.width))
+	}
+	why = paint.Cat(paint.Space(1), label(room-4), paint.Space(1))
+	lead := (room - why.Width()) / 2
+	return append(strip, paint.Cat(paint.Space(to), back("╰"), paint.Rule(themes.Back, "─", lead), why, paint.Rule(themes.Back, "─", room-lead-why.Width()), back("╯")).Fit(a.width))
 }

@@ -11,6 +11,9 @@ import (
 // target returns what the selected line stands for, or nil.
 func (a *app) target() any {
 	window := a.focused()
+	if a.dockFocused() && !window.Pointing && a.current() == view(a.review) {
+		window = &a.review.diff.View // the finding that the decision is about
+	}
 	source, hasTargets := window.Source.(interface{ Target(item int) any })
 	if !hasTargets || window.Cursor() < 0 || window.Following {
 		return nil
@@ -22,6 +25,8 @@ func (a *app) targetHints() []keys.Hint {
 	switch target := a.target().(type) {
 	case detail.Diff:
 		return []keys.Hint{hint(keys.Open, "this diff")}
+	case detail.Command:
+		return []keys.Hint{hint(keys.Copy, "copy the command")}
 	case detail.Log:
 		return []keys.Hint{hint(keys.Open, "log")}
 	case detail.PlanLine:
@@ -51,7 +56,9 @@ func (a *app) actOnTarget(action keys.Action) bool {
 	case keys.Open:
 		a.openTarget()
 	case keys.Copy:
-		if window := a.focused(); window.Cursor() >= 0 {
+		if command, named := a.target().(detail.Command); named {
+			a.copy(string(command))
+		} else if window := a.focused(); window.Cursor() >= 0 {
 			a.copy(strings.TrimSpace(window.Source.Text(window.Cursor())))
 		}
 	case keys.Edit, keys.Add:

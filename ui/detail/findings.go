@@ -1,6 +1,7 @@
 package detail
 
 import (
+	"cmp"
 	"strings"
 
 	"loopgate/state"
@@ -45,7 +46,7 @@ func Findings(run *state.Run, slice *state.Slice) (findings []Finding) {
 	}
 	if strength := slice.Strength; strength != nil {
 		for _, line := range strength.Unguarded {
-			said := strings.TrimSuffix("the gate stays green with this damaged: "+line.Change, ": ")
+			said := cmp.Or(line.Change, "the line was damaged") + ", and the gate stayed green"
 			findings = append(findings, Finding{Label: "unguarded", Text: said, Place: line.Place, Role: themes.Warn, Tree: strength.Tree})
 		}
 	}

@@ -57,7 +57,7 @@ func (p *page) frame() {
 
 func (p *page) paragraphs(prose string) {
 	for line := range strings.Lines(strings.TrimSpace(prose)) {
-		p.say(paint.Plain(strings.TrimRight(line, "\r\n")))
+		p.say(paint.Markdown(strings.TrimRight(line, "\r\n")))
 	}
 }
 

@@ -153,9 +153,9 @@ func (p *page) gateCase(c state.Case, standing Standing, failures bool) {
 	}
 	line := paint.Strong(c.Name)
 	if now.Failure != nil {
-		line = paint.Join(paint.Space(2), line, paint.Muted(now.Failure.Text))
+		line = paint.Join(paint.Space(2), line, describeFailure(now.Failure))
 	} else if red.Failure != nil && red.Failure.Text != "" {
-		line = paint.Join(paint.Space(2), line, paint.Muted("was: "+red.Failure.Text))
+		line = paint.Join(paint.Space(2), line, paint.Cat(paint.Muted("was: "), describeFailure(red.Failure)))
 	}
 	p.add(scroll.Item{Lead: lead, Text: line})
 }
@@ -195,9 +195,15 @@ func Lights(run *state.Run) (title paint.Line, items []scroll.Item) {
 func failedCase(result state.CaseResult) scroll.Item {
 	item := scroll.Item{Lead: paint.Cat(Mark(result.Outcome), paint.Space(1)), Text: paint.Plain(result.Name), Clip: true}
 	if failure := result.Failure; failure != nil {
-		item.Text = paint.Join(paint.Space(2), item.Text, paint.Muted(failure.Text), paint.Accent(text.Place(failure.File, failure.Line)))
+		item.Text = paint.Join(paint.Space(2), item.Text, describeFailure(failure))
 	} else if result.Outcome != state.Passed {
 		item.Text = paint.Cat(item.Text, paint.Muted("  did not run"))
 	}
 	return item
+}
+
+// describeFailure puts what went wrong before where, so that a narrow pane cuts the lesser part.
+func describeFailure(failure *state.Failure) paint.Line {
+	place := text.Place(failure.File, failure.Line)
+	return paint.Join(paint.Space(2), paint.Muted(strings.TrimPrefix(failure.Text, place+": ")), paint.Accent(place))
 }

@@ -2,7 +2,6 @@ package detail
 
 import (
 	"fmt"
-	"strings"
 
 	"loopgate/state"
 	"loopgate/ui/paint"
@@ -25,14 +24,29 @@ func Slices(run *state.Run) []scroll.Item {
 			continue
 		}
 		standing := StandingOf(run, slice)
-		for _, result := range standing.Cases {
-			p.add(scroll.Item{Lead: paint.Cat(paint.Space(2), Mark(result.Outcome), paint.Space(1)), Text: paint.Muted(result.Name), Clip: true})
-		}
-		for i := 0; len(standing.Cases) == 0 && i < len(slice.Criteria); i++ {
-			p.bullet(paint.Muted("  ·"), paint.Muted(slice.Criteria[i]))
+		for n, criterion := range slice.Criteria {
+			p.bullet(paint.Cat(paint.Space(2), criterionMark(standing, n+1)), paint.Plain(criterion))
+			for _, result := range standing.Cases {
+				if result.Criterion == n+1 {
+					p.add(scroll.Item{Lead: paint.Cat(paint.Space(4), Mark(result.Outcome), paint.Space(1)), Text: paint.Muted(result.Name), Clip: true})
+				}
+			}
 		}
 	}
 	return p.items
+}
+
+// criterionMark is red while any of the criterion's cases is, and green once they all pass.
+func criterionMark(standing Standing, criterion int) paint.Line {
+	mark := paint.Muted("·")
+	for _, result := range standing.Cases {
+		if result.Criterion == criterion {
+			if mark = Mark(result.Outcome); result.Outcome != state.Passed {
+				break
+			}
+		}
+	}
+	return mark
 }
 
 // Evidence is the sidebar of the diff: what was asked, and what shows that it was done.
@@ -47,29 +61,5 @@ func Evidence(run *state.Run) []scroll.Item {
 	p.judgements(slice)
 	p.heading("Criteria")
 	p.criteria(slice, StandingOf(run, slice), false)
-	return p.items
-}
-
-// Decision is what a waiting decision says, above its options.
-func Decision(run *state.Run, decision *state.Decision) []scroll.Item {
-	p := &page{run: run}
-	p.say(paint.Strong(decision.Text))
-	for _, reason := range decision.Review {
-		p.add(FromReason(reason).Item(run))
-	}
-	switch proposal := run.Visit().Proposal(); {
-	case decision.Kind == state.AskFrame || decision.Kind == state.AskGate:
-		// The stage's own detail is above, and says it all.
-	case decision.Kind == state.AskQuestion && proposal != nil && proposal.Question != nil:
-		if why := proposal.Question.Why; why != "" {
-			p.say(paint.Muted("Why it recommends one: " + why))
-		}
-	default:
-		for _, lines := range decision.Detail {
-			for line := range strings.Lines(lines) {
-				p.say(paint.Plain(strings.TrimRight(line, "\r\n")))
-			}
-		}
-	}
 	return p.items
 }

@@ -37,7 +37,7 @@ func Summary(run *state.Run) []scroll.Item {
 	if run.Error != nil {
 		p.bullet(paint.Badge(themes.Bad, "✗ ERROR"), paint.Strong(run.Error.Text))
 		p.items = append(p.items, scroll.Item{})
-		p.field("Next", paint.Accent(run.Error.Hint))
+		p.next(run.Error.Hint)
 	}
 	if result == nil {
 		return p.items
@@ -47,11 +47,18 @@ func Summary(run *state.Run) []scroll.Item {
 	p.items = append(p.items, scroll.Item{})
 	p.reasons(result.Reasons, result.Accepted)
 	p.paragraphs(result.Answer)
-	p.field("Next", paint.Accent(result.Hint).Bold())
+	if len(result.Reasons)+len(result.Accepted)+len(result.Answer) > 0 {
+		p.items = append(p.items, scroll.Item{})
+	}
+	p.next(result.Hint)
 	p.delivery(result)
 	for _, slice := range run.Slices {
 		p.rule(sliceTitle(run, slice), StandingOf(run, slice).Light())
 		p.criteria(slice, StandingOf(run, slice), false)
+		if reply := lastClaims(run, slice); reply != nil {
+			p.heading("What changed, as the maker tells it")
+			p.changes(reply)
+		}
 	}
 	for _, list := range []struct {
 		title string
@@ -85,4 +92,15 @@ func (p *page) delivery(result *state.Result) {
 	}
 	p.field("Took", paint.Dotted(paint.Plain(strings.Join(effort, " · ")), paint.Plain(text.Spent(result.CostUSD, result.Tokens))))
 	p.field("Package", paint.Muted(result.Package))
+}
+
+// Command is the target of a line that names a shell command, which is what a copy takes.
+type Command string
+
+// next writes the next step. The summary's first line stands for its command too.
+func (p *page) next(hint string) {
+	p.field("Next", paint.Markdown(hint).Bold())
+	if parts := strings.Split(hint, "`"); len(parts) >= 3 {
+		p.items[0].Target, p.items[len(p.items)-1].Target = Command(parts[1]), Command(parts[1])
+	}
 }

@@ -65,6 +65,10 @@ func (p *page) verify(slice *state.Slice) {
 		})
 		p.reasons(committed.Open, committed.Accepted)
 	}
+	p.heading("Findings")
+	for _, finding := range Findings(p.run, slice) {
+		p.add(finding.Item(p.run))
+	}
 	if slice.Verified != nil {
 		p.heading("Checks")
 		for _, standing := range slice.Verified.Checks {
@@ -73,10 +77,6 @@ func (p *page) verify(slice *state.Slice) {
 	}
 	p.heading("Review")
 	p.judgements(slice)
-	p.heading("Findings")
-	for _, finding := range Findings(p.run, slice) {
-		p.add(finding.Item(p.run))
-	}
 	if waiting := p.run.Waiting; waiting != nil && waiting.SliceID == slice.ID {
 		p.heading("Approving accepts")
 		for _, reason := range waiting.Review {
@@ -124,7 +124,7 @@ func (p *page) judgements(slice *state.Slice) {
 	if strength := slice.Strength; strength != nil && strength.Tried > 0 {
 		caught := paint.Plain(fmt.Sprintf("%d of %d caught", strength.Caught, strength.Tried))
 		if n := len(strength.Unguarded); n > 0 {
-			caught = paint.Dotted(caught, paint.Warn(fmt.Sprintf("%d unguarded", n)))
+			caught = paint.Cat(caught, paint.Warn("\n"+state.Count(n, "unguarded line")))
 		}
 		p.field("Mutants", caught)
 	}
@@ -143,19 +143,37 @@ func (p *page) judgements(slice *state.Slice) {
 	p.field("High risk", paint.Warn(audit.HighRisk))
 }
 
+// lastClaims returns the maker's latest account, with its latest word on each file that any round changed.
+func lastClaims(run *state.Run, slice *state.Slice) (claims *state.ImplementReply) {
+	var changes []state.FileNote
+	for _, turn := range run.TurnsOf(state.Maker, slice.ID) {
+		if reply := turn.Ended.Reply.Implement; reply != nil {
+			for _, note := range reply.Changes {
+				changes = append(slices.DeleteFunc(changes, func(earlier state.FileNote) bool { return earlier.File == note.File }), note)
+			}
+			claims = new(*reply)
+			claims.Changes = slices.DeleteFunc(slices.Clone(changes), func(note state.FileNote) bool {
+				return slice.Audit != nil && !slices.Contains(slice.Audit.Files, note.File)
+			})
+		}
+	}
+	return claims
+}
+
 func (p *page) claims(slice *state.Slice) {
-	turns := p.run.TurnsOf(state.Maker, slice.ID)
-	if len(turns) == 0 || turns[len(turns)-1].Ended.Reply.Implement == nil {
-		return
+	if reply := lastClaims(p.run, slice); reply != nil && slice.Verified != nil {
+		p.heading("The maker claims")
+		p.field("Cause", paint.Plain(reply.RootCause))
+		p.changes(reply)
+		p.fields("Risks", reply.Risks)
+		p.fields("Look at", reply.LookAt)
 	}
-	reply := turns[len(turns)-1].Ended.Reply.Implement
-	p.heading("The maker claims")
-	p.field("Cause", paint.Plain(reply.RootCause))
+}
+
+func (p *page) changes(reply *state.ImplementReply) {
 	for _, change := range reply.Changes {
-		p.field("Changed", paint.Cat(paint.Accent(change.File), paint.Plain("  "+change.Why)))
+		p.bullet(paint.Muted("·"), paint.Cat(paint.Accent(change.File), paint.Plain("  "+change.Why)))
 	}
-	p.fields("Risks", reply.Risks)
-	p.fields("Look at", reply.LookAt)
 }
 
 func (p *page) reasons(open, accepted []state.Reason) {

@@ -75,12 +75,21 @@ func (m *Model) draw(item, width int) []paint.Line {
 			gap = paint.Dotted(gap, paint.Muted(f.heading(last)))
 		}
 		return []paint.Line{gap.Cut(width)}
-	case m.split:
+	case m.sides(f):
 		return m.sideBySide(item, width)
 	default:
 		s, _ := r.line()
-		return m.half(item, s, number(f, r.lines[before])+number(f, r.lines[after]), width)
+		return m.half(item, s, numbers(f, r), width)
 	}
+}
+
+// numbers is the unified gutter. A file with one side has one column.
+func numbers(f *File, r row) string {
+	if f.Status == state.Added || f.Status == state.Deleted {
+		_, line := r.line()
+		return number(f, line)
+	}
+	return number(f, r.lines[before]) + number(f, r.lines[after])
 }
 
 func number(f *File, n int) string {
@@ -88,6 +97,11 @@ func number(f *File, n int) string {
 		return fmt.Sprintf("%*s ", f.digits, "")
 	}
 	return fmt.Sprintf("%*d ", f.digits, n)
+}
+
+// sides reports whether a file is drawn side by side. One with a single side never is.
+func (m *Model) sides(f *File) bool {
+	return m.split && f.Status != state.Added && f.Status != state.Deleted
 }
 
 func (m *Model) sideBySide(item, width int) []paint.Line {
@@ -107,10 +121,10 @@ func (m *Model) sideBySide(item, width int) []paint.Line {
 }
 
 // half draws one side of a row. The gutter keeps no background, so that the cursor's shows.
-func (m *Model) half(item int, s side, numbers string, width int) []paint.Line {
+func (m *Model) half(item int, s side, figures string, width int) []paint.Line {
 	r, look := m.rows[item], looks[s]
 	f, line := m.files[r.file], r.lines[s]
-	code, gutter, sign, back := m.coloured(f, s, line), paint.Muted(numbers), paint.Space(2), themes.Text
+	code, gutter, sign, back := m.coloured(f, s, line), paint.Muted(figures), paint.Space(2), themes.Text
 	if r.kind == changeRow {
 		gutter, sign, back = gutter.Tinted(look.mark), paint.In(look.mark, look.sign+" "), look.back
 		if partner := f.partner(r.n, s, line); partner > 0 {
@@ -127,11 +141,11 @@ func (m *Model) half(item int, s side, numbers string, width int) []paint.Line {
 	if extra := len(f.raw(s, line)) - maxLine; extra > 0 {
 		code = paint.Cat(code, paint.Warn(fmt.Sprintf(" … %d more bytes", extra)))
 	}
-	room := max(width-len(numbers), 3)
+	room := max(width-len(figures), 3)
 	rows := code.Break(room - 2)
 	for i, part := range rows {
 		rows[i] = paint.Cat(gutter, paint.Cat(sign, part).Fit(room).On(back))
-		gutter, sign = paint.Space(len(numbers)), paint.Muted("↩ ")
+		gutter, sign = paint.Space(len(figures)), paint.Muted("↩ ")
 	}
 	return rows
 }
@@ -143,6 +157,9 @@ func (m *Model) header(f *File, width int) paint.Line {
 		title = paint.Cat(paint.Muted(f.OldPath+" → "), title)
 	}
 	facts := paint.Join(paint.Space(2), paint.Muted(statusWords[f.Status]), f.counts())
+	if f.inGate {
+		facts = paint.Join(paint.Space(2), paint.Muted("gate"), facts)
+	}
 	if m.reviewed[f.version] {
 		facts = paint.Join(paint.Space(2), paint.Good("✓ reviewed"), facts)
 	}
@@ -169,8 +186,10 @@ func (m *Model) note(r row, width int) []paint.Line {
 	note, indent := m.notes[r.n], 0
 	body := note.Text
 	if r.file >= 0 {
-		if indent = m.files[r.file].digits + 1; !m.split {
-			indent *= 2
+		if f := m.files[r.file]; !m.sides(f) {
+			indent = len(numbers(f, r))
+		} else if indent = f.digits + 1; !note.Old && r.lines[after] > 0 {
+			indent += (width-1)/2 + 1
 		}
 	} else if note.File != "" {
 		body = paint.Cat(body, paint.Muted(" "+text.Place(note.File, note.Line)))

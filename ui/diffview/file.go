@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,7 @@ type File struct {
 	state.FileChange
 	lines          [2][]string
 	added, removed int
+	inGate         bool
 	// digits is the width of a line number.
 	digits int
 	// version changes with the content, which voids a reviewed mark.
@@ -37,10 +39,11 @@ type File struct {
 	partners map[int]partners
 }
 
-// Prepare splits the changes into lines. It does no I/O, but belongs off the update loop.
-func Prepare(changes []state.FileChange) []*File {
-	files := make([]*File, len(changes))
-	for i, change := range changes {
+// Prepare splits the changes into lines, which belongs off the update loop.
+// The gate's files come last, because the person has approved them already.
+func Prepare(changes []state.FileChange, gate ...string) []*File {
+	var work, tests []*File
+	for _, change := range changes {
 		f := &File{
 			FileChange: change,
 			revealed:   map[int]bool{}, colours: map[chunk][][]paint.Range{}, partners: map[int]partners{},
@@ -56,9 +59,13 @@ func Prepare(changes []state.FileChange) []*File {
 		hash := fnv.New64a()
 		_, _ = hash.Write(change.After)
 		f.version = fmt.Sprintf("%s %x", change.Path, hash.Sum64())
-		files[i] = f
+		if f.inGate = slices.Contains(gate, f.Path); f.inGate {
+			tests = append(tests, f)
+		} else {
+			work = append(work, f)
+		}
 	}
-	return files
+	return append(work, tests...)
 }
 
 func usesCRLF(content []byte) bool {

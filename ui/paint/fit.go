@@ -103,6 +103,8 @@ func (l Line) Wrap(width int) []Line {
 				// A space far back is no place to break: Chinese prose has few.
 				if space := strings.LastIndexByte(rest[:end+1], ' '); space > end/3 {
 					end = space
+				} else if slash := strings.LastIndexByte(rest[:end], '/'); slash > end/3 {
+					end = slash + 1
 				}
 			}
 			rows = append(rows, l.Slice(at+start, at+start+end))

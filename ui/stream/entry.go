@@ -1,6 +1,8 @@
 package stream
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 
 	"loopgate/state"
@@ -34,13 +36,13 @@ func (e *entry) asItem() scroll.Item {
 	case e.call != nil:
 		return e.callItem()
 	case e.folds():
-		return scroll.Item{Lead: paint.Muted("reply  "), Text: paint.Muted(e.prose), Clip: true}
+		return e.replyItem()
 	case e.raw:
 		return scroll.Item{Text: paint.Plain(strings.TrimSuffix(e.prose, "\r"))}
 	case e.fenced:
 		return scroll.Item{Text: paint.Muted(strings.TrimSuffix(e.prose, "\r"))}
 	default:
-		return scroll.Item{Text: markdown(strings.TrimSuffix(e.prose, "\r"))}
+		return scroll.Item{Text: paint.Markdown(strings.TrimSuffix(e.prose, "\r"))}
 	}
 }
 
@@ -59,31 +61,11 @@ func (e *entry) callItem() scroll.Item {
 	return item
 }
 
-// markdown honours headings, bold and code, which agents use most.
-func markdown(line string) (styled paint.Line) {
-	if title := strings.TrimLeft(line, "#"); title != line && strings.HasPrefix(title, " ") {
-		return paint.Strong(title[1:])
+// replyItem keeps a command agent's JSON to one row until it is unfolded.
+func (e *entry) replyItem() scroll.Item {
+	var indented bytes.Buffer
+	if e.unfolded && json.Indent(&indented, []byte(e.prose), "", "  ") == nil {
+		return scroll.Item{Lead: paint.Muted("reply"), Body: detail.Quoted(indented.String(), 2)}
 	}
-	for i, part := range paired(line, "`") {
-		if i%2 == 1 {
-			styled = append(styled, paint.In(themes.Type, part)...)
-			continue
-		}
-		for j, words := range paired(part, "**") {
-			if j%2 == 1 {
-				styled = append(styled, paint.Strong(words)...)
-			} else {
-				styled = append(styled, paint.Plain(words)...)
-			}
-		}
-	}
-	return styled
-}
-
-// paired splits at a mark, unless one of them lacks its partner.
-func paired(s, mark string) []string {
-	if strings.Count(s, mark)%2 == 1 {
-		return []string{s}
-	}
-	return strings.Split(s, mark)
+	return scroll.Item{Lead: paint.Muted("reply  "), Text: paint.Muted(e.prose), Clip: true}
 }

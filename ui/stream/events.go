@@ -85,7 +85,7 @@ func (f *Feed) tell(mark, words paint.Line) {
 }
 
 func (f *Feed) prepared(e *state.Prepared) {
-	f.tell(paint.Accent("■"), paint.Cat(paint.Plain("working apart from your checkout, on "), paint.Accent(e.Branch)))
+	f.tell(paint.Accent("■"), paint.Cat(paint.Plain("working on "), paint.Accent(e.Branch)))
 	if n := len(e.Carried); n > 0 {
 		f.tell(paint.Accent("■"), paint.Plain(state.Count(n, "uncommitted file")+" carried in"))
 	}

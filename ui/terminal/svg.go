@@ -52,7 +52,7 @@ func (t *Terminal) SVG() string {
 		}
 	}
 	width, height := t.look.Width*cellWidth+2*margin, t.look.Height*cellHeight+2*margin
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="15" `+
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="15" style="font-variant-ligatures:none" `+
 		`font-family="JetBrains Mono, SFMono-Regular, Menlo, Consolas, DejaVu Sans Mono, monospace">`+"\n"+
 		`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n"+`<g transform="translate(%d %[4]d)">`+"\n%s%s</g>\n</svg>\n",
 		width, height, hex(paper), margin, backs.String(), fronts.String())

@@ -29,6 +29,9 @@ func Clock(d time.Duration) string {
 
 // Took is Clock with tenths for a short time.
 func Took(d state.Duration) string {
+	if d.Std() < 100*time.Millisecond {
+		return fmt.Sprintf("%dms", d.Std().Milliseconds())
+	}
 	if d.Std() < 10*time.Second {
 		return fmt.Sprintf("%.1fs", d.Std().Seconds())
 	}

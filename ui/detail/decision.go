@@ -1,0 +1,84 @@
+package detail
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"loopgate/state"
+	"loopgate/ui/paint"
+	"loopgate/ui/scroll"
+)
+
+// Decision is what a waiting decision says, above its options. recommended is the key of that option.
+func Decision(run *state.Run, decision *state.Decision, recommended string) []scroll.Item {
+	p := &page{run: run}
+	p.say(paint.Strong(decision.Text))
+	for _, reason := range decision.Review {
+		p.add(FromReason(reason).Item(run))
+	}
+	switch proposal := run.Visit().Proposal(); {
+	case decision.Kind == state.AskFrame || decision.Kind == state.AskGate:
+		// The stage's own detail is above, and says it all.
+	case decision.Kind == state.AskQuestion && proposal != nil && proposal.Question != nil:
+		if why := proposal.Question.Why; why != "" {
+			p.say(paint.Muted("Why " + recommended + ": " + why))
+		}
+	default:
+		p.evidence(decision.Detail)
+	}
+	return p.items
+}
+
+// evidence writes a decision's detail. A line that quotes a finding becomes that finding, so that it can be ruled on.
+func (p *page) evidence(detail []string) {
+	objections := Objections(p.run)
+	for line := range strings.Lines(strings.Join(detail, "\n")) {
+		line = strings.TrimRight(line, "\r\n")
+		quoted := slices.IndexFunc(objections, func(f Finding) bool { return strings.HasSuffix(line, f.Text) })
+		switch name, failed := strings.CutPrefix(line, "FAIL "); {
+		case quoted >= 0:
+			p.add(objections[quoted].Item(p.run))
+		case failed:
+			p.bullet(Mark(state.Failed), paint.Plain(name))
+		case strings.HasPrefix(line, "$ "):
+			p.say(paint.Accent(line))
+		case strings.HasPrefix(line, "  "):
+			p.bullet(paint.Space(1), paint.Muted(line[2:]))
+		default:
+			p.say(paint.Plain(line))
+		}
+	}
+}
+
+// Objections returns the checker's findings on the present work.
+func Objections(run *state.Run) (findings []Finding) {
+	if run.Slice() == nil {
+		return nil
+	}
+	if verdict, tree := Review(run, run.Slice()); verdict != nil && tree == run.Tree {
+		for _, objection := range verdict.Findings {
+			findings = append(findings, FromObjection(objection, tree))
+		}
+	}
+	return findings
+}
+
+// Tally is the present slice's evidence in one line.
+func Tally(run *state.Run) paint.Line {
+	slice := run.Slice()
+	if slice == nil {
+		return nil
+	}
+	var cases, mutants, findings paint.Line
+	if standing := StandingOf(run, slice); standing.Green && len(standing.Cases) > 0 {
+		cases = paint.Cat(Mark(state.Passed), paint.Muted(" "+state.Count(len(standing.Cases), "case")))
+	}
+	if strength := slice.Strength; strength != nil && strength.Tried > 0 {
+		mutants = paint.Muted(fmt.Sprintf("%d/%d mutants caught", strength.Caught, strength.Tried))
+	}
+	if n := len(Findings(run, slice)); n > 0 {
+		findings = paint.Warn("◆ " + state.Count(n, "finding"))
+	}
+	return paint.Dotted(cases, mutants, findings)
+}

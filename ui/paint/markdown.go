@@ -1,0 +1,36 @@
+package paint
+
+import (
+	"strings"
+
+	"loopgate/themes"
+)
+
+// Markdown honours headings, bold and code, which agents use most.
+func Markdown(line string) (styled Line) {
+	if title := strings.TrimLeft(line, "#"); title != line && strings.HasPrefix(title, " ") {
+		return Strong(title[1:])
+	}
+	for i, part := range paired(line, "`") {
+		if i%2 == 1 {
+			styled = append(styled, In(themes.Type, part)...)
+			continue
+		}
+		for j, words := range paired(part, "**") {
+			if j%2 == 1 {
+				styled = append(styled, Strong(words)...)
+			} else {
+				styled = append(styled, Plain(words)...)
+			}
+		}
+	}
+	return styled
+}
+
+// paired splits at a mark, unless one of them lacks its partner.
+func paired(s, mark string) []string {
+	if strings.Count(s, mark)%2 == 1 {
+		return []string{s}
+	}
+	return strings.Split(s, mark)
+}
