@@ -31,7 +31,7 @@ type failure struct {
 // detail is a line of a failure's message.
 type detail struct {
 	text string
-	key  bool // it holds an expected or actual value, or names the error
+	tone tone
 }
 
 // note reads a line of a failure's report. Frames give places, and quoted
@@ -46,24 +46,42 @@ func (f *failure) note(text string) {
 	}
 }
 
-// say adds a line to the message. When there is no room, a line that tells
-// little gives way, since logs come before the assertion.
+// say adds a line to the message.
 func (f *failure) say(text string) {
-	if text == "" {
-		return
+	if text != "" {
+		f.sum += steadyHash(text)
+		f.keep(text, toneOf(text))
 	}
-	f.sum += steadyHash(text)
-	if f.brief && len(f.details) >= maxBriefDetails {
-		return
+}
+
+// keep stores a line. When there is no room, the oldest of those that tell
+// least gives way, since logs come before the assertion. Values never do.
+func (f *failure) keep(text string, t tone) {
+	room, opening := maxDetails, 2
+	if f.brief {
+		room, opening = maxBriefDetails, 1
 	}
-	if len(f.details) >= maxDetails {
-		plain := slices.IndexFunc(f.details[2:], func(d detail) bool { return !d.key })
-		if plain < 0 {
+	if len(f.details) >= room {
+		least := opening
+		for i := opening; i < len(f.details); i++ {
+			if f.details[i].tone < f.details[least].tone {
+				least = i
+			}
+		}
+		if f.details[least].tone > min(t, alarming) {
 			return
 		}
-		f.details = slices.Delete(f.details, plain+2, plain+3)
+		f.details = slices.Delete(f.details, least, least+1)
 	}
-	f.details = append(f.details, detail{text: clip(text, maxDetail), key: isKey(text)})
+	f.details = append(f.details, detail{text: clip(text, maxDetail), tone: t})
+}
+
+// tone is that of all the kept lines together.
+func (f *failure) tone() (all tone) {
+	for _, d := range f.details {
+		all |= d.tone
+	}
+	return all
 }
 
 // frame records the place that a line of a stack trace names, innermost first.
@@ -99,7 +117,9 @@ func (f *failure) deeper(text string) {
 // absorb adds the message and places of other.
 func (f *failure) absorb(other *failure) {
 	f.sum += other.sum
-	f.details = append(f.details[:min(len(f.details), maxDetails)], other.details...)
+	for _, d := range other.details {
+		f.keep(d.text, d.tone)
+	}
 	for _, p := range other.places {
 		f.at(p)
 	}
@@ -107,10 +127,13 @@ func (f *failure) absorb(other *failure) {
 
 func (f *failure) shrink() {
 	f.brief = true
-	f.details = slices.Clone(f.best(maxBriefDetails))
+	if len(f.details) > maxBriefDetails {
+		f.details = f.best(maxBriefDetails)
+	}
 }
 
-// best picks the n most telling lines, in their order: key lines, the first, the rest.
+// best picks the n most telling lines, in their order: the first and
+// those with values, then errors, then what follows one of these.
 func (f *failure) best(n int) []detail {
 	if len(f.details) <= n {
 		return f.details
@@ -121,12 +144,14 @@ func (f *failure) best(n int) []detail {
 	}
 	rank := func(i int) int {
 		switch {
-		case f.details[i].key || i == 0:
+		case f.details[i].tone >= comparing || i == 0:
 			return 0
-		case f.details[i-1].key:
+		case f.details[i].tone == alarming:
 			return 1
+		case f.details[i-1].tone != 0:
+			return 2
 		}
-		return 2
+		return 3
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return rank(a) - rank(b) })
 	slices.Sort(order[:n])
@@ -145,7 +170,7 @@ func (f *failure) place() place {
 	var last place
 	for _, d := range f.details {
 		if p, found := findPlace(d.text); found && !isForeign(p.file) {
-			if last = p; d.key {
+			if last = p; d.tone != 0 {
 				break
 			}
 		}
@@ -155,8 +180,12 @@ func (f *failure) place() place {
 
 func (f *failure) hash() uint64 { return mix(steadyHash(f.name) + mix(f.sum)) }
 
-func isKey(text string) bool {
-	return startsWith(text, "+", "-", "left", "right", "Which is") || wordsIn(text) != 0 || containsAny(text, " != ", " !== ", " == ")
+// toneOf also takes the lines of a diff for values.
+func toneOf(text string) tone {
+	if startsWith(text, "+", "-", "< ", "> ", "left", "right", "Which is") || strings.Contains(text, "= ") && containsAny(text, " != ", "== ") {
+		return comparing
+	}
+	return wordsIn(text)
 }
 
 // isDecoration reports a blank line, a rule or an underline.

@@ -13,6 +13,8 @@ type lineFindings struct {
 	recent  *recent
 	table   string // the file that ESLint is listing
 	current *failure
+	quoted  int
+	script  place // the line that ShellCheck is showing
 }
 
 func (p *lineFindings) read(l line) use {
@@ -20,6 +22,9 @@ func (p *lineFindings) read(l line) use {
 		return held
 	}
 	p.current = nil
+	if p.shellcheck(l.text) {
+		return taken
+	}
 	if l.indent > 0 {
 		return p.row(l)
 	}
@@ -54,30 +59,40 @@ func (p *lineFindings) continues(l line) bool {
 	switch {
 	case startsWith(text, "symbol: ", "have (", "want (", "required: ", "found: "), p.runner == "tsc" && l.indent > 0 && !isDecoration(text):
 		p.current.say(text)
+	case p.runner == "javac" && p.quoted == 0 && !startsWith(l.text, "["):
+		p.quoted++ // javac quotes a line of source as it is
+	case p.runner == "javac" && text == "^":
 	case l.indent == 0 || isDigit(text[0]) && !isQuotedSource(text):
 		return false
 	}
 	return true
 }
 
-var (
-	lintCode  = lazy(`^[A-Z]{1,5}\d{3,4}\b|^invalid-syntax|^SyntaxError`)
-	tscSyntax = lazy(`^error TS(?:1[01]\d\d|[56]0[0-5]\d|18003):`)
-)
+// hasLintCode reports a message that starts with a rule such as F401.
+func hasLintCode(message string) bool {
+	rest := strings.TrimLeft(message, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	return len(rest) < len(message) && digits(rest) >= 3 || startsWith(message, "invalid-syntax", "SyntaxError")
+}
+
+// isTSBreakage reports the codes of syntax errors, bad options and a project with no files.
+func isTSBreakage(code int) bool {
+	return 1000 <= code && code < 1190 || 5000 <= code && code < 6060 || code == 18003
+}
 
 // toolOf names the tool that a finding is from, and says whether the code could not be read or built.
 func toolOf(text string, at place, message string) (tool string, broken bool) {
 	isError := startsWith(message, "error", "fatal error")
-	_, afterLine, _ := strings.Cut(text, at.String()[len(at.file):]+":")
+	_, position, _ := strings.Cut(strings.TrimPrefix(text, "vet: "), ":")
+	afterLine, _ := numbered(position, ":")
 	hasColumn := digits(afterLine) > 0
 	switch extension := path.Ext(at.file); {
 	case startsWith(message, "error TS"):
-		return "tsc", tscSyntax.has(message) && !startsWith(message, "error TS5055")
+		return "tsc", isTSBreakage(number(message[len("error TS"):]))
 	case extension == ".go" && hasColumn:
 		return "go", startsWith(text, "vet: ") || isGoCompileError(message)
 	case startsWith(extension, ".py") && isError:
 		return "mypy", strings.HasSuffix(message, "[syntax]")
-	case hasColumn && lintCode.has(message):
+	case hasColumn && hasLintCode(message):
 		return unlisted, startsWith(message, "E999", "invalid-syntax", "SyntaxError")
 	case extension == ".java" && isError:
 		return "javac", true
@@ -88,9 +103,23 @@ func toolOf(text string, at place, message string) (tool string, broken bool) {
 }
 
 func (p *lineFindings) found(tool string, at place, message string) *failure {
-	p.runner, p.static = tool, true
+	p.runner, p.static, p.quoted = tool, true, 0
 	p.current = p.finding(at, message)
 	return p.current
+}
+
+// shellcheck reads "In a.sh line 3:", and the messages that point into that line.
+func (p *lineFindings) shellcheck(text string) bool {
+	if file, found := strings.CutPrefix(text, "In "); found && strings.HasSuffix(text, ":") {
+		file, at, _ := strings.Cut(file, " line ")
+		p.script = place{clip(file, maxDetail), number(at)}
+	}
+	if p.script.line == 0 || !startsWith(text, "^-") {
+		return false
+	}
+	p.found("shellcheck", p.script, strings.TrimLeft(text, "^- "))
+	p.current = nil
+	return true
 }
 
 // row reads "12:7  error  message  rule" below a file's name.
@@ -132,53 +161,3 @@ func (p *lineFindings) summary(text string) use {
 }
 
 func (p *lineFindings) end() *tally { return p.distinct() }
-
-// arrowFindings reads rustc, Clippy and Ruff, which print a message and then " --> file:line".
-type arrowFindings struct {
-	tally
-	recent  *recent
-	inside  bool
-	current *failure
-}
-
-func (p *arrowFindings) read(l line) use {
-	if where, found := strings.CutPrefix(l.text, "--> "); found {
-		return p.begin(where)
-	}
-	if !p.inside {
-		return unread
-	}
-	label := strings.TrimLeft(l.text, "|=^-_ ")
-	switch {
-	case l.text == "":
-		p.inside, p.current = false, nil
-	case p.current == nil || !p.current.broken:
-	case containsAny(label, "clippy", "`-D ", "#[deny(") && !strings.Contains(p.current.name, "error[E"):
-		p.current.broken = false
-	case startsWith(l.text, "| ", "= note: expected") && containsAny(label, "expected", "found"):
-		p.current.say(label)
-	}
-	return held
-}
-
-func (p *arrowFindings) begin(where string) use {
-	at, found := findPlace("at " + where)
-	title := p.recent.previous()
-	isRust := startsWith(title, "error")
-	switch {
-	case !found:
-		return unread
-	case isRust:
-		p.runner = "rustc"
-	case lintCode.has(title):
-		p.runner = "ruff"
-	default:
-		p.inside, p.current = true, nil
-		return held
-	}
-	p.static, p.inside, p.current = true, true, p.finding(at, title)
-	p.current.broken = isRust || startsWith(title, "invalid-syntax")
-	return held
-}
-
-func (p *arrowFindings) end() *tally { return p.distinct() }

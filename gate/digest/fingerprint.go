@@ -44,6 +44,7 @@ type walk struct {
 	text    string
 	at      int
 	before  string // the word before this one
+	earlier string // and the word before that
 	leading bool   // only times and places so far, as at the start of a log line
 }
 
@@ -57,9 +58,6 @@ func (w *walk) next() string {
 	start := w.at
 	if c := w.text[start]; separates[c] {
 		w.at++
-		if isBlank(c) && start > 0 && isBlank(w.text[start-1]) {
-			return ""
-		}
 		w.leading = w.leading && (isBlank(c) || c == '[' || c == ']')
 		return w.text[start:w.at]
 	}
@@ -73,7 +71,7 @@ func (w *walk) next() string {
 		steady = w.steady(word, start)
 	}
 	w.leading = w.leading && (steady != word || isLogLevel(word))
-	w.before = word
+	w.earlier, w.before = w.before, word
 	return steady
 }
 
@@ -93,7 +91,10 @@ func (w *walk) steady(word string, start int) string {
 	case strings.Contains(core, "@") && isIdentity(core):
 		return core[:strings.IndexByte(core, '@')]
 	}
-	return steadyPath(unnumbered(core))
+	if steady := steadyPath(unnumbered(core)); steady != core {
+		return steady
+	}
+	return word
 }
 
 // isTiming tells how long something took from a duration that is a test's value.
@@ -144,8 +145,10 @@ func (w *walk) isSerial(word string, start int) bool {
 		return startsWith(word, "node:") && digits(word[5:]) > 0
 	}
 	switch strings.ToLower(strings.TrimRight(w.before, ":")) {
-	case "goroutine", "pid", "process", "thread", "seed", "--seed", "line":
+	case "goroutine", "pid", "process", "thread", "seed", "--seed":
 		return true
+	case "line":
+		return hasExtension(strings.TrimSuffix(w.earlier, ":"))
 	case "port", "127.0.0.1", "localhost", "::1":
 		return len(word) >= 5
 	}
@@ -190,15 +193,16 @@ func unnumbered(word string) string {
 // steadyPath drops the folders of a file's path, and all of a temporary name.
 // A path that may be a value, such as a route, stays.
 func steadyPath(word string) string {
-	if !strings.Contains(word, "/") {
+	word = strings.TrimPrefix(word, "file://")
+	if !startsWith(word, "/", "../") {
 		return word
 	}
-	word = strings.TrimPrefix(word, "file://")
-	onDisk := startsWith(word, "/home/", "/Users/", "/root/", "/opt/", "/var/", "/private/", "/srv/", "/mnt/", "/work", "/builds/", "/usr/")
-	temporary := startsWith(word, "/") && containsAny(word, "/tmp/", "/var/folders/")
+	onDisk := startsWith(word, "/home/", "/Users/", "/root/", "/opt/", "/var/", "/private/", "/srv/", "/mnt/", "/usr/",
+		"/work/", "/workspace/", "/workspaces/", "/builds/")
+	temporary := containsAny(word, "/tmp/", "/var/folders/")
 	base := path.Base(word)
 	switch {
-	case temporary && strings.ContainsAny(base, "0123456789"), temporary && startsWith(base, "tmp"):
+	case temporary && (startsWith(base, "tmp") || isRandomName(base)):
 		return ""
 	case hasExtension(base) && (onDisk || temporary || isSourceFile(base)):
 		return base
@@ -206,6 +210,20 @@ func steadyPath(word string) string {
 		return ""
 	}
 	return word
+}
+
+// isRandomName reports a name with a long number, or with digits scattered through it.
+func isRandomName(name string) bool {
+	runs := 0
+	for i := 0; i < len(name); i++ {
+		if n := digits(name[i:]); n > 0 {
+			if runs++; n > 4 || runs > 1 {
+				return true
+			}
+			i += n
+		}
+	}
+	return false
 }
 
 func isSourceFile(name string) bool {

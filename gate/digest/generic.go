@@ -7,7 +7,9 @@ import (
 
 const (
 	// contextLines is how far a failure's report is followed past its last telling line.
-	contextLines = 6
+	contextLines = 4
+	// routineRun is how many lines must begin alike to be taken for routine.
+	routineRun = 5
 	// maxScrutiny is how many telling lines are matched against patterns.
 	maxScrutiny = 5000
 )
@@ -15,113 +17,191 @@ const (
 // generic reads the lines of tools that have no parser. It finds tests by the
 // usual shapes, and the rest by telling words and the lines around them.
 type generic struct {
-	recent *recent
-	tests  tally
-	loose  tally // reports that name no test
-	open   *failure
-	named  bool // open is a test's
-	quiet  int  // lines since the last telling one
-	before []string
+	recent  *recent
+	tests   tally
+	loose   tally // reports that name no test
+	open    *failure
+	named   bool // open is a test's
+	quiet   int  // lines since the last telling one
+	tracing bool
+	label   bool // the last line was "1) Failure:", so this one names the test
+
+	plain   int    // how many lines in a row have told nothing
+	opening string // the first word of the last of them
+	repeats int    // how many in a row began with it
 
 	totals   totals
 	noTests  bool
 	allWell  bool
-	examined int
 	upToDate bool // Gradle found that the tests need not run again
+	examined int
 }
 
 func (g *generic) read(l line) {
-	if l.text == "" || isChatter(l.text) {
+	if l.text == "" {
 		return
 	}
 	g.upToDate = g.upToDate || strings.HasSuffix(l.text, ":test UP-TO-DATE")
-	m, name := shapeOf(l.text)
-	switch m {
+	if g.traceback(l) || isChatter(l.text) {
+		g.plain = 0
+		return
+	}
+	if isNoTests(l.text) {
+		g.noTests, g.open = true, nil
+		return
+	}
+	switch m, name := shapeOf(l.text); m {
 	case markPass:
 		g.tests.passed.add(name)
-		g.open, g.before = nil, g.before[:0]
+		g.open, g.plain = nil, 0
 	case markSkip:
 		g.tests.skipped.add(name)
-		g.open, g.before = nil, g.before[:0]
+		g.open, g.plain = nil, 0
 	case markFail:
 		g.failed(name, l.text)
 	default:
-		g.other(l)
+		if !g.numbered(l.text) {
+			g.other(l)
+		}
 	}
+}
+
+// numbered reads the headings of a list of failures, such as "1) adds tax".
+func (g *generic) numbered(text string) bool {
+	title, found := numbered(text, ") ")
+	switch {
+	case g.label:
+		g.label = false
+		g.failed(strings.TrimSuffix(text[:strings.Index(text+" [", " [")], ":"), text)
+	case !found || len(g.loose.failures)+len(g.tests.failures) == 0 && !startsWith(title, "Failure:", "Error:", "test "):
+		return false
+	case title == "Failure:", title == "Error:":
+		g.label = true
+	default:
+		g.failed(title, title)
+	}
+	return true
 }
 
 // failed begins a test's report, or goes on with it where a runner names the test again.
 func (g *generic) failed(name, text string) {
-	name = join(name)
-	recent := g.tests.failures[:min(len(g.tests.failures), maxFullFailures)]
-	if i := slices.IndexFunc(recent, func(f *failure) bool { return f.name == name }); i >= 0 {
-		g.open = recent[i]
+	name, above := join(name), g.open
+	first := g.tests.failures[:min(len(g.tests.failures), maxFullFailures)]
+	if i := slices.IndexFunc(first, func(f *failure) bool { return f.name == name }); i >= 0 {
+		g.open = first[i]
 	} else {
 		g.open = g.tests.fail("", name)
 	}
-	g.named, g.quiet, g.allWell, g.before = true, 0, false, g.before[:0]
-	if _, message, _ := strings.Cut(untimed(text), name); strings.Trim(message, " .:[]FAILED") != "" {
+	// Some runners name the test after its report.
+	if above != nil && !g.named && !above.broken && above.tone() >= comparing {
+		g.open.absorb(above)
+		*above = failure{}
+	}
+	g.named, g.quiet, g.plain, g.allWell = true, 0, 0, false
+	_, message, _ := strings.Cut(untimed(text), name)
+	if strings.Trim(message, " .:[]()*FAILEDFailed") != "" && !strings.HasSuffix(message, " sec") && !strings.Contains(message, " s = ") {
 		g.open.say(strings.TrimLeft(message, " :-"))
 	}
 }
 
+// traceback reads Python's stack trace, whose first line without indentation is the error.
+func (g *generic) traceback(l line) bool {
+	switch {
+	case l.full == "Traceback (most recent call last):":
+		if g.open == nil {
+			g.open, g.named = g.loose.add(&failure{}), false
+		}
+		g.tracing, g.quiet = true, 0
+	case !g.tracing || g.open == nil:
+		return false
+	case l.indent == 0:
+		g.tracing = false
+		g.telling(l.text)
+	case isFrame(l.text):
+		g.open.deeper(l.text)
+	}
+	return true
+}
+
 func (g *generic) other(l line) {
 	words := wordsIn(l.text)
-	if g.closing(l.text, words) {
+	if words != 0 && g.open == nil && isRoutineLog(l.text) {
+		words = 0
+	}
+	switch {
+	case g.closing(l.text, words):
+		g.open, g.plain = nil, 0
+	case words != 0 || startsWith(l.text, "@@ "):
+		g.telling(l.text)
+	case g.open == nil || !g.follows(l):
 		g.open = nil
-		return
+		g.routine(l.text)
+	default:
+		noteNodeCrash(g.open, l.text)
 	}
-	if words == 0 {
-		g.context(l)
-		return
-	}
-	g.quiet = 0
-	if g.open == nil {
+}
+
+func (g *generic) telling(text string) {
+	// After its own report, a test does not own the errors that follow.
+	if g.open == nil || g.named && g.quiet > 1 {
 		g.open, g.named = g.loose.add(&failure{}), false
-		for _, text := range g.before {
-			g.open.note(text)
-		}
-		g.before = g.before[:0]
+		g.introduce()
 	}
-	noteNodeCrash(g.open, l.text)
-	if g.examined++; g.examined < maxScrutiny && !g.named && isBreakage(l.text) {
+	g.quiet, g.plain = 0, 0
+	noteNodeCrash(g.open, text)
+	if g.examined++; g.examined < maxScrutiny && !g.named && isBreakage(text) {
 		g.open.broken = true
 	}
 }
 
-// context reads a line with no telling word, which matters only near one that has.
-func (g *generic) context(l line) {
-	if g.open == nil {
-		if len(g.before) == 2 {
-			g.before = append(g.before[:0], g.before[1])
+// introduce gives a report the place and the heading that came just before it.
+// They stay out of the fingerprint, as they may be anything.
+func (g *generic) introduce() {
+	before := g.recent.last(min(g.plain, 3))
+	for _, text := range before {
+		if isPlace(text) {
+			g.open.frame("at " + text)
 		}
-		g.before = append(g.before, l.text)
-		return
 	}
-	if l.indent == 0 && !startsWith(l.text, "+", "-", "<", ">") {
-		g.quiet++
+	if n := len(before); n > 0 && g.repeats < routineRun && !isDecoration(before[n-1]) && !isQuotedSource(before[n-1]) {
+		g.open.keep(before[n-1], 0)
 	}
-	if g.quiet > contextLines {
-		g.open = nil
-		return
+}
+
+// follows reports whether a line with no telling word still belongs to the open report.
+func (g *generic) follows(l line) bool {
+	if l.indent > 0 || startsWith(l.text, "+", "-", "<", ">", "#") {
+		return true
 	}
-	noteNodeCrash(g.open, l.text)
+	g.quiet++
+	return g.quiet <= contextLines && (g.repeats < routineRun || openingOf(l.text) != g.opening) && !isRoutineLog(l.text)
+}
+
+func (g *generic) routine(text string) {
+	g.plain++
+	if opening := openingOf(text); opening == g.opening {
+		g.repeats++
+	} else {
+		g.opening, g.repeats = opening, 1
+	}
+}
+
+// openingOf is the start of a line, up to the first space or digit.
+func openingOf(text string) string {
+	end := 0
+	for end < len(text) && text[end] != ' ' && !isDigit(text[end]) {
+		end++
+	}
+	return text[:end]
 }
 
 // closing reads the lines in which a runner sums up.
 func (g *generic) closing(text string, words tone) bool {
-	if len(text) > 160 {
-		return false
-	}
-	if startsWith(text, "No test", "no test", "No spec", "Error: No test", "Couldn't find any files to test", "✘ Couldn't find any") {
-		g.noTests = true
-		return true
-	}
-	if startsWith(text, "All tests passed", "all tests passed", "All tests successful", "All checks passed", "OK (") {
+	if isAllWell(text) {
 		g.allWell = true
 		return true
 	}
-	if words&alarming == 0 || g.examined >= maxScrutiny {
+	if words&alarming == 0 || len(text) > 160 || g.examined >= maxScrutiny {
 		return false
 	}
 	t := totalsOf(text)
@@ -131,89 +211,3 @@ func (g *generic) closing(text string, words tone) bool {
 	}
 	return t.seen
 }
-
-// complete adds what the generic reader found to what the known tools said, where they leave a gap.
-func (g *generic) complete(all *tally, exit int, tested bool) {
-	if !tested {
-		all.passed.take(g.tests.passed, "")
-		all.skipped.take(g.tests.skipped, "")
-		all.noTests = all.noTests || g.noTests || g.totals.seen && g.totals.failed == 0 && g.totals.ran <= g.totals.skipped
-		all.unnamed = g.totals.ran > g.totals.skipped
-	}
-	explained := slices.ContainsFunc(all.failures, func(f *failure) bool { return !f.vague })
-	if explained && !couldNotStart(exit) || exit == 0 && len(all.failures) == 0 && (tested || !g.ownsUp()) {
-		return
-	}
-	all.take(&tally{failures: g.tests.failures, dropped: g.tests.dropped, droppedSum: g.tests.overflow()}, "")
-	reports := g.reports()
-	if all.noTests && all.passed.count == 0 && !all.unnamed && len(all.failures) == 0 && !couldNotStart(exit) &&
-		!slices.ContainsFunc(reports, func(f *failure) bool { return f.broken }) {
-		return
-	}
-	all.take(&tally{failures: reports, dropped: g.loose.dropped, droppedSum: g.loose.overflow()}, "")
-	switch {
-	case len(reports)+len(g.tests.failures) > 0:
-	case all.warnings != nil && !tested:
-		all.take(all.warnings, "")
-	default:
-		all.add(g.lastWords())
-	}
-}
-
-// ownsUp reports a run that says it failed, whatever its exit status.
-func (g *generic) ownsUp() bool {
-	if g.totals.seen {
-		return g.totals.failed > 0
-	}
-	return len(g.tests.failures) > 0 && !g.allWell
-}
-
-// reports returns the reports that name no test, the most telling first.
-func (g *generic) reports() []*failure {
-	reports := slices.DeleteFunc(slices.Clone(g.loose.failures), func(f *failure) bool { return len(f.details) == 0 })
-	weight := make(map[*failure]int, len(reports))
-	for _, f := range reports {
-		lead := max(0, slices.IndexFunc(f.details, func(d detail) bool { return d.key }))
-		f.name, f.untitled = f.details[lead].text, true
-		for _, d := range f.details {
-			weight[f] |= int(wordsIn(d.text))
-		}
-	}
-	slices.SortStableFunc(reports, func(a, b *failure) int { return weight[b] - weight[a] })
-	return reports
-}
-
-// lastWords is the end of the output, for a failure that nothing explains.
-func (g *generic) lastWords() *failure {
-	f := &failure{name: "the command failed"}
-	for _, text := range g.recent.last(12) {
-		if m, _ := shapeOf(text); m != markPass && !isChatter(text) {
-			f.note(text)
-		}
-	}
-	return f
-}
-
-// isChatter reports what make and package managers say about the command that they ran.
-func isChatter(text string) bool {
-	if startsWith(text, "make") {
-		return containsAny(text, "ing directory", "] Error ")
-	}
-	if rest, found := cutAny(text, "npm error", "npm ERR!", "npm warn", "npm notice"); found {
-		return !containsAny(rest, "issing script", "enoent Could not", "could not determine executable", "canceled due to missing")
-	}
-	return startsWith(text, "ELIFECYCLE", "error Command failed with exit code", "info Visit https://yarnpkg")
-}
-
-var breakage = lazy(`(?:command not found|: not found|: Permission denied)$|^(?:\S*/)?(?:ba|da|z)?sh: .*(?:No such file|[Cc]an(?:no|')t open)|` +
-	`can't open file|^Could not find '|Could not open input file|No such file or directory -- |Can't open perl script|` +
-	`[Mm]issing script|ERR_PNPM_|Command ".*" not found|Couldn't find a script|enoent Could not|could not determine executable|canceled due to missing|` +
-	`No rule to make target|no makefile found|missing separator|^make.*: No such file or directory|` +
-	`\b(?:Syntax|Import|ModuleNotFound|Indentation|Load|Parse)Error\b|[Ss]yntax error|Parse error|No module named|Cannot find (?:module|package)|` +
-	`error occurred while loading|cannot load such file|Can't locate \S+ in @INC|[Cc]ompilation (?:failed|aborted|error)|undefined reference to|` +
-	`^go: (?:cannot find|go\.mod|errors parsing|unknown|updates to go)|does not contain main module|could not find .Cargo\.toml|failed to (?:parse|load) manifest|` +
-	`(?:[Uu]nknown|[Uu]nrecognized|[Ii]nvalid|bad) (?:option|argument|command|flag|config)|unexpected argument|flag provided but not defined|` +
-	`couldn't find (?:an? )?(?:eslint\.)?config|[Ff]ailed to (?:load config|parse)|Validation Error|CMake Error|Could not find or load main class`)
-
-// isBreakage reports a line which says that the check could not run.
-func isBreakage(text string) bool { return breakage.has(text[:min(len(text), maxDetail)]) }

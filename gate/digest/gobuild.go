@@ -8,6 +8,7 @@ type goBuild struct {
 	heading bool // the last heading was the compiler's, and not that of go vet
 	current *failure
 	unbuilt string
+	unknown tally // what followed a heading and was not understood, such as a linker's error
 }
 
 func (b *goBuild) read(l line) use {
@@ -34,6 +35,9 @@ func (b *goBuild) read(l line) use {
 		b.current = b.errors.finding(place{}, l.full)
 		b.current.broken = true
 	default:
+		if b.current == nil && !startsWith(l.full, "FAIL", "ok ") {
+			b.unknown.finding(place{}, l.full)
+		}
 		b.heading, b.current = false, nil
 		return unread
 	}
@@ -44,8 +48,8 @@ func (b *goBuild) read(l line) use {
 func (b *goBuild) failed(pkg string) { b.unbuilt = strings.Clone(pkg) }
 
 func (b *goBuild) report(t *tally) {
-	if b.unbuilt == "" && t.runner != "" && len(t.failures) == 0 && len(b.errors.failures) == 0 {
-		return
+	if b.unbuilt != "" {
+		b.errors.take(&b.unknown, "")
 	}
 	if b.unbuilt != "" && len(b.errors.failures) == 0 {
 		t.add(&failure{name: b.unbuilt + " could not be built", broken: true, vague: true})

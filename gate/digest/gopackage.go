@@ -29,15 +29,17 @@ func (p *goPackage) begun() bool { return p.verbose || p.latest != nil }
 
 // frame reads the lines that the testing package prints around tests.
 func (p *goPackage) frame(l line) bool {
-	if name, found := strings.CutPrefix(l.full, "=== RUN "); found {
-		p.start(strings.TrimSpace(name))
-		return true
+	// Each may follow something that a test printed with no newline, but not a log's indentation.
+	if _, rest, found := strings.Cut(l.full, "=== "); found && l.indent < 4 {
+		if name, found := strings.CutPrefix(rest, "RUN   "); found {
+			p.start(name)
+			return true
+		}
+		if name, found := cutAny(rest, "CONT", "NAME", "PAUSE"); found {
+			p.current, p.open = strings.TrimSpace(name), false
+			return true
+		}
 	}
-	if name, found := cutAny(l.full, "=== CONT", "=== NAME", "=== PAUSE"); found {
-		p.current, p.open = strings.TrimSpace(name), false
-		return true
-	}
-	// A result may follow something that the test printed with no newline.
 	_, rest, found := strings.Cut(l.text, "--- ")
 	if !found || !startsWith(rest, "PASS: ", "FAIL: ", "SKIP: ") {
 		return false
@@ -107,7 +109,7 @@ func (p *goPackage) output(test string, l line) {
 		return
 	}
 	// Logs are indented. An example's got and want are not.
-	if f := p.logOf(test); f != nil && (l.indent >= 4 || startsWith(cmp.Or(f.title, test), "Example")) {
+	if f := p.logOf(test); f != nil && (l.indent >= 4 || strings.Contains(l.text, "_test.go:") || startsWith(cmp.Or(f.title, test), "Example")) {
 		noteGoLog(f, l.text)
 	} else {
 		p.printed.add(l.text)

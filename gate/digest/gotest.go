@@ -10,6 +10,7 @@ import (
 // goTest reads go test: plain, with -v and with -json.
 type goTest struct {
 	tally
+	root   string
 	recent *recent
 	plain  *goPackage // text names a package only after its tests
 	events map[string]*goPackage
@@ -54,7 +55,8 @@ func (g *goTest) result(l line) bool {
 		}
 	}
 	g.plain = nil
-	if l.full[0] == 'o' && !pkg.verbose && !strings.Contains(rest, "[no tests to run]") {
+	if l.full[0] == 'o' && !pkg.verbose && !strings.Contains(rest, "[no tests to run]") &&
+		!slices.Contains(g.recent.last(3), "testing: warning: no tests to run") {
 		g.unnamed = true
 	}
 	pkg.unbuilt = isUnbuilt(rest)
@@ -78,7 +80,7 @@ func (g *goTest) finish(name string, pkg *goPackage, ok bool) {
 func (g *goTest) event(text string) bool {
 	action, name := jsonField(text, `"Action":"`), jsonField(text, `"Package":"`)
 	if action == "build-output" {
-		g.builds.read(newLine(outputOf(text)))
+		g.builds.read(g.outputOf(text))
 	}
 	if name == "" {
 		return startsWith(action, "build-")
@@ -87,7 +89,7 @@ func (g *goTest) event(text string) bool {
 	test := jsonField(text, `"Test":"`)
 	switch {
 	case action == "output":
-		l := newLine(outputOf(text))
+		l := g.outputOf(text)
 		pkg.unbuilt = pkg.unbuilt || test == "" && startsWith(l.full, "FAIL\t") && isUnbuilt(l.full)
 		if !startsWith(l.text, "=== ", "--- PASS: ", "--- FAIL: ", "--- SKIP: ", "FAIL\t") {
 			pkg.output(test, l)
@@ -121,8 +123,8 @@ func (g *goTest) eventsOf(name string) *goPackage {
 	return pkg
 }
 
-func outputOf(event string) string {
-	return clean(strings.TrimSuffix(jsonField(event, `"Output":"`), "\n"), "")
+func (g *goTest) outputOf(event string) line {
+	return newLine(clean(strings.TrimSuffix(jsonField(event, `"Output":"`), "\n"), g.root))
 }
 
 // jsonField reads a string from a flat object, several times faster than

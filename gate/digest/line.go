@@ -50,18 +50,25 @@ func clean(raw, root string) string {
 
 // relative removes root, which ends in a slash, from the paths that start with it.
 func relative(text, root string) string {
-	if root == "" || !strings.Contains(text, root) {
+	folder := strings.TrimSuffix(root, "/")
+	if folder == "" || !strings.Contains(text, folder) {
 		return text
 	}
 	var out strings.Builder
 	for {
-		before, after, found := strings.Cut(text, root)
+		before, after, found := strings.Cut(text, folder)
 		if !found {
 			return out.String() + text
 		}
-		out.WriteString(strings.TrimSuffix(before, "file://"))
-		if before != "" && (isWord(before[len(before)-1]) || before[len(before)-1] == '.') {
-			out.WriteString(root)
+		inside := before != "" && (isWord(before[len(before)-1]) || before[len(before)-1] == '.')
+		switch {
+		case !inside && startsWith(after, "/"):
+			out.WriteString(strings.TrimSuffix(before, "file://"))
+			after = after[1:]
+		case !inside && (after == "" || separates[after[0]]):
+			out.WriteString(before + ".")
+		default:
+			out.WriteString(before + folder)
 		}
 		text = after
 	}
@@ -70,7 +77,7 @@ func relative(text, root string) string {
 // printable makes text safe to show: valid UTF-8 with no control characters.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		if unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return ' '
 		}
 		return r

@@ -3,9 +3,9 @@ package digest
 // parsers lists the formats, in the order in which a line is offered to them.
 // A format whose lines other tools print too follows them without taking them,
 // until its summary shows whose they were.
-func parsers(before *recent) []parser {
+func parsers(root string, before *recent) []parser {
 	return []parser{
-		&goTest{recent: before},
+		&goTest{root: root, recent: before},
 		&tap{},
 		&nodeSpec{recent: before},
 		&pytest{},

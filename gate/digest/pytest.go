@@ -64,8 +64,9 @@ func beginsPytest(text string) bool {
 }
 
 func isPytestTotals(text string) bool {
-	return (digits(text) > 0 || startsWith(text, "no tests ran")) && len(text) < 200 && strings.Contains(text, " in ") && pytestTotals.has(text) &&
-		containsAny(text, "passed", "failed", "error", "skipped", "deselected", "no tests", "warning")
+	_, counts := numbered(text, " ")
+	return (counts || startsWith(text, "no tests ran")) && len(text) < 200 && strings.Contains(text, " in ") &&
+		containsAny(text, "passed", "failed", "error", "skipped", "deselected", "no tests", "warning") && pytestTotals.has(text)
 }
 
 // isNodeID reports a line that starts with a test's id, such as "tests/a.py::test_b".

@@ -17,6 +17,7 @@ type pytestSession struct {
 
 	shown, listed pytestResults // by the progress lines, and by the summary
 
+	places   []place // of failures, where --tb=line gives no more
 	current  *failure
 	unmarked *failure // lines with no "E", for reports that have none
 	captured bool     // inside a test's captured output
@@ -166,6 +167,10 @@ func (s *pytestSession) report(l line) {
 		s.captured = true
 	case s.current != nil && !s.captured:
 		s.traceback(l)
+	case s.current == nil && len(s.places) < maxFullFailures:
+		if at, _, found := cutPytestPlace(l.full); found {
+			s.places = append(s.places, at)
+		}
 	}
 }
 
@@ -222,6 +227,10 @@ func (s *pytestSession) settle() {
 		} else {
 			f = s.add(&failure{test: test != "", broken: result.broken})
 			f.say(result.message)
+			if !f.broken && len(s.places) > 0 {
+				f.at(s.places[0])
+				s.places = s.places[1:]
+			}
 		}
 		f.name, f.title = join(pytestName(result.id)), result.id
 	}

@@ -31,13 +31,15 @@ type parser interface {
 
 // Reader digests a stream of output in bounded memory. It is not safe for concurrent use.
 type Reader struct {
-	root    string
-	partial []byte
-	recent  recent
-	parsers []parser
-	holder  parser
-	generic generic
-	tallies []*tally
+	root     string
+	partial  []byte
+	repeated string
+	repeats  int
+	recent   recent
+	parsers  []parser
+	holder   parser
+	generic  generic
+	tallies  []*tally
 }
 
 // New returns a Reader for a command that ran in the folder root, "" if unknown.
@@ -48,7 +50,7 @@ func New(root string) *Reader {
 		r.root = root + "/"
 	}
 	r.generic.recent = &r.recent
-	r.parsers = parsers(&r.recent)
+	r.parsers = parsers(r.root, &r.recent)
 	return r
 }
 
@@ -94,6 +96,13 @@ func (r *Reader) flush() {
 }
 
 func (r *Reader) offer(raw string) {
+	// A program stuck in a loop has nothing more to say.
+	const maxRepeats = 1000
+	if raw != r.repeated {
+		r.repeated, r.repeats = raw, 0
+	} else if r.repeats++; r.repeats > maxRepeats {
+		return
+	}
 	l := newLine(clean(raw, r.root))
 	if !r.parse(l) {
 		r.generic.read(l)

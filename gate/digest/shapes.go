@@ -28,6 +28,9 @@ func markOf(word string) mark {
 // shapeOf reads a test's result in one of the usual shapes: "ok - x", "PASS: x",
 // "[ FAILED ] x", "✓ x" and "x ... ok". After the name of a failure comes its message.
 func shapeOf(text string) (m mark, name string) {
+	if m, name = ownShape(text); m != unmarked {
+		return m, name
+	}
 	if m, name = leadingMark(text); m == unmarked {
 		m, name = trailingMark(text)
 	}
@@ -35,7 +38,7 @@ func shapeOf(text string) (m mark, name string) {
 		return unmarked, ""
 	}
 	name = untimed(strings.TrimSpace(name))
-	if n := digits(name); name == "" || name[0] == '(' || n > 0 && startsWith(name[n:], " test", " of ", "/", " check", " passed", " failed") {
+	if n := digits(name); name == "" || name[0] == '(' || n > 0 && (n == len(name) || startsWith(name[n:], " test", " of ", "/", " check", " passed", " failed")) {
 		return unmarked, ""
 	}
 	// A message follows a colon, and must not be part of the name in either case.
@@ -45,6 +48,27 @@ func shapeOf(text string) (m mark, name string) {
 		}
 	}
 	return m, strings.TrimSuffix(name, ":")
+}
+
+// ownShape reads the lines of CTest, "1/2 Test #1: x ... Passed", and Minitest, "x = 0.00 s = .".
+func ownShape(text string) (mark, string) {
+	if _, found := numbered(text, "/"); found && strings.HasSuffix(text, " sec") {
+		_, rest, _ := strings.Cut(text, ": ")
+		switch name, result, found := strings.Cut(rest, " .."); {
+		case !found:
+		case strings.Contains(result, "Passed"):
+			return markPass, name
+		case containsAny(result, "Skipped", "Disabled"):
+			return markSkip, name
+		default:
+			return markFail, name
+		}
+	}
+	if strings.HasSuffix(text[:len(text)-1], " s = ") {
+		name, _, _ := strings.Cut(text, " = ")
+		return map[byte]mark{'.': markPass, 'S': markSkip, 'F': markFail, 'E': markFail}[text[len(text)-1]], name
+	}
+	return unmarked, ""
 }
 
 func leadingMark(text string) (mark, string) {
@@ -65,7 +89,8 @@ func leadingMark(text string) (mark, string) {
 	word, labelled := strings.CutSuffix(text[:end], ":")
 	m := markOf(word)
 	// "failed to connect" is prose.
-	if m == unmarked || !labelled && word != "ok" && len(word) > 1 && 'a' <= word[1] && word[1] <= 'z' && !startsWith(text[end:], "  ", " - ") {
+	if m == unmarked || !labelled && word != "ok" && len(word) > 1 && 'a' <= word[1] && word[1] <= 'z' &&
+		!startsWith(text[end:], "  ", " - ") && (word[0] >= 'a' || !strings.HasSuffix(text, "s]")) {
 		return unmarked, ""
 	}
 	if m == markPass && containsAny(text, "# SKIP", "# skip") {
@@ -75,8 +100,13 @@ func leadingMark(text string) (mark, string) {
 	if word == "ok" {
 		return m, afterNumber(rest)
 	}
-	rest, _ = cutAny(rest, "- ", "[fail]: ")
-	return m, rest
+	if timing, name, found := strings.Cut(rest, "] "); found && isDuration(strings.TrimLeft(timing, "[ ")) {
+		return m, name
+	}
+	if name, found := strings.CutPrefix(rest, "[fail]: "); found {
+		return m, name
+	}
+	return m, strings.TrimPrefix(rest, "- ")
 }
 
 func afterNumber(text string) string {
@@ -101,49 +131,4 @@ func trailingMark(text string) (mark, string) {
 		return m, name
 	}
 	return unmarked, ""
-}
-
-// totals is a runner's closing count.
-type totals struct {
-	seen                 bool
-	ran, failed, skipped int
-}
-
-var (
-	countFirst = lazy(`(?i)^\W*(?:tests?:? +|results?: +|summary: +|done: +)?(?:\d+ [a-z]+(?: [a-z]+)?[,;|/ ]*)+(?:\(.*\)|in [\d.]+ ?\w+|occurred outside of examples)?\W*$`)
-	countLast  = lazy(`(?i)^\W*(?:\w+! +- +)?(?:[a-z]+(?: [a-z]+)?(?:: *|=)\d+[,;. ]*){2,}`)
-	oneCount   = lazy(`(?i)(\d+) (?:tests? )?([a-z]+)`)
-	oneLabel   = lazy(`(?i)([a-z]+)(?: run)?(?:: *|=)(\d+)`)
-)
-
-// totalsOf reads a summary such as "3 examples, 1 failure" or "Tests: 3, Failures: 1".
-func totalsOf(text string) (t totals) {
-	var words int
-	add := func(word string, n int) {
-		switch strings.TrimSuffix(strings.ToLower(word), "s") {
-		case "test", "example", "run", "spec", "total", "check", "scenario":
-			t.ran = max(t.ran, n)
-		case "passed", "passing", "pas", "ok":
-			t.ran = max(t.ran, n+t.skipped)
-		case "failed", "failure", "failing", "fail", "error":
-			t.failed += n
-			t.seen = true
-		case "skipped", "skip", "pending", "ignored":
-			t.skipped += n
-		default:
-			return
-		}
-		words++
-	}
-	if countFirst.has(text) {
-		for _, m := range oneCount().FindAllStringSubmatch(text, -1) {
-			add(m[2], number(m[1]))
-		}
-	} else if countLast.has(text) {
-		for _, m := range oneLabel().FindAllStringSubmatch(text, -1) {
-			add(m[1], number(m[2]))
-		}
-	}
-	t.seen = t.seen && words > 1
-	return t
 }

@@ -47,6 +47,8 @@ func (t *tap) read(l line) use {
 		t.settle()
 		t.cutShort = true
 		t.finding(place{}, l.text)
+	case l.indent > 0 && t.point != nil && t.point.failure != nil:
+		t.point.failure.note(l.text)
 	case l.text != "":
 		t.begun = t.planned == 0 || t.seen < t.planned
 		return unread

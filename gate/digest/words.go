@@ -23,7 +23,7 @@ var tellingWords = []word{
 	{"unable", alarming, true}, {"not found", alarming, true}, {"no such", alarming, true}, {"missing", alarming, true},
 	{"denied", alarming, true}, {"refused", alarming, true}, {"undefined", alarming, true}, {"invalid", alarming, true},
 	{"bad", alarming, true}, {"wrong", alarming, true}, {"timed out", alarming, true}, {"segmentation", alarming, true},
-	{"no rule", alarming, true}, {"unknown", alarming, true}, {"unrecognized", alarming, true}, {"killed", alarming, true},
+	{"no module", alarming, true}, {"no rule", alarming, true}, {"unknown", alarming, true}, {"unrecognized", alarming, true}, {"killed", alarming, true},
 	{"assert", comparing, false}, {"expect", comparing, false}, {"actual", comparing, false},
 	{"want", comparing, false}, {"got", comparing, true}, {"received", comparing, true},
 	{"mismatch", comparing, false}, {"differ", comparing, false}, {"but was", comparing, true},

@@ -1,0 +1,241 @@
+package digest
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"pgregory.net/rapid"
+
+	"loopgate/state"
+)
+
+// recording is a real tool's output in testdata/runs, below a model-labelled header.
+// "again" is the same failure run from another folder, and "changed" has another actual value.
+type recording struct {
+	Exit                    int
+	Outcome                 state.Outcome
+	Keep, Noise             []string
+	Passed, Failed, Missing []string
+
+	name  string
+	files map[string]string
+}
+
+func recordings(t testing.TB) (all []recording) {
+	t.Helper()
+	files, err := filepath.Glob("testdata/runs/*.txtar")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no recordings: %v", err)
+	}
+	for _, file := range files {
+		archive, err := txtar.ParseFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := recording{name: strings.TrimSuffix(filepath.Base(file), ".txtar"), files: map[string]string{}}
+		if err := json.Unmarshal(archive.Comment, &r); err != nil {
+			t.Fatalf("%s: %v", file, err)
+		}
+		for _, f := range archive.Files {
+			r.files[f.Name] = string(f.Data)
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+const home = "/home/dev/project"
+
+func read(root, output string, exit int) state.Digest {
+	r := New(root)
+	_, _ = r.Write([]byte(output))
+	return r.Finish(exit)
+}
+
+func failedTests(d state.Digest) (tests []string) {
+	for _, f := range d.Failures {
+		if f.Test {
+			tests = append(tests, f.Name)
+		}
+	}
+	return tests
+}
+
+func TestRecordings(t *testing.T) {
+	for _, r := range recordings(t) {
+		t.Run(r.name, func(t *testing.T) {
+			got := read(home, r.files["output"], r.Exit)
+			if got.Outcome != r.Outcome {
+				t.Errorf("want %s, got %s", r.Outcome, got.Text)
+			}
+			for _, text := range slices.Concat(r.Keep, r.Noise) {
+				if want := slices.Contains(r.Keep, text); strings.Contains(got.Text, text) != want {
+					t.Errorf("%q kept: want %t in\n%s", text, want, got.Text)
+				}
+			}
+			if !slices.Equal(got.Passed, r.Passed) || !slices.Equal(failedTests(got), r.Failed) || !slices.Equal(got.Missing, r.Missing) {
+				t.Errorf("passed %q, failed %q, missing %q\nwant %q, %q, %q", got.Passed, failedTests(got), got.Missing, r.Passed, r.Failed, r.Missing)
+			}
+			if again, ok := r.files["again"]; ok && (read("/home/dev/copy/checkout-2", again, r.Exit).Fingerprint != got.Fingerprint ||
+				read("", again, r.Exit).Fingerprint != read("", r.files["output"], r.Exit).Fingerprint) {
+				t.Error("the same failure has another fingerprint")
+			}
+			if changed, ok := r.files["changed"]; ok && read(home, changed, r.Exit).Fingerprint == got.Fingerprint {
+				t.Error("a changed value has the same fingerprint")
+			}
+		})
+	}
+}
+
+func TestSteadyHash(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{"took 12ms, want under 10ms", "took 1.3s, want under 10ms", true},
+		{"done in 3 ms", "done in 41 ms", true},
+		{"<Cart object at 0x7f0e840a8440>", "<Cart object at 0x7f11aa0a0010>", true},
+		{"shop.Cart@1b6d3586 is empty", "shop.Cart@4554617c is empty", true},
+		{"GET http://127.0.0.1:36851/a", "GET http://127.0.0.1:40112/a", true},
+		{"open /tmp/TestA123/001/a.txt: denied", "open /tmp/TestA98765/001/a.txt: denied", true},
+		{"2026/01/02 12:45:20 refused", "2026/01/03 09:00:01 refused", true},
+		{"cart_test.go:12: no", "cart_test.go:14: no", true},
+		{"delay = 1.35s, want 1.75s", "delay = 1.5s, want 1.75s", false},
+		{"sum 0xdeadbeef", "sum 0xdeadbeee", false},
+		{"due 2026-03-30T00:00:00.000Z", "due 2026-03-29T00:00:00.000Z", false},
+		{"got localhost:8080", "got localhost:8081", false},
+		{"got /api/users/1", "got /api/orders/1", false},
+		{"got /workers/1", "got /workers/2", false},
+		{"got 'a b'", "got 'a  b'", false},
+		{"got 'end.'", "got 'end'", false},
+		{"got src/a.go", "got lib/a.go", false},
+		{"expected line 3", "expected line 4", false},
+	} {
+		if same := steadyHash(c.a) == steadyHash(c.b); same != c.same {
+			t.Errorf("%q and %q alike: %t", c.a, c.b, same)
+		}
+	}
+}
+
+func TestMissingIsTheOnlyCause(t *testing.T) {
+	goErrors := func(messages ...string) string {
+		return "# shop [shop.test]\n./a_test.go:4:9: " + strings.Join(messages, "\n./a_test.go:5:9: ") + "\nFAIL\tshop [build failed]\n"
+	}
+	for output, want := range map[string][]string{
+		goErrors("undefined: Tax", "c.Sum undefined (type Cart has no field or method Sum)"):                     {"Tax", "Sum"},
+		goErrors("too many arguments in call to Total", "unknown field Qty in struct literal of"):                {"Total", "Qty"},
+		goErrors("undefined: Tax", "syntax error: unexpected }"):                                                 nil,
+		goErrors("undefined: Tax", "declared and not used: x"):                                                   nil,
+		goErrors("undefined: Tax") + "# shop/other\nimport cycle not allowed\nFAIL\tshop/other [setup failed]\n": nil,
+		"sh: 1: jest: not found\n":         nil,
+		"python: No module named pytest\n": nil,
+	} {
+		if got := read(home, output, 1); got.Outcome != state.Broken || !slices.Equal(got.Missing, want) {
+			t.Errorf("%s is %s with %q missing, want broken with %q", output, got.Outcome, got.Missing, want)
+		}
+	}
+}
+
+func TestGenericReaderNamesTests(t *testing.T) {
+	got := read("", "ok - one\nPASS: two (3ms)\n✓ three\nfour ... ok\n[  OK  ] five\nSKIP: six\nFAIL seven: got 1, want 2\neight ... FAILED\n"+
+		"failed to warm the cache\nPASS: 5 tests\n", 1)
+	if !slices.Equal(got.Passed, []string{"one", "two", "three", "four", "five"}) || !slices.Equal(got.Skipped, []string{"six"}) ||
+		!slices.Equal(failedTests(got), []string{"seven", "eight"}) || got.Runner != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEveryFailureReachesTheFingerprint(t *testing.T) {
+	failures := func(last int) string {
+		var out strings.Builder
+		for i := range maxFailures + 50 {
+			fmt.Fprintf(&out, "--- FAIL: Test%d (0.00s)\n    a_test.go:3: got 0\n", i)
+		}
+		return fmt.Sprintf("%s--- FAIL: TestLast (0.00s)\n    a_test.go:3: got %d\nFAIL\tshop\t0.1s\n", &out, last)
+	}
+	one, other := read("", failures(1), 1), read("", failures(2), 1)
+	if one.Fingerprint == other.Fingerprint || len(one.Failures) != maxFailures {
+		t.Errorf("fingerprints %s and %s, with %d failures kept", one.Fingerprint, other.Fingerprint, len(one.Failures))
+	}
+}
+
+func TestChunkingDoesNotMatter(t *testing.T) {
+	all := recordings(t)
+	rapid.Check(t, func(t *rapid.T) {
+		c := rapid.SampledFrom(all).Draw(t, "recording")
+		output := c.files["output"] + "error: " + strings.Repeat("长x", rapid.IntRange(0, 3*maxLine).Draw(t, "long line"))
+		r := New(home)
+		for chunk := range slices.Chunk([]byte(output), rapid.IntRange(1, 5000).Draw(t, "size")) {
+			_, _ = r.Write(chunk)
+		}
+		if got, want := r.Finish(c.Exit), read(home, output, c.Exit); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	})
+}
+
+// checkPromises asserts what holds for any output at all.
+func checkPromises(t *testing.T, d state.Digest, exit int) {
+	t.Helper()
+	lines := strings.Split(d.Text, "\n")
+	if len(lines) > maxTextLines {
+		t.Errorf("%d lines", len(lines))
+	}
+	for _, text := range slices.Concat(lines, d.Passed, d.Skipped, d.Missing, failedTests(d)) {
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || utf8.RuneCountInString(text) > maxName {
+			t.Errorf("not fit to show: %q", text)
+		}
+	}
+	if d.Outcome == state.Passed && (exit != 0 || len(d.Failures) > 0) || len(d.Missing) > 0 && d.Outcome != state.Broken {
+		t.Errorf("exit %d gave %+v", exit, d)
+	}
+}
+
+func FuzzReader(f *testing.F) {
+	for _, r := range recordings(f) {
+		f.Add(r.files["output"], uint8(r.Exit))
+	}
+	f.Fuzz(func(t *testing.T, output string, exit uint8) {
+		checkPromises(t, read(home, output, int(exit)), int(exit))
+	})
+}
+
+// FuzzSplicedRuns jumps between real lines and cuts some short, which puts
+// the parsers in states that random bytes seldom reach.
+func FuzzSplicedRuns(f *testing.F) {
+	var lines []string
+	for _, r := range recordings(f) {
+		f.Add([]byte{byte(len(lines) >> 8), byte(len(lines)), 30, 9})
+		lines = append(lines, strings.Split(r.files["output"], "\n")...)
+	}
+	f.Fuzz(func(t *testing.T, steps []byte) {
+		var output strings.Builder
+		for ; len(steps) >= 4; steps = steps[4:] {
+			start := (int(steps[0])<<8 | int(steps[1])) % len(lines)
+			run := strings.Join(lines[start:min(start+1+int(steps[2]%64), len(lines))], "\n")
+			output.WriteString(run[:max(0, len(run)-int(steps[3]))] + "\n")
+		}
+		checkPromises(t, read(home, output.String(), len(steps)), len(steps))
+	})
+}
+
+func FuzzAsk(f *testing.F) {
+	for _, command := range []string{"go test -C a ./...", "cd a && cargo test -q", "python -m unittest discover", "node --test", "npm run -s"} {
+		f.Add(command)
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		if asked := Ask(command, "testdata", "").Command; asked != command {
+			if _, plain := plainCall(asked); !plain {
+				t.Errorf("%q became %q", command, asked)
+			}
+		}
+	})
+}
