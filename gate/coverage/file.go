@@ -64,7 +64,7 @@ func newFile(change state.FileChange) *file {
 			tests = tests[1:]
 		}
 		inTest := len(tests) > 0 && tests[0].Start <= token.Offset
-		if !inTest && token.Kind != source.Comment && !strings.Contains("(){}[];,", token.Text) {
+		if !inTest && token.Kind != source.Comment && strings.Trim(token.Text, "(){}[];,") != "" {
 			f.code[token.Line] = append(f.code[token.Line], token)
 		}
 	}

@@ -1,6 +1,7 @@
 package detect_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,9 @@ import (
 	"loopgate/adapters/testenv"
 	"loopgate/gate/detect"
 )
+
+// rustup keeps its tool chains in the real home.
+var rustupHome = cmp.Or(os.Getenv("RUSTUP_HOME"), os.Getenv("HOME")+"/.rustup")
 
 // clone returns a workspace for a checkout.
 func clone(t *testing.T, env testenv.Env, checkout string) string {
@@ -71,6 +75,7 @@ func TestHealthyProjectsPassAndBrokenOnesFail(t *testing.T) {
 	for name, c := range healthy {
 		t.Run(name, func(t *testing.T) {
 			env := testenv.New(t, c.tools...)
+			env.Vars = append(env.Vars, "RUSTUP_HOME="+rustupHome)
 			env.Apply(t)
 			checkout := env.Repo(t, c.files)
 			workspace, project := clone(t, env, checkout), projectOf(t, checkout)

@@ -35,7 +35,7 @@ func (m move) python() (env, bin []string) {
 // venv is the environment to activate: the workspace's own where set-up makes
 // one, or else the checkout's if the user has activated none.
 func (m move) venv() string {
-	settings, _ := os.ReadFile(filepath.Join(m.from, "pyproject.toml"))
+	settings, _ := os.ReadFile(filepath.Join(m.to, "pyproject.toml"))
 	if pythonManager(m.has, string(settings)) != "" {
 		return filepath.Join(m.to, ".venv")
 	}

@@ -25,7 +25,7 @@ func (r *tokenReader) enter(s scope) {
 		return
 	}
 	r.open = append(r.open, s)
-	r.functions = append(r.functions, function{r.code.span(s.first, s.last), r.token(s.body).Offset})
+	r.functions = append(r.functions, function{r.span(s.first, s.last), r.token(s.body).Offset})
 }
 
 // findFunction enters the function that token i announces, if it does.
@@ -88,7 +88,7 @@ func (r *tokenReader) shortArrow(i int) {
 	r.enter(scope{first: r.back(i - 1), body: i, last: last})
 	// What a callback returns is often thrown away, so only a named arrow's value is worth changing.
 	if r.at(r.parent[i]) != "(" && r.at(first) != "<" && r.at(r.parent[i]-1) != "=" || r.at(r.back(i-1)-1) == ":" {
-		r.changeValue(r.code.span(first, last), "")
+		r.changeValue(r.span(first, last), "")
 	}
 }
 
@@ -121,7 +121,7 @@ func (r *tokenReader) returned(i int) {
 		return
 	}
 	if result := r.open[len(r.open)-1].result; r.at(i) == "return" || !r.lang().needsSemicolon() {
-		r.changeValue(r.code.span(first, last), result)
+		r.changeValue(r.span(first, last), result)
 	}
 }
 
@@ -133,7 +133,7 @@ func (r *tokenReader) changeValue(value span, result string) {
 	case lang == python:
 		before, after = " not (", ")"
 	case lang == typeScript:
-		before, after = "(!((", ") as any) as any)"
+		before, after = "(![", "][0] as any)" // the list hides from the compiler that an object is always true
 	case lang == rust:
 		if before, after = rustChange(result); before == "" {
 			return

@@ -13,7 +13,7 @@ func (r *tokenReader) findRustFunction(i int) {
 		}
 		s := scope{first: i, body: body, last: r.skip(body)}
 		if arrow := r.until(r.skip(r.until(i, "(")+1)+1, "-> {") + 1; r.at(arrow) == "->" {
-			s.result = r.text(r.code.span(arrow+1, max(arrow+1, r.until(arrow, "{ where"))))
+			s.result = r.text(r.span(arrow+1, max(arrow+1, r.until(arrow, "{ where"))))
 		}
 		r.enter(s)
 		if s.last > body+1 {
@@ -24,7 +24,7 @@ func (r *tokenReader) findRustFunction(i int) {
 
 // rustResult changes what the body comes to, which spares finding its last expression.
 func (r *tokenReader) rustResult(s scope) {
-	inside := r.code.span(s.body+1, s.last-1)
+	inside := r.span(s.body+1, s.last-1)
 	if before, after := rustChange(s.result); before != "" && r.at(s.last-1) != ";" {
 		r.wrap(inside, before, after, returned, altered)
 		edit := &r.edits[len(r.edits)-1]

@@ -157,7 +157,7 @@ func FuzzMutants(f *testing.F) {
 		f.Add(strings.Replace(strings.Replace(sample.code, "\n ", "\n+ ", 2), "\n ", "\n- ", 1))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, path := range strings.Fields("a.go a.py a.js a.ts a.rs A.java a.c a.kt a.rb a.sh a.sql") {
+		for path := range strings.FieldsSeq("a.go a.py a.js a.ts a.rs A.java a.c a.kt a.rb a.sh a.sql") {
 			change := patch(path, text)
 			mutants := mutate(change)
 			if !reflect.DeepEqual(mutants, mutate(change)) {

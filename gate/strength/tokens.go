@@ -25,7 +25,7 @@ func readTokens(f *file) {
 			continue
 		}
 		if last := r.untouchable(i); last >= i {
-			r.freeze(r.code.span(i, last))
+			r.freeze(r.span(i, last))
 			continue
 		}
 		r.findFunction(i)
@@ -38,7 +38,7 @@ func readTokens(f *file) {
 func (r *tokenReader) lang() dialect { return r.file.dialect }
 
 func (r *tokenReader) visit(i int) {
-	token, here := r.token(i), r.code.span(i, i)
+	token, here := r.token(i), r.span(i, i)
 	switch {
 	case token.Kind == source.Number && r.isValue(i):
 		r.number(here)
@@ -89,7 +89,8 @@ func (r *tokenReader) isBinary(i int) bool {
 	case "+", "+=", "%":
 		return !r.nearText(i) && !isTypeName(r.at(i+1))
 	case "*":
-		return (spaced || r.lang() != clang) && !r.nearText(i) && !(r.lang() == clang && r.is(i+2, "= ; , )") && r.is(i-2, "; { } ( , const"))
+		declaresPointer := r.lang() == clang && (!spaced || r.is(i+2, "= ; , )") && r.is(i-2, "; { } ( , const"))
+		return !declaresPointer && !r.nearText(i)
 	case "/", "-": // in markup, </a> and aria-label
 		return spaced || r.lang() == python || !r.lang().isJS() && r.at(i+1) != ">"
 	case "and", "or":
@@ -131,7 +132,7 @@ func (r *tokenReader) condition(i int) {
 		first, last = first+1, last-1
 	}
 	if last >= first {
-		r.wrap(r.code.span(first, last), not, ")", condition, negated)
+		r.wrap(r.span(first, last), not, ")", condition, negated)
 	}
 }
 
@@ -162,5 +163,5 @@ func (r *tokenReader) statement(i int) {
 		return
 	}
 	nothing := map[dialect]string{python: "pass", javaScript: "void 0", typeScript: "void 0", rust: "()"}
-	r.replace(r.code.span(i, last), nothing[r.lang()], statement, removed)
+	r.replace(r.span(i, last), nothing[r.lang()], statement, removed)
 }

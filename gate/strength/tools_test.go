@@ -1,11 +1,16 @@
 package strength_test
 
 import (
+	"cmp"
+	"os"
 	"strings"
 	"testing"
 
 	"loopgate/adapters/testenv"
 )
+
+// rustup keeps its tool chains in the real home.
+var rustupHome = cmp.Or(os.Getenv("RUSTUP_HOME"), os.Getenv("HOME")+"/.rustup")
 
 // samples hold functions that leave little to mutate.
 // Given an argument, their program checks each function. Given none, it only loads them.
@@ -139,6 +144,7 @@ func TestFirstMutantsWithRealTools(t *testing.T) {
 		t.Run(sample.path, func(t *testing.T) {
 			t.Parallel()
 			env, dir := testenv.New(t, sample.tools...), t.TempDir()
+			env.Vars = append(env.Vars, "RUSTUP_HOME="+rustupHome)
 			mutants := mutate(added(sample.path, sample.code))
 			lines := map[int]bool{}
 			for _, mutant := range mutants[:min(sample.functions, len(mutants))] {

@@ -103,7 +103,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"Setup = 'x'":                          `1: unknown key "Setup"; the nearest known key is "setup"`,
 		"[limit]\nrounds = 1":                  `1: unknown key "limit"; the nearest known key is "limits"`,
 		"[limits]\nmax_rounds = 1":             `2: unknown key "limits.max_rounds"; the nearest known key is "rounds"`,
-		"[agents.x]\nmodle = 'y'":              `2: unknown key "agents.x.modle"; the nearest known key is "model"`,
+		"[agents.x]\nmodels = 'y'":             `2: unknown key "agents.x.models"; the nearest known key is "model"`,
 		"rounds = 3":                           `1: unknown key "rounds"; "rounds" belongs in [limits]`,
 		"[roles]\nsetup = 'x'":                 `2: unknown key "roles.setup"; "setup" belongs at the top level`,
 		check + "cmd = 'x'\n" + check:          `4: unknown key "check.cmd"; the nearest known key is "run"`,
