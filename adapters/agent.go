@@ -30,9 +30,9 @@ type Request struct {
 	// Dir is the workspace, and Scratch a private folder outside it.
 	Dir, Scratch string
 	Timeout      time.Duration
-	// Wrap goes before the agent's command line.
-	Wrap  []string
-	Allow state.Allow
+	// Wrap goes before the agent's command line, and Env is added to its environment.
+	Wrap, Env []string
+	Allow     state.Allow
 	// Emit gets the turn's stream. It is never called concurrently, nor after Turn returns.
 	Emit func(state.Output)
 }
@@ -61,7 +61,7 @@ func (r Request) emitter() func(state.Output) {
 // run completes the spec with what every agent gets, and runs it.
 func (r Request) run(ctx context.Context, spec proc.Spec) (proc.Exit, error) {
 	spec.Argv, spec.Dir, spec.Timeout = slices.Concat(r.Wrap, spec.Argv), r.Dir, r.Timeout
-	spec.Env = append(spec.Env,
+	spec.Env = append(slices.Concat(r.Env, spec.Env),
 		"LOOPGATE_STAGE="+string(r.Stage), "LOOPGATE_REASON="+string(r.Cause), "LOOPGATE_SLICE="+strconv.Itoa(r.Slice),
 		"LOOPGATE_ROUND="+strconv.Itoa(r.Round), "LOOPGATE_TURN="+strconv.Itoa(r.N))
 	if !r.Allow.Push {

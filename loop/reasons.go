@@ -73,6 +73,9 @@ func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	case needsMutant(gate) && (m.slice.Strength == nil || m.slice.Strength.Caught == 0):
 		d.add(state.CodeUnproved, "the gate was never seen to fail: no mutant of the change made it")
 	}
+	if m.usersGate() {
+		m.doubtUsersGate(d, gates.results[0])
+	}
 	if m.usersGate() || m.Judge != nil {
 		return
 	}
@@ -90,6 +93,16 @@ func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	}
 	if lost := m.lostCases(gates, checks); len(lost) > 0 {
 		d.add(state.CodeLostCase, "the gate lost cases after it was locked: %s", state.Some(lost))
+	}
+}
+
+// doubtUsersGate is the census for a script that names its passes in no known format:
+// its failures must have turned into passes, not into silence.
+func (m method) doubtUsersGate(d *doubts, now *state.Checked) {
+	red := m.Checked(trialOf(m.slice.Gate, m.slice.Gate.Tree))
+	failed := census.FailedTests(red.Digest)
+	if red.Runner == "" && len(red.Passed) > 0 && len(failed) > 0 && len(now.Passed) <= len(red.Passed) {
+		d.add(state.CodeNoEvidence, "the gate passes, but does not show passing what it showed failing: %s", state.Some(failed))
 	}
 }
 

@@ -93,6 +93,9 @@ func (m method) judge(owner *state.Slice, now, red *state.Checked, cases []state
 	var before state.Digest
 	if red != nil {
 		before = red.Digest
+		if again := m.Checked(red.Again()); again != nil {
+			before.Passed = census.Common(before.Passed, again.Passed) // a name that differs on every run binds nobody
+		}
 	}
 	absent := census.Unretired(census.Vanished(before, now.Digest), retired)
 	if census.Binding(before, now.Digest) && owner.Gate.Weak == "" {

@@ -3,6 +3,7 @@ package census
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"loopgate/state"
 )
@@ -91,11 +92,23 @@ func Alike(one, other state.Digest) bool {
 
 // Vanished names the tests that passed before and now neither pass nor fail.
 func Vanished(before, now state.Digest) []string {
-	if before.Runner == "" && len(now.Passed) > 0 {
-		return nil // the generic reader's names are too loose to hold one by one
+	seen := slices.Concat(now.Passed, FailedTests(now))
+	gone := Without(before.Passed, seen)
+	if before.Runner != "" {
+		return gone
 	}
-	return Without(before.Passed, slices.Concat(now.Passed, FailedTests(now)))
+	// A script's "name" may hold a count, as in "ok: 3 files", which a change is free to alter.
+	added := map[string]int{}
+	for _, name := range Without(seen, before.Passed) {
+		added[withoutDigits(name)]++
+	}
+	return slices.DeleteFunc(gone, func(name string) bool {
+		added[withoutDigits(name)]--
+		return added[withoutDigits(name)] >= 0
+	})
 }
+
+func withoutDigits(name string) string { return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "") }
 
 // Binding reports whether a test's absence from now means that it did not run.
 // It does when the runner names what passes, or has fallen silent since before.

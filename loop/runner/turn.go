@@ -132,6 +132,7 @@ func (r *Runner) converse(ctx context.Context, agent adapters.Agent, request ada
 	if err := errors.Join(os.WriteFile(promptPath, []byte(request.Prompt), 0o600), os.MkdirAll(request.Scratch, 0o700)); err != nil {
 		return adapters.Response{}, errors.Join(err, log.Close())
 	}
+	request.Env = r.agents.Env()
 	request.Emit = func(item state.Output) {
 		log.Add(item)
 		if r.watch.Output != nil {

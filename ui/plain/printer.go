@@ -99,6 +99,10 @@ func (p *Printer) output(_ int, item state.Output) {
 		}
 	case state.OutputTool:
 		p.agentLine("> " + item.Tool + " " + item.Text)
+	case state.OutputResult:
+		if item.Failed {
+			p.agentLine("  failed: " + item.Text)
+		}
 	case state.OutputError:
 		p.agentLine("! " + item.Text)
 	}

@@ -1,0 +1,232 @@
+package loop_test
+
+import (
+	"flag"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"loopgate/loop"
+	"loopgate/loop/prompt"
+	"loopgate/loop/report"
+	"loopgate/state"
+)
+
+// TestMain seeds the properties. -rapid.seed and -rapid.checks still override it.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "1500")
+	_ = flag.Set("rapid.nofailfile", "true")
+	os.Exit(m.Run())
+}
+
+// stepsBetweenPeople is far above what the caps allow an unattended run.
+const stepsBetweenPeople = 3000
+
+// play drives the run until it ends, or has waited at enough decisions. It returns the End, if any.
+func (w *world) play(prompts prompt.Set) *loop.End {
+	for steps, answers := 0, 0; ; steps++ {
+		if steps > stepsBetweenPeople {
+			w.t.Fatalf("the run neither ends nor waits; it is in %s", w.run.Stage())
+		}
+		switch step := loop.Next(w.run).(type) {
+		case loop.End:
+			w.record(step.Events...)
+			return &step
+		case loop.Abort:
+			if len(w.run.Turns) > 0 {
+				w.t.Fatalf("a usage error came after a paid turn: %v", step.Err)
+			}
+			return nil
+		case loop.Ask:
+			w.record(&step.Decision)
+			if answers++; !w.run.Unattended {
+				if steps = 0; answers > 40 {
+					return nil
+				}
+			}
+			w.answer(step.Decision)
+		case loop.Turn:
+			if _, err := prompts.Render(w.run.Stage(), prompt.BriefFor(w.run, prompt.Outside{})); err != nil {
+				w.t.Fatal(err)
+			}
+			w.take(step)
+		default:
+			w.take(step)
+		}
+	}
+}
+
+// answer takes any option that is offered, and now and then sends the run back instead.
+func (w *world) answer(asked state.Asked) {
+	answer := state.Answer{ID: asked.ID, Option: asked.Recommended, Assumed: w.run.Unattended}
+	if !w.run.Unattended && w.chance(5) {
+		if events, err := loop.Obey(w.run, state.Request{To: pick(w, state.Stages...), Fact: "again"}); err == nil {
+			w.record(append(events, &state.Withdrawn{ID: asked.ID})...)
+			return
+		}
+	}
+	if !w.run.Unattended && (!w.honest() || asked.Recommended == state.Stop) {
+		answer.Option = pick(w, asked.Options...)
+		if choice, _ := asked.Choice(answer.Option); choice.NeedsText {
+			answer.Text = "my words"
+		}
+	}
+	events, err := loop.Obey(w.run, answer)
+	if err != nil {
+		w.t.Fatalf("%s is offered by the %s decision, and refused: %v", answer.Option, asked.Kind, err)
+	}
+	w.record(events...)
+}
+
+func TestEveryRunEndsOrWaitsAndNoPassLacksEvidence(t *testing.T) {
+	prompts, err := prompt.Load(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[state.Status]int{}
+	rapid.Check(t, func(t *rapid.T) {
+		w := newWorld(t)
+		end := w.play(prompts)
+		for resumes := 0; end != nil && end.Status == state.StatusFail && resumes < 2; resumes++ {
+			seen[end.Status]++
+			w.record(report.Result(w.run, end.Status, end.Reasons), &state.Opened{Unattended: w.chance(50), Agents: w.run.Agents})
+			end = w.play(prompts)
+		}
+		if end == nil {
+			return
+		}
+		seen[end.Status]++
+		if result := report.Result(w.run, end.Status, end.Reasons); (result.Status == state.StatusPass) != (len(result.Reasons) == 0) {
+			t.Fatalf("%s with the reasons %v", result.Status, result.Reasons)
+		}
+		if end.Status == state.StatusPass {
+			w.requireEvidence()
+		}
+	})
+	for _, status := range []state.Status{state.StatusPass, state.StatusFail, state.StatusNeedsReview} {
+		if !t.Failed() && seen[status] < 20 {
+			t.Errorf("only %d runs ended in %s, so the property says little: %v", seen[status], status, seen)
+		}
+	}
+}
+
+// requireEvidence reads the raw results, not the method's own conclusions.
+func (w *world) requireEvidence() {
+	run := w.run
+	if len(run.Slices) == 0 || run.Tree != run.HeadTree {
+		w.t.Fatal("PASS with nothing delivered, or with work left over")
+	}
+	for _, slice := range run.Slices {
+		if slice.Committed == nil {
+			w.t.Fatalf("PASS, but slice %d is not committed", slice.ID)
+		}
+		w.requireGreen(slice)
+		if w.approvedByPerson(slice) {
+			continue // a person may accept what is only doubtful
+		}
+		w.requireProof(slice)
+		reviews := run.TurnsOf(state.Checker, slice.ID)
+		if len(reviews) == 0 {
+			w.t.Fatal("PASS without a checker")
+		}
+		last := reviews[len(reviews)-1]
+		verdict := last.Ended.Reply.Verify
+		if last.From != slice.Committed.Tree || verdict == nil || !verdict.Approved ||
+			slices.ContainsFunc(verdict.Findings, func(o state.Objection) bool { return o.Priority == "P0" || o.Priority == "P1" }) {
+			w.t.Fatalf("PASS, but the checker said %+v of %s", verdict, last.From)
+		}
+		if slice.HighRisk || slice.Audit.Tree != slice.Committed.Tree ||
+			slices.ContainsFunc(slice.Audit.Findings, func(f state.Finding) bool { return f.Severity == state.SeverityReview }) {
+			w.t.Fatal("PASS, with something that is kept for a person")
+		}
+	}
+}
+
+func (w *world) results(command, tree string) []*state.Checked {
+	return slices.DeleteFunc(slices.Clone(w.run.Checks), func(c *state.Checked) bool { return c.Run != command || c.Tree != tree })
+}
+
+func (w *world) passed(command, tree string) bool {
+	return slices.ContainsFunc(w.results(command, tree), func(c *state.Checked) bool { return c.Outcome == state.Passed })
+}
+
+func (w *world) approvedByPerson(slice *state.Slice) bool {
+	return slices.ContainsFunc(w.run.Decisions, func(d *state.Decision) bool {
+		return d.Kind == state.AskVerdict && d.Tree == slice.Committed.Tree && d.Answer != nil && d.Answer.Option == state.Approve && !d.Answer.Assumed
+	})
+}
+
+// requireGreen holds even with a person's key.
+func (w *world) requireGreen(slice *state.Slice) {
+	for _, id := range append([]int{slice.ID}, slice.Returns...) {
+		gate := w.run.SlicesByID[id].Gate
+		if gate != nil && (!w.passed(gate.Command, slice.Committed.Tree) || !w.passed(gate.Command, w.run.HeadTree)) {
+			w.t.Fatalf("PASS, but %s did not pass on the slice and on the whole", gate.Command)
+		}
+	}
+	if gate := slice.Gate; gate != nil && gate.Hidden.Hidden != 0 && !w.passed(gate.HiddenCommand, w.run.HeadTree) {
+		w.t.Fatal("PASS, but the hidden cases did not pass")
+	}
+	for _, check := range w.run.Project.Checks {
+		wasSteady := !slices.ContainsFunc(w.run.Checks, func(c *state.Checked) bool {
+			return c.Run == check.Run && c.Tree != w.run.HeadTree && c.Outcome != state.Passed
+		})
+		if wasSteady && !w.passed(check.Run, w.run.HeadTree) {
+			w.t.Fatalf("PASS, but the check %s did not pass", check.Name)
+		}
+	}
+}
+
+func (w *world) requireProof(slice *state.Slice) {
+	gate := slice.Gate
+	if slice.Kind == state.SliceRepair && gate == nil {
+		return
+	}
+	if gate == nil || gate.Tier == state.TierWeak || slice.Downgraded != "" {
+		w.t.Fatal("PASS with no gate, or a weak one")
+	}
+	before := w.results(gate.Command, gate.Tree)
+	count := func(outcome state.Outcome) int {
+		return len(slices.DeleteFunc(slices.Clone(before), func(c *state.Checked) bool { return c.Outcome != outcome }))
+	}
+	caught := slice.Strength != nil && slice.Strength.Tree == slice.Committed.Tree && slice.Strength.Caught > 0
+	proved := count(state.Failed) >= 2 || count(state.Broken) >= 2 && caught ||
+		slice.Kind == state.SliceRefactor && count(state.Passed) > 0 && caught ||
+		slice.Kind == state.SliceSetup && count(state.Broken)+count(state.Empty) > 0
+	if !proved {
+		w.t.Fatalf("PASS, but the gate of a %s slice was never proved red", slice.Kind)
+	}
+	for i := range slice.Criteria {
+		if slice.Kind != state.SliceGiven && len(slice.Criteria) > 1 && !slices.ContainsFunc(gate.Cases, func(c state.Case) bool { return c.Criterion == i+1 }) {
+			w.t.Fatalf("PASS, but criterion %d has no case", i+1)
+		}
+	}
+}
+
+// A resumed run has only the journal, so any beginning of it must lead to the step that the live run took.
+func TestTheJournalAloneDecidesTheNextStep(t *testing.T) {
+	prompts, _ := prompt.Load(nil)
+	rapid.Check(t, func(t *rapid.T) {
+		w := newWorld(t)
+		if w.chance(80) {
+			return // a fifth of the runs keeps this quick
+		}
+		w.play(prompts)
+		reread := &state.Run{}
+		for _, entry := range w.entries {
+			line, err := entry.MarshalJSON()
+			var decoded state.Entry
+			if err != nil || decoded.UnmarshalJSON(line) != nil {
+				t.Fatalf("%s does not read back: %v", line, err)
+			}
+			reread.Apply(decoded)
+		}
+		if live, resumed := loop.Next(w.run), loop.Next(reread); !reflect.DeepEqual(live, resumed) {
+			t.Fatalf("live: %#v\nresumed: %#v", live, resumed)
+		}
+	})
+}
