@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"loopgate/gate/census"
 	"loopgate/gate/coverage"
 	"loopgate/state"
 )
@@ -165,7 +166,8 @@ func (b *Bench) Produce(ctx context.Context, tree, command string, keep func(pat
 	if err != nil {
 		return nil, err
 	}
-	if ran.exit != 0 {
+	// A command that regenerates by running tests has done its job even when some of them fail.
+	if ran.exit != 0 && len(census.FailedTests(ran.digest)) == 0 {
 		moved.Problem = &state.Feedback{Text: "`" + command + "` failed: " + state.Brief(ran.digest.Text, 400)}
 	}
 	after, err := b.Snapshot(ctx, tree)

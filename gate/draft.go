@@ -50,20 +50,30 @@ func (b *Bench) Complete(ctx context.Context, draft Draft) (state.Gate, error) {
 	}
 	slices.Sort(gate.Files)
 	gate.Files, gate.Tree = slices.Compact(gate.Files), draft.Tree
+	return gate, b.proofTrees(ctx, &gate, draft, deltas)
+}
+
+func (b *Bench) proofTrees(ctx context.Context, gate *state.Gate, draft Draft, deltas []git.Delta) (err error) {
+	editedSource := slices.ContainsFunc(deltas, func(delta git.Delta) bool {
+		return delta.Status != state.Added && !slices.Contains(gate.Files, delta.Path)
+	})
 	if draft.Onto != "" {
-		if gate.Tree, err = b.layGate(ctx, draft.Onto, deltas, gate.Files); err != nil {
-			return gate, err
-		}
+		gate.Tree, err = b.layGate(ctx, draft.Onto, deltas, gate.Files)
+	} else if editedSource {
+		gate.Bare, err = b.layGate(ctx, draft.From, deltas, gate.Files)
 	}
-	if gate.Regenerate == "" {
-		return gate, nil
+	if err != nil || gate.Regenerate == "" {
+		return err
 	}
 	// The gate must be red even with golden files made from the old code, or it would bless any output.
-	moved, err := b.Regenerate(ctx, gate.Tree, &gate)
-	if err == nil {
-		gate.Tree = moved.Tree
+	moved, err := b.Regenerate(ctx, gate.Tree, gate)
+	if err != nil {
+		return err
 	}
-	return gate, err
+	if gate.Tree = moved.Tree; moved.Problem != nil {
+		gate.Unusable = moved.Problem.Text
+	}
+	return nil
 }
 
 // layGate applies the changes to the gate's files, and to tests inside source files, and no others.

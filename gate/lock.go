@@ -2,6 +2,8 @@ package gate
 
 import (
 	"context"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +21,9 @@ type Lock struct {
 	Files, Protect []string
 	// Tests is a tree whose tests and test data are locked.
 	Tests string
+	// Command is the gate's, and Planned the files that the author is meant to change.
+	Command string
+	Planned []string
 }
 
 // Matches reports whether a file matches one of the configuration's globs, or lies in a folder that does.
@@ -54,7 +59,7 @@ func (l Lock) Enforce(ctx context.Context, repo *git.Repo, from, to string) (Enf
 	edits := map[string]git.Entry{}
 	for _, delta := range deltas {
 		allowed := delta.New
-		if l.covers(delta, own) {
+		if l.covers(delta, own) || l.isExpectedData(ctx, repo, from, delta) {
 			allowed = delta.Old
 		} else if l.Tests != "" {
 			if allowed, err = graftInlineTests(ctx, repo, delta.Path, delta.New, delta.Old); err != nil {
@@ -83,6 +88,22 @@ func (l Lock) authorsTests(ctx context.Context, repo *git.Repo, from string, del
 		own[delta.Path] = delta.Old == git.Entry{}
 	}
 	return own, err
+}
+
+// expectedData matches the usual names of what tests compare against, outside any test folder.
+var expectedData = regexp.MustCompile(`(?i)(?:^|[/._-])(fixtures?|goldens?|expect(?:ed)?|want(?:ed)?|snapshots?|baselines?)(?:$|[/._-])`)
+
+// isExpectedData reports whether the file is named like test data, and a test or the gate speaks of it.
+func (l Lock) isExpectedData(ctx context.Context, repo *git.Repo, tree string, delta git.Delta) bool {
+	if l.Tests == "" || delta.Old == (git.Entry{}) || source.IsCode(delta.Path) || slices.Contains(l.Planned, delta.Path) || !expectedData.MatchString(delta.Path) {
+		return false
+	}
+	names := []string{path.Base(delta.Path)}
+	if folder := expectedData.FindStringSubmatch(path.Dir(delta.Path)); folder != nil {
+		names = append(names, folder[1])
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(l.Command, name) }) ||
+		slices.ContainsFunc(repo.Mentioning(ctx, tree, names), func(file string) bool { return source.IsTest(file) || slices.Contains(l.Files, file) })
 }
 
 func (l Lock) covers(delta git.Delta, own map[string]bool) bool {

@@ -21,6 +21,9 @@ var (
 	// inlineCode marks an interpreter call whose files are data, or the very source to be changed.
 	inlineCode = []string{"-c", "-e", "-m", "-p", "-n", "-l", "--eval", "--check"}
 	managers   = []string{"npm", "pnpm", "yarn"}
+	// A test runner is called by name or through a host. Bare `test` is the shell's own, so it comes first and needs a host.
+	testRunners = strings.Fields("test --test pytest unittest jest vitest mocha bats rspec")
+	testHosts   = strings.Fields("go cargo node npm npx pnpm yarn bun deno python python3 uv poetry make mvn gradle gradlew dotnet exec")
 )
 
 // scriptFinder collects the files of a tree that commands run.
@@ -29,6 +32,8 @@ type scriptFinder struct {
 	// npm holds package.json's scripts; each is followed once.
 	npm   map[string]string
 	found []string
+	// runsTests is set once a command has called a test runner.
+	runsTests bool
 }
 
 // namedScripts lists the scripts that the commands run, also by way of package.json.
@@ -42,7 +47,39 @@ func namedScripts(ctx context.Context, view *git.View, commands ...string) ([]st
 	for _, command := range commands {
 		finder.command(command)
 	}
-	return finder.found, err
+	if err != nil {
+		return nil, err
+	}
+	behind, err := scriptsBehind(ctx, view, finder.found)
+	return append(finder.found, behind...), err
+}
+
+// scriptsBehind follows shell scripts into those that they call. The code under test
+// may be among them, so only one that runs a test runner, or leads to one, is taken.
+func scriptsBehind(ctx context.Context, view *git.View, scripts []string) ([]string, error) {
+	var taken []string
+	callers := map[string]string{}
+	for queue := slices.Clone(scripts); len(queue) > 0; queue = queue[1:] {
+		script := queue[0]
+		if ext := path.Ext(script); ext != "" && !strings.HasSuffix(ext, "sh") {
+			continue
+		}
+		files, err := view.Read(ctx, script)
+		if err != nil {
+			return nil, err
+		}
+		finder := scriptFinder{view: view}
+		finder.command(string(files[script]))
+		for _, called := range finder.found {
+			if _, seen := callers[called]; !seen && !slices.Contains(scripts, called) {
+				callers[called], queue = script, append(queue, called)
+			}
+		}
+		for ; finder.runsTests && script != ""; script = callers[script] {
+			taken = append(taken, script)
+		}
+	}
+	return taken, nil
 }
 
 func (f *scriptFinder) command(command string) {
@@ -69,6 +106,9 @@ func (f *scriptFinder) command(command string) {
 }
 
 func (f *scriptFinder) call(dir string, words []string) {
+	if program := path.Base(words[0]); slices.Contains(testHosts, program) || slices.Contains(testRunners[1:], program) {
+		f.runsTests = f.runsTests || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(testRunners, word) })
+	}
 	for i, word := range words {
 		program := path.Base(word)
 		switch {

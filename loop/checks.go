@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -138,7 +139,9 @@ func (m method) blame(check state.Check, w weighed) (setback, Step) {
 	}
 	back.feedback = feedbackOf(w.result, "The check %q fails.", check.Name)
 	if w.result.Outcome == state.Empty {
-		back.feedback.Text = "The check “" + check.Name + "” no longer runs any test."
+		back.feedback.Text = fmt.Sprintf("The check %q no longer runs any test.", check.Name)
+	} else if w.fresh[0] != census.Unnamed {
+		back.feedback.Text = fmt.Sprintf("The check %q fails: %s.", check.Name, state.Brief(state.Some(census.Leaves(w.fresh)), 300))
 	}
 	if check.Kind == state.KindTest || w.result.Outcome != state.Failed || m.Judge != nil {
 		return back, nil

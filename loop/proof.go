@@ -77,6 +77,12 @@ func (m method) prove() Step {
 	if problem := m.casesProblem(gate, proved, result); problem != "" {
 		return m.backToTester(feedbackOf(result, "%s", problem))
 	}
+	if gate.Unusable != "" && result.Outcome != state.Broken {
+		return m.backToTester(&state.Feedback{Text: "The regenerate command does not work. " + gate.Unusable})
+	}
+	if step := m.proveBare(gate, proof); step != nil {
+		return step
+	}
 	if step := m.proveHidden(gate); step != nil {
 		return step
 	}
@@ -130,6 +136,8 @@ func (m method) weakness(gate *state.Gate, proved *state.Proved, result *state.C
 		return "it names no cases"
 	case ran && result.Runner == "" && len(census.Named(proved.Red, state.Empty)) == len(gate.Cases):
 		return "its output shows none of its cases by name"
+	case len(gate.Files) == 0 && gate.Tree == m.HeadTree && strings.Contains(gate.Command, gate.Cases[0].Name) && len(census.Select(gate.Cases[0].Name, m.baselineTests())) == 0:
+		return "its cases are in its command, and in no test that is delivered"
 	}
 	return ""
 }
@@ -150,6 +158,18 @@ func (m method) casesProblem(gate *state.Gate, proved *state.Proved, result *sta
 		return "The gate's command fails, but none of its cases does."
 	}
 	return ""
+}
+
+// proveBare makes sure that the red is the old code's, and not the tester's own doing.
+func (m method) proveBare(gate *state.Gate, proof state.Proof) Step {
+	if gate.Bare == "" || proof == state.ProofGreen {
+		return nil
+	}
+	result, step := m.need(trialOf(gate, gate.Bare))
+	if step == nil && result.Outcome == state.Passed {
+		return m.backToTester(feedbackOf(result, "The gate is red only because of your own edits to the code; without them it is green."))
+	}
+	return step
 }
 
 func (m method) proveHidden(gate *state.Gate) Step {

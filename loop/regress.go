@@ -41,7 +41,7 @@ func (s setback) reason() state.Reason {
 func (m method) regress(back setback) Step {
 	switch {
 	case m.Judge != nil:
-		return m.fail("", back.reason())
+		return m.fail("the package has each check's log", state.Reason{Code: back.code, Text: back.fact()})
 	case m.closed(back.to):
 		return m.hatchFor(back, m.closedText(back), m.goBack(state.StageImplement, back))
 	case back.to != state.StageImplement && m.regressionsTo(back.to) >= maxRegressions:

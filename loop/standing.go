@@ -129,14 +129,19 @@ func (m method) greenButKnown(result *state.Checked, cases []state.CaseResult) b
 		len(census.Named(cases, state.Passed)) == len(cases) && len(census.Without(failed, m.baselineFailures())) == 0
 }
 
-func (m method) baselineFailures() []string {
+// baselineNames collects names from the checks' results at the start.
+func (m method) baselineNames(of func(state.Digest) []string) []string {
 	var names []string
 	for _, check := range m.Start.Project.Checks {
-		if result := m.Checked(state.Trial{Check: check, Tree: m.Start.Tree}); result != nil {
-			names = append(names, census.FailedTests(result.Digest)...)
-		}
+		names = append(names, of(digestOf(m.Checked(state.Trial{Check: check, Tree: m.Start.Tree})))...)
 	}
 	return names
+}
+
+func (m method) baselineFailures() []string { return m.baselineNames(census.FailedTests) }
+
+func (m method) baselineTests() []string {
+	return m.baselineNames(func(d state.Digest) []string { return slices.Concat(d.Passed, census.FailedTests(d)) })
 }
 
 // retiredSince lists what testers have retired after the owner's gate was locked.

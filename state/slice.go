@@ -66,6 +66,10 @@ type Gate struct {
 	Dir string `json:"dir,omitempty"`
 	// Tree holds the gate and none of the maker's work: the red proof is made on it.
 	Tree string `json:"tree"`
+	// Bare is the old code with only the gate's files, where the tester has edited that code as well.
+	Bare string `json:"bare,omitempty"`
+	// Unusable says why Regenerate could not run.
+	Unusable string `json:"unusable,omitempty"`
 	// Files are read-only to the maker.
 	Files []string `json:"files"`
 	// Hidden holds the hidden cases until they have Joined the work.

@@ -160,3 +160,16 @@ func (v *View) Read(ctx context.Context, paths ...string) (map[string][]byte, er
 func (r *Repo) EmptyTree(ctx context.Context) (string, error) {
 	return r.call().withInput("").text(ctx, "mktree")
 }
+
+// Mentioning lists the tree's text files that hold any of the words.
+func (r *Repo) Mentioning(ctx context.Context, tree string, words []string) []string {
+	args := []string{"grep", "-z", "-I", "--files-with-matches", "--fixed-strings", "--no-color", "--full-name"}
+	for _, word := range words {
+		args = append(args, "-e", word)
+	}
+	files, _ := r.call().records(ctx, append(args, tree)...) // it fails when there is none
+	for i := range files {
+		files[i] = strings.TrimPrefix(files[i], tree+":")
+	}
+	return files
+}

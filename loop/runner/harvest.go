@@ -11,7 +11,13 @@ import (
 
 // makersLock is what the maker, and a person who edits in its place, may not change.
 func (r *Runner) makersLock() gate.Lock {
-	return gate.Lock{Files: loop.GateFiles(r.run), Protect: r.run.Config.Protect, Tests: r.run.HeadTree}
+	lock := gate.Lock{Files: loop.GateFiles(r.run), Protect: r.run.Config.Protect, Tests: r.run.HeadTree}
+	if slice := r.run.Slice(); slice != nil {
+		if lock.Planned = slice.Files; slice.Gate != nil {
+			lock.Command = slice.Gate.Command
+		}
+	}
+	return lock
 }
 
 // harvestFor returns the function that turns the agents' workspace into the turn's tree.
