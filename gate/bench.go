@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"loopgate/adapters/git"
 	"loopgate/gate/census"
 	"loopgate/gate/coverage"
 	"loopgate/state"
@@ -121,16 +122,24 @@ func (b *Bench) runLogged(ctx context.Context, checked *state.Checked) error {
 		return err
 	}
 	checked.Exit, checked.Digest = ran.exit, ran.digest
-	rewritten, err := b.files.Modified(ctx)
-	if rewritten = slices.DeleteFunc(rewritten, func(file string) bool {
-		return checked.Overlay.Hidden != 0 && slices.Contains(checked.Overlay.Paths, file)
-	}); len(rewritten) > 0 {
-		b.holding = ""
-		if checked.Outcome != state.Broken {
-			checked.Digest = spoil(checked.Digest, state.Failed, "the check rewrote tracked files: "+state.Some(rewritten))
-		}
-	}
 	b.keepProfile(checked, ran.profile)
+	return b.inspect(ctx, checked)
+}
+
+// inspect sees what a check did to the bench.
+func (b *Bench) inspect(ctx context.Context, checked *state.Checked) error {
+	modified, strays, err := b.files.Disturbed(ctx)
+	if checked.Overlay.Hidden == 0 {
+		checked.Products = git.Patterns(strays)
+	}
+	if len(modified) == 0 {
+		return err
+	}
+	b.holding, checked.Rewrote = "", modified
+	if checked.Outcome != state.Broken {
+		checked.Digest = spoil(checked.Digest, state.Failed,
+			"the check rewrote tracked files (if it makes them, delete them): "+state.Some(modified))
+	}
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ var (
 	interpreters = strings.Fields("sh bash zsh dash ksh . source node tsx ts-node bun deno python python3 ruby perl php lua bats pytest")
 	// launchers run the rest of their arguments as a command.
 	launchers = strings.Fields("env exec time timeout nice npx uv poetry run")
+	// launcherOption is a flag, a duration or a variable.
+	launcherOption = regexp.MustCompile(`^[-\d]|=`)
 	// inlineCode marks an interpreter call whose files are data, or the very source to be changed.
 	inlineCode = []string{"-c", "-e", "-m", "-p", "-n", "-l", "--eval", "--check"}
 	managers   = []string{"npm", "pnpm", "yarn"}
@@ -95,7 +98,8 @@ func (f *scriptFinder) command(command string) {
 		}
 		words := make([]string, len(call.Args))
 		for i, arg := range call.Args {
-			words[i], _ = expand.Literal(nil, arg)
+			fields, _ := expand.Fields(&expand.Config{}, arg) // what only the shell can expand names no file
+			words[i] = strings.Join(fields, " ")
 		}
 		if words[0] == "cd" && len(words) > 1 {
 			dir = path.Join(dir, words[1])
@@ -120,7 +124,7 @@ func (f *scriptFinder) call(dir string, words []string) {
 		case slices.Contains(managers, program):
 			f.npmScripts(words[i+1:])
 			return
-		case i == 0 && !slices.Contains(launchers, program):
+		case !slices.Contains(launchers, program) && (i == 0 || !launcherOption.MatchString(word)):
 			return
 		}
 	}

@@ -30,6 +30,7 @@ type Workspace struct {
 	// pristine workspaces lose their ignored files whenever the tree changes.
 	pristine bool
 	copies   []string
+	products []string
 	setup    setupRecord
 	// view is of the tree that was last checked out, and viewed is that tree.
 	view   *git.View
@@ -104,7 +105,7 @@ func (w *Workspace) Env() []string { return detect.Environment(w.Dir(), w.Repo.T
 func (w *Workspace) recordPath() string { return filepath.Join(w.side, "setup.json") }
 
 func (w *Workspace) excluded() []string {
-	return slices.Concat(git.Patterns(w.copies), w.setup.Unignored, w.setup.Caches)
+	return slices.Concat(git.Patterns(w.copies), w.setup.Unignored, w.setup.Caches, w.products)
 }
 
 // Sync sets the workspace to the tree, and runs the set-up if its inputs have changed.
@@ -205,6 +206,9 @@ func (w *Workspace) Snapshot(ctx context.Context, from string) (string, error) {
 			return "", err
 		}
 		w.view, w.viewed = view, from
+	}
+	if err := w.dropCompiled(ctx); err != nil {
+		return "", err
 	}
 	return w.files.Snapshot(ctx, w.untrackedCopies()...)
 }

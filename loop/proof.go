@@ -32,6 +32,8 @@ func notRed(result *state.Checked) *fault {
 	switch {
 	case result.Outcome == state.Passed:
 		return &fault{"is already green, so it can prove nothing", "give a command that fails now, or leave --gate out and a tester writes one"}
+	case len(result.Rewrote) > 0:
+		return &fault{"rewrites " + state.Some(result.Rewrote) + ", so it could never pass", "a check must leave tracked files alone; delete and ignore those that it makes"}
 	case result.Outcome == state.Empty:
 		return &fault{"runs no test", "check its paths and filters; it must fail now and pass when the goal is met"}
 	case result.Outcome == state.Broken && len(result.Missing) == 0:

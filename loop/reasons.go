@@ -73,6 +73,9 @@ func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	case needsMutant(gate) && (m.slice.Strength == nil || m.slice.Strength.Caught == 0):
 		d.add(state.CodeUnproved, "the gate was never seen to fail: no mutant of the change made it")
 	}
+	if trial, due := m.withoutMakersTests(); due && !m.greenButKnown(m.Checked(trial), nil) {
+		d.add(state.CodeUnproved, "the gate passes only with test files that the maker added: %s", state.Some(trial.Overlay.Paths))
+	}
 	if m.usersGate() {
 		m.doubtUsersGate(d, gates.results[0])
 	}
@@ -94,6 +97,26 @@ func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	if lost := m.lostCases(gates, checks); len(lost) > 0 {
 		d.add(state.CodeLostCase, "the gate lost cases after it was locked: %s", state.Some(lost))
 	}
+}
+
+// withoutMakersTests is the gate on the work less the test files that makers added, if there are any.
+// The lock does not cover those, and one of them can patch the code or the runner.
+func (m method) withoutMakersTests() (state.Trial, bool) {
+	gate := m.slice.Gate
+	if gate == nil || m.slice.Kind == state.SliceSetup {
+		return state.Trial{}, false
+	}
+	trial := trialOf(gate, m.Tree)
+	trial.Name, trial.Overlay.Tree = "gate, without the maker's tests", gate.Tree
+	for _, turn := range m.TurnsOf(state.Maker, m.slice.ID) {
+		for _, file := range turn.Ended.Changed {
+			meant := slices.Contains(m.slice.Files, file) || slices.Contains(gate.Files, file) || gate.Regenerate != "" && !source.IsCode(file)
+			if source.IsTest(file) && !meant && slices.Contains(m.slice.Audit.Files, file) && !slices.Contains(trial.Overlay.Paths, file) {
+				trial.Overlay.Paths = append(trial.Overlay.Paths, file)
+			}
+		}
+	}
+	return trial, len(trial.Overlay.Paths) > 0
 }
 
 // doubtUsersGate is the census for a script that names its passes in no known format:

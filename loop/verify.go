@@ -32,6 +32,9 @@ func (m method) verify() Step {
 	if step := m.coverageFloors(); step != nil {
 		return step
 	}
+	if trial, due := m.withoutMakersTests(); due && m.Checked(trial) == nil {
+		return Try{trial}
+	}
 	if step := m.review(m.mutate(gates)); step != nil {
 		return step
 	}

@@ -118,6 +118,10 @@ type Checked struct {
 	Digest
 	Exit int      `json:"exit"`
 	Took Duration `json:"took"`
+	// Rewrote lists the tracked files that it changed, and so did not pass.
+	Rewrote []string `json:"rewrote,omitempty"`
+	// Products are gitignore patterns for what it left that git does not ignore.
+	Products []string `json:"products,omitempty"`
 	// Log is the whole output, relative to the run's folder.
 	Log string `json:"log,omitempty"`
 	// Profile is the coverage file that the trial left, relative to the run's folder.

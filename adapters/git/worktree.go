@@ -145,9 +145,23 @@ func (w *Worktree) Snapshot(ctx context.Context, omit ...string) (string, error)
 	return w.call().text(ctx, "write-tree")
 }
 
-// Modified lists the checked-out files that have been changed or removed.
-func (w *Worktree) Modified(ctx context.Context) ([]string, error) {
-	return w.call().records(ctx, "ls-files", "-z", "--modified")
+// Disturbed lists the checked-out files that have been changed or removed, and
+// the files or whole folders that have appeared and are not ignored.
+func (w *Worktree) Disturbed(ctx context.Context) (modified, added []string, err error) {
+	records, err := w.call().records(ctx, "ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
+	for _, record := range records {
+		if tag, path, _ := strings.Cut(record, " "); tag == "?" {
+			added = append(added, path)
+		} else {
+			modified = append(modified, path)
+		}
+	}
+	return modified, added, err
+}
+
+// Untracked lists the files that a snapshot would add.
+func (w *Worktree) Untracked(ctx context.Context) ([]string, error) {
+	return w.call().records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 }
 
 // Strays returns patterns for what is in the folder and not in its tree: all of

@@ -108,7 +108,9 @@ func Vanished(before, now state.Digest) []string {
 	})
 }
 
-func withoutDigits(name string) string { return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "") }
+func withoutDigits(name string) string {
+	return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "")
+}
 
 // Binding reports whether a test's absence from now means that it did not run.
 // It does when the runner names what passes, or has fallen silent since before.

@@ -13,6 +13,7 @@ import (
 // Runners dress names differently, so "TestCart/two items", "cart.py::test_two"
 // and a bare title all match; a suite's name stands for the tests in it.
 func Select(name string, names []string) []string {
+	name, _, _ = strings.Cut(name, " (line ") // cargo prints a doctest's, and the digest leaves it out
 	want := words(name)
 	if want == "" {
 		return nil
@@ -56,7 +57,7 @@ func spansParts(want, name string) bool {
 }
 
 func words(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool {
+	return strings.Join(strings.FieldsFunc(strings.ReplaceAll(name, " - ", " "), func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("_/:.>›#[]()", r)
 	}), " ")
 }

@@ -37,7 +37,14 @@ func (r *Runner) openWorkspaces(ctx context.Context) error {
 		r.agents, r.bench = agents, gate.NewBench(checks, r.Dir())
 	}
 	r.bench.Head, r.bench.Checks = r.run.Head, r.run.Project.Checks
-	return nil
+	// Only on the starting tree is it certain that no agent meant such a file.
+	var products []string
+	for _, baseline := range r.run.Checks {
+		if baseline.Tree == r.run.Start.Tree {
+			products = append(products, baseline.Products...)
+		}
+	}
+	return r.agents.IgnoreProducts(ctx, products)
 }
 
 func (r *Runner) prepare(ctx context.Context) error {
