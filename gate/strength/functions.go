@@ -26,6 +26,14 @@ func (r *tokenReader) enter(s scope) {
 	}
 	r.open = append(r.open, s)
 	r.functions = append(r.functions, function{r.span(s.first, s.last), r.token(s.body).Offset})
+	returnsNothing := r.lang().isJS() && r.at(s.first) != "constructor" || s.result == "void" || r.lang() == rust && s.result == "" && r.at(s.first) == "fn"
+	if returnsNothing && r.at(s.body) == "{" && s.last > s.body+1 {
+		leave := "if (1 > 0) { return; } "
+		if r.lang() == typeScript {
+			leave = "if (1 > 0) { return undefined as any; } "
+		}
+		r.wrap(r.span(s.body+1, s.last-1), leave, "", lastResort, skipped)
+	}
 }
 
 // findFunction enters the function that token i announces, if it does.
@@ -36,6 +44,8 @@ func (r *tokenReader) findFunction(i int) {
 		if r.at(i) == "def" {
 			colon := r.until(i, ":") + 1
 			r.enter(scope{first: i, body: colon, last: r.blockEnd(i), result: r.at(colon - 1)})
+		} else if r.at(i) == "lambda" && r.parent[i] < 0 {
+			r.lambda(i)
 		}
 	case lang == rust:
 		r.findRustFunction(i)
@@ -89,6 +99,16 @@ func (r *tokenReader) shortArrow(i int) {
 	// What a callback returns is often thrown away, so only a named arrow's value is worth changing.
 	if r.at(r.parent[i]) != "(" && r.at(first) != "<" && r.at(r.parent[i]-1) != "=" || r.at(r.back(i-1)-1) == ":" {
 		r.changeValue(r.span(first, last), "")
+	} else {
+		r.replace(r.span(first, last), "void 0", lastResort, skipped)
+	}
+}
+
+func (r *tokenReader) lambda(i int) {
+	colon := r.until(i, ":") + 1
+	if last := r.until(colon+1, ","); last > colon {
+		r.enter(scope{first: i, body: colon, last: last})
+		r.changeValue(r.span(colon+1, last), "")
 	}
 }
 

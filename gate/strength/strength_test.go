@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"loopgate/gate/strength"
 	"loopgate/state"
 )
@@ -82,6 +84,10 @@ func TestWhichMutantsInWhichOrder(t *testing.T) {
 		"python's block must keep a body": {
 			"a.py", "def f(a):\n    a.go()\n+    if a:\n+        a.run()\n+    else:\n        a.stop()\n", "3 condition negated; 4 statement removed",
 		},
+		"a bare setter":       {"a.js", "let now\n+function set(v) {\n+  now = v\n+}\n", "3 function body skipped"},
+		"a bare rust setter":  {"a.rs", "+fn set(to: &mut u8, v: u8) { *to = v }\n", "1 function body skipped"},
+		"a global":            {"a.py", "+def set(v):\n+    global now\n+    now = v\n", "3 statement removed"},
+		"a lambda":            {"a.py", "+shout = lambda s: s.upper()\n", "1 returned value changed"},
 		"comments and layout": {"a.go", "package a\nfunc F() int {\n-\treturn 1+2\n+\t// Three.\n+\treturn 1 + 2\n}\n", ""},
 		"docstrings":          {"a.py", "def f():\n    '''One.\n-    a < b\n+    a > b\n    '''\n    return 1\n", ""},
 		"imports and exports": {"a.js", "+const { a } = require('a')\n+import b from 'b'\n+module.exports = { a, b }\n", ""},
@@ -157,17 +163,35 @@ func FuzzMutants(f *testing.F) {
 		f.Add(strings.Replace(strings.Replace(sample.code, "\n ", "\n+ ", 2), "\n ", "\n- ", 1))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for path := range strings.FieldsSeq("a.go a.py a.js a.ts a.rs A.java a.c a.kt a.rb a.sh a.sql") {
-			change := patch(path, text)
-			mutants := mutate(change)
-			if !reflect.DeepEqual(mutants, mutate(change)) {
-				t.Fatalf("%s: not the same twice", path)
-			}
-			for _, m := range mutants {
-				if bytes.Equal(m.Content, change.After) || m.Line < 1 || m.EndLine < m.Line || m.EndLine > bytes.Count(change.After, []byte("\n"))+1 {
-					t.Fatalf("%s: bad mutant %q at %d-%d", path, m.Change, m.Line, m.EndLine)
-				}
-			}
+		if err := soundness(text); err != nil {
+			t.Fatal(err)
 		}
 	})
+}
+
+func TestAnyTokensGiveSoundMutants(t *testing.T) {
+	pieces := append(strings.Fields(`a B 1 "s" 'c' ( ) { } [ ] f( ){ if else for while return def fn func function class import
+		type export const -> => : ; , . = < > + * - ! # @ | ? // raise yield echo then fi`), "\n", "\n+", "\n-", "\n+  ", "\n  ")
+	rapid.Check(t, func(r *rapid.T) {
+		if err := soundness("+" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 10, 60).Draw(r, "pieces"), " ")); err != nil {
+			r.Fatal(err)
+		}
+	})
+}
+
+// soundness reads the patch in each language. Its mutants must be repeatable, differ from the file, and lie within it.
+func soundness(text string) error {
+	for path := range strings.FieldsSeq("a.go a.py a.js a.ts a.rs A.java a.c a.kt a.rb a.sh a.sql") {
+		change := patch(path, text)
+		mutants := mutate(change)
+		if !reflect.DeepEqual(mutants, mutate(change)) {
+			return fmt.Errorf("%s: not the same twice", path)
+		}
+		for _, m := range mutants {
+			if bytes.Equal(m.Content, change.After) || m.Line < 1 || m.EndLine < m.Line || m.EndLine > bytes.Count(change.After, []byte("\n"))+1 {
+				return fmt.Errorf("%s: bad mutant %q at %d-%d", path, m.Change, m.Line, m.EndLine)
+			}
+		}
+	}
+	return nil
 }

@@ -159,6 +159,9 @@ func (r *tokenReader) statement(i int) {
 	isCall := end == last && r.at(end) == ")" && !isHousekeeping(r.at(r.back(end)-1)) && r.at(r.back(end)-1) != "!"
 	isUpdate := r.is(end+1, "+= -= *= /= |= ++ --") || r.at(end+1) == "=" && end > head && r.open[len(r.open)-1].result != constructor
 	isThrow := r.is(i, "throw raise") && (r.lang() == python || r.lang() == javaScript)
+	if r.lang() == python && r.isName(i) && r.at(i+1) == "=" && last > i {
+		r.replace(r.span(i, last), "pass", lastResort, removed) // it may set a global
+	}
 	if last < i || !isThrow && (!r.isName(head) || !isCall && !isUpdate) || r.at(last+1) != ";" && r.lang().needsSemicolon() {
 		return
 	}
