@@ -16,6 +16,7 @@ import (
 
 func TestAskRewritesOnlyPlainCalls(t *testing.T) {
 	t.Setenv("GOFLAGS", "-mod=mod")
+	t.Setenv("GOMODCACHE", t.TempDir())
 	t.Setenv("NODE_OPTIONS", "")
 	for command, want := range map[string]string{
 		"go test ./...":                       "go test -json -count=1 '-coverprofile=SCRATCH/cover.out' ./...",
@@ -41,6 +42,16 @@ func TestAskRewritesOnlyPlainCalls(t *testing.T) {
 		if got := strings.ReplaceAll(Ask(command, t.TempDir(), scratch).Command, scratch, "SCRATCH"); got != want {
 			t.Errorf("Ask(%q) = %q, want %q", command, got, want)
 		}
+	}
+}
+
+func TestAskLeavesCoverageAloneWhereTestsWouldNotice(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "a_test.go"), []byte("testing.AllocsPerRun(1, f)"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if asked := Ask("go test", dir, t.TempDir()); asked.Profile != "" {
+		t.Errorf("got %q", asked.Command)
 	}
 }
 

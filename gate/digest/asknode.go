@@ -20,7 +20,7 @@ const maxReport = 64 << 20
 
 // preload returns the option that has Node load the script, or "" if it could not be written.
 func (a *Asked) preload() string {
-	file := filepath.Join(a.scratch, "preload.cjs")
+	file := filepath.Join(a.scratch, "loopgate-preload.cjs")
 	if !filepath.IsAbs(file) || os.WriteFile(file, preloadScript, 0o600) != nil {
 		return ""
 	}
@@ -64,7 +64,7 @@ func (r *Reader) readNodeReports(scratch string) {
 			}
 		}
 		if reported.runner != "" {
-			r.tallyOf(runner).rename(reported)
+			r.tallyOf(runner, false).rename(reported)
 		}
 	}
 }
@@ -95,8 +95,8 @@ func (r *Reader) readNodeReport(file, runner string, t *tally) {
 
 // below makes a report's path relative. Reports hold paths with their links resolved.
 func (r *Reader) below(file string) string {
-	if real, err := filepath.EvalSymlinks(r.root); err == nil && r.root != "" {
-		file = strings.TrimPrefix(file, real+"/")
+	if resolved, err := filepath.EvalSymlinks(r.root); err == nil && r.root != "" {
+		file = strings.TrimPrefix(file, resolved+"/")
 	}
 	return relative(file, r.root)
 }
@@ -114,15 +114,6 @@ func (r *Reader) noteAll(f *failure, message string) {
 	for text := range strings.Lines(message) {
 		f.note(strings.TrimSpace(clean(strings.TrimSuffix(text, "\n"), r.root)))
 	}
-}
-
-// tallyOf returns what a runner's text came to, which is nothing if it was not recognised.
-func (r *Reader) tallyOf(runner string) *tally {
-	if i := slices.IndexFunc(r.tallies, func(t *tally) bool { return t.runner == runner }); i >= 0 {
-		return r.tallies[i]
-	}
-	r.tallies = append(r.tallies, &tally{runner: runner})
-	return r.tallies[len(r.tallies)-1]
 }
 
 // rename replaces the tests of t with those of a report. The text tells more

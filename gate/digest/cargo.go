@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const cargoRunner = "cargo test"
+
 // cargo reads Rust's test harness.
 type cargo struct {
 	tally
@@ -19,6 +21,14 @@ type cargo struct {
 }
 
 func (c *cargo) read(l line) use {
+	result := c.follow(l)
+	if c.target == "" && result == held {
+		return unread // any script may say "running 3 tests"
+	}
+	return result
+}
+
+func (c *cargo) follow(l line) use {
 	if !c.running {
 		return c.between(l.text)
 	}
@@ -45,7 +55,9 @@ func (c *cargo) read(l line) use {
 // between reads cargo's own lines, before and after each test binary.
 func (c *cargo) between(text string) use {
 	if rest, found := strings.CutPrefix(text, "running "); found && digits(rest) > 0 && startsWith(rest[digits(rest):], " test") && len(rest) < 16 {
-		c.runner, c.running, c.reporting = "cargo test", true, false
+		if c.running, c.reporting = true, false; c.target != "" {
+			c.runner = cargoRunner
+		}
 		c.reports, c.current = map[string]*failure{}, nil
 		return held
 	}
@@ -150,7 +162,7 @@ func (c *cargo) detail(text string) {
 }
 
 func (c *cargo) totals(text string) {
-	c.running, c.pending = false, ""
+	c.runner, c.running, c.pending = cargoRunner, false, ""
 	c.unnamed = c.unnamed || countOf(text, "passed")+countOf(text, "measured") > 0
 	c.skipped.atLeast(countOf(text, "ignored"))
 	c.passed.atLeast(countOf(text, "passed"))
@@ -169,9 +181,6 @@ func (c *cargo) stopped() {
 }
 
 func (c *cargo) end() *tally {
-	if c.running && c.target == "" && c.passed.count+len(c.failures) == 0 {
-		return &tally{} // any script may say "running 3 tests"
-	}
 	if c.running {
 		c.stopped()
 	}

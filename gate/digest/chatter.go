@@ -13,7 +13,7 @@ func isChatter(text string) bool {
 	}
 	return startsWith(text, "ELIFECYCLE", "error Command failed with exit code", "info Visit https://yarnpkg", "https://", "Oops! ",
 		"Randomized with seed", "Run options: ", "Finished in ", "Files=", "Time: ", "Duration: ", "Total Test time", "Total time",
-		"[=====", "[-----", "[ RUN ", "For more information", "at <Jasmine>") || isDots(text)
+		"[=====", "[-----", "[ RUN ", "For more information", "at <Jasmine>") || isDots(text) || strings.HasSuffix(text, ": <unknown>")
 }
 
 // isDots reports a line of progress such as "..F.".

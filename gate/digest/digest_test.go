@@ -153,6 +153,39 @@ func TestGenericReaderNamesTests(t *testing.T) {
 	}
 }
 
+func TestOutputTakesAPassAwayOnlyForCause(t *testing.T) {
+	for output, want := range map[string]state.Outcome{
+		"No test failures.\n":                                 state.Passed,
+		"✓ 34 modules transformed.\n✓ built in 1.2s\n":        state.Passed,
+		"running 3 tests\nall good\n":                         state.Passed,
+		"a.c:3:1: error: expected ';'\nPASS: rejects bad C\n": state.Passed,
+		"FAIL: replica (simulated)\n3 passed, 0 failed\n":     state.Passed,
+		"=== RUN   TestA\n--- FAIL: TestA (0.00s)\n=== RUN   TestA\n--- PASS: TestA (0.00s)\nPASS\nok  \tshop\t0.1s\n": state.Passed,
+		"=== RUN   TestA\n--- FAIL: TestA (0.00s)\nFAIL\nok  \tshop\t0.1s\n":                                           state.Failed,
+		"PASS: a\nFAIL: b\n": state.Failed,
+		"1..3\nok 1 a\n":     state.Failed,
+		"a.ts(1,2): error TS2322: Type 'A' is not 'B'.\n": state.Failed,
+		"0 examples, 0 failures\n":                        state.Empty,
+	} {
+		if got := read("", output, 0); got.Outcome != want {
+			t.Errorf("%q: want %s, got %s", output, want, got.Text)
+		}
+	}
+}
+
+func TestGenericNamesAreTheSamePassingAndFailing(t *testing.T) {
+	for name, lines := range map[string][2]string{
+		"cart: adds tax":     {"PASS cart: adds tax", "FAIL cart: adds tax: boom"},
+		"cart: ships":        {"PASS: cart: ships", "FAIL: cart: ships: expected 1, got 2"},
+		"adds tax (rounded)": {"✓ adds tax (rounded) 12ms", "✗ adds tax (rounded) - TypeError: no"},
+	} {
+		got := read("", lines[0]+"\n"+lines[1], 1)
+		if want := []string{name}; !slices.Equal(got.Passed, want) || !slices.Equal(failedTests(got), want) {
+			t.Errorf("%q: passed %q and failed %q", lines, got.Passed, failedTests(got))
+		}
+	}
+}
+
 func TestEveryFailureReachesTheFingerprint(t *testing.T) {
 	failures := func(last int) string {
 		var out strings.Builder

@@ -19,6 +19,7 @@ type failure struct {
 	broken bool
 	vague  bool // the runner did not say what went wrong
 	parent bool // it failed only because a test inside it did
+	fresh  bool // the last line read is the last of details
 	brief  bool
 	// untitled is set when the name is a line of the message, which needs no heading.
 	untitled bool
@@ -39,6 +40,7 @@ type detail struct {
 func (f *failure) note(text string) {
 	switch {
 	case isDecoration(text), isQuotedSource(text):
+		f.fresh = false
 	case isFrame(text):
 		f.frame(text)
 	default:
@@ -74,6 +76,15 @@ func (f *failure) keep(text string, t tone) {
 		f.details = slices.Delete(f.details, least, least+1)
 	}
 	f.details = append(f.details, detail{text: clip(text, maxDetail), tone: t})
+	f.fresh = true
+}
+
+// unsay takes back the line just read, which proves to be quoted source.
+func (f *failure) unsay() {
+	if last := len(f.details) - 1; f.fresh && last >= 0 {
+		f.sum -= steadyHash(f.details[last].text)
+		f.details, f.fresh = f.details[:last], false
+	}
 }
 
 // tone is that of all the kept lines together.

@@ -27,12 +27,15 @@ func (g *generic) complete(all *tally, exit int, tested bool) {
 	}
 	all.take(&tally{failures: g.tests.failures, dropped: g.tests.dropped, droppedSum: g.tests.overflow()}, "")
 	all.take(&tally{failures: reports, droppedSum: g.loose.overflow()}, "")
+	odd := g.odd.lines(g.tests.passed.count)
 	switch {
-	case len(reports)+len(g.tests.failures) > 0:
-	case all.warnings != nil && !tested:
+	case len(g.tests.failures) > 0, slices.ContainsFunc(reports, func(f *failure) bool { return f.broken || f.tone() >= comparing }):
+	case len(reports) == 0 && all.warnings != nil && !tested:
 		all.take(all.warnings, "")
-	default:
-		all.add(g.lastWords())
+	case len(odd) > 0 && !tested:
+		all.add(unexplained(odd))
+	case len(reports) == 0:
+		all.add(unexplained(g.recent.last(12)))
 	}
 }
 
@@ -71,10 +74,10 @@ func (g *generic) reports() []*failure {
 	return append(values, others...)
 }
 
-// lastWords is the end of the output, for a failure that nothing explains.
-func (g *generic) lastWords() *failure {
+// unexplained stands for a failure that no line owns up to.
+func unexplained(lines []string) *failure {
 	f := &failure{name: "the command failed", untitled: true}
-	for _, text := range g.recent.last(12) {
+	for _, text := range lines {
 		if m, _ := shapeOf(text); m != markPass && !isChatter(text) && !strings.HasSuffix(text, "...") {
 			f.note(text)
 		}

@@ -3,6 +3,7 @@ package digest
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -79,6 +80,8 @@ func isTSBreakage(code int) bool {
 	return 1000 <= code && code < 1190 || 5000 <= code && code < 6060 || code == 18003
 }
 
+var compiled = []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".m", ".cs", ".swift", ".kt", ".zig", ".rs"}
+
 // toolOf names the tool that a finding is from, and says whether the code could not be read or built.
 func toolOf(text string, at place, message string) (tool string, broken bool) {
 	isError := startsWith(message, "error", "fatal error")
@@ -97,7 +100,7 @@ func toolOf(text string, at place, message string) (tool string, broken bool) {
 	case extension == ".java" && isError:
 		return "javac", true
 	case isError && hasColumn:
-		return unlisted, strings.Contains(" .c .h .cc .cpp .cxx .hpp .m .cs .swift .kt .zig .rs ", " "+extension+" ")
+		return unlisted, slices.Contains(compiled, extension)
 	}
 	return "", false
 }

@@ -111,6 +111,9 @@ func (w *walk) isTiming(word string, start int) bool {
 		}
 		rest = unit[end:]
 	}
+	if _, fraction, _ := strings.Cut(word, "."); digits(fraction) > 3 { // only a clock is that exact
+		return true
+	}
 	if start > 1 && isBlank(w.text[start-2]) && startsWith(w.text[start-1:], "(", "[") && startsWith(rest, ")", "]", " total") {
 		return true
 	}
@@ -152,7 +155,8 @@ func (w *walk) isSerial(word string, start int) bool {
 	case "port", "127.0.0.1", "localhost", "::1":
 		return len(word) >= 5
 	}
-	return strings.HasSuffix(w.text[:start], "==") && startsWith(w.text[w.at:], "==")
+	return startsWith(w.text[w.at:], " Segmentation", " Aborted", " Killed", " Terminated", " Bus error") ||
+		strings.HasSuffix(w.text[:start], "==") && startsWith(w.text[w.at:], "==")
 }
 
 func isLogLevel(word string) bool {

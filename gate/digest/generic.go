@@ -17,7 +17,8 @@ const (
 // generic reads the lines of tools that have no parser. It finds tests by the
 // usual shapes, and the rest by telling words and the lines around them.
 type generic struct {
-	recent  *recent
+	recent  recent
+	odd     oddities
 	tests   tally
 	loose   tally // reports that name no test
 	open    *failure
@@ -99,7 +100,7 @@ func (g *generic) failed(name, text string) {
 	}
 	g.named, g.quiet, g.plain, g.allWell = true, 0, 0, false
 	_, message, _ := strings.Cut(untimed(text), name)
-	if strings.Trim(message, " .:[]()*FAILEDFailed") != "" && !strings.HasSuffix(message, " sec") && !strings.Contains(message, " s = ") {
+	if strings.Trim(message, " .:[]()*FAILEDailed") != "" && !strings.HasSuffix(message, " sec") && !strings.Contains(message, " s = ") {
 		g.open.say(strings.TrimLeft(message, " :-"))
 	}
 }
@@ -179,6 +180,7 @@ func (g *generic) follows(l line) bool {
 
 func (g *generic) routine(text string) {
 	g.plain++
+	g.odd.add(text)
 	if opening := openingOf(text); opening == g.opening {
 		g.repeats++
 	} else {

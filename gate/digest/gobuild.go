@@ -5,7 +5,7 @@ import "strings"
 // goBuild reads the errors of the Go compiler, which follow a "# package" line.
 type goBuild struct {
 	errors  tally
-	heading bool // the last heading was the compiler's, and not that of go vet
+	heading bool // the lines so far follow a heading
 	current *failure
 	unbuilt string
 	unknown tally // what followed a heading and was not understood, such as a linker's error
@@ -14,17 +14,21 @@ type goBuild struct {
 func (b *goBuild) read(l line) use {
 	if rest, found := strings.CutPrefix(l.full, "# "); found {
 		b.current = nil
-		b.heading = !strings.Contains(rest, " ") || strings.HasSuffix(rest, ".test]")
+		b.heading = !strings.Contains(rest, " ") || strings.HasSuffix(rest, "]")
 		return unread
 	}
-	if !b.heading {
+	if !b.heading && !strings.Contains(l.full, ": no non-test Go files in ") {
 		return unread
 	}
 	if b.current != nil && l.indent > 0 {
 		b.current.say(l.text)
 		return held
 	}
-	at, message, found := cutFinding(strings.TrimPrefix(l.full, "vet: "))
+	text := strings.TrimPrefix(l.full, "vet: ")
+	if _, covered, found := strings.Cut(text, " cover: "); found && isDigit(text[0]) { // the cover tool parses a file first
+		_, text, _ = strings.Cut(covered, ": ")
+	}
+	at, message, found := cutFinding(text)
 	switch {
 	case found && message == "too many errors":
 	case found && strings.HasSuffix(at.file, ".go"):

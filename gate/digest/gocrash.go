@@ -25,13 +25,13 @@ func beginGoCrash(l line) *goCrash {
 // read reports whether the line is part of the crash.
 func (c *goCrash) read(l line) bool {
 	switch {
-	case c.over:
+	case c.over, !c.tracing && !c.race && l.indent >= 4 && strings.Contains(l.text, "_test.go:"):
 		return false
 	case c.race && startsWith(l.full, "=========="):
 		c.over = true
 	case l.text == "running tests:":
 		c.listing = true
-	case startsWith(l.full, "goroutine "), c.race && len(c.details) > 0 && !c.tracing:
+	case startsWith(l.full, "goroutine ", "runtime stack:"), c.race && len(c.details) > 0 && !c.tracing:
 		c.tracing = true
 	case c.tracing:
 		c.trace(l)

@@ -152,7 +152,7 @@ func (p *goPackage) finish(name string, ok bool) {
 		p.cutShort = true
 		p.failed(test, p.running[test])
 	}
-	if !ok && p.crash != nil {
+	if !ok && p.crash != nil && p.crash.tracing {
 		p.blame(name, recovered)
 	} else if len(p.running) > 0 {
 		p.latest.say("the test started and never ended")

@@ -2,7 +2,6 @@ package digest
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -52,7 +51,7 @@ func (j *junit) branch(text string) bool {
 	if j.leaf != "" && depth <= j.leafAt {
 		j.passed.add(j.leaf)
 	}
-	if j.leaf = ""; depth == 0 {
+	if j.leaf = ""; !containsAny(text[:len(text)-len(title)], "─ ", "-- ") {
 		j.inTree = false
 		return false
 	}
@@ -156,7 +155,7 @@ func (j *junit) totals(text string) bool {
 func (j *junit) end() *tally {
 	// The console launcher names a class, not a test, when its set-up fails.
 	for _, f := range j.failures {
-		if f.test && parentOf(f.name) == "" && !slices.Contains(j.passed.list, f.name) {
+		if f.test && parentOf(f.name) == "" {
 			f.test, f.broken = false, true
 		}
 	}

@@ -35,7 +35,7 @@ func (r *Reader) readJUnitReports(dir string, since time.Time, exit int) {
 		reported.runner = junitRunner
 	}
 	if t := reported; t.runner != "" {
-		text := r.tallyOf(junitRunner)
+		text := r.tallyOf(junitRunner, false)
 		if len(t.failures) == 0 {
 			t.failures = text.failures
 		}

@@ -15,7 +15,7 @@ var absences = []pattern{
 	lazy(`^(\S+)\(.*\) \(no value\) used as value`),
 	lazy(`package (\S+) is not in (?:std|GOROOT)`),
 	lazy(`(?:no required module provides|cannot find module providing|does not contain) package ([^\s;:]+)`),
-	lazy(`no non-test Go files in (?:.*/)?(\S+)`),
+	lazy(`(\S+): no non-test Go files in `),
 	// JavaScript and TypeScript
 	lazy(`Cannot find (?:module|package|name) '([^']+)'`),
 	lazy(`(?:does not provide an export named|Named export|has no exported member(?: named)?) '([^']+)'`),

@@ -30,9 +30,7 @@ func (t *tally) failedFile(file string, report, printed *failure) {
 func noteNodeCrash(f *failure, text string) {
 	switch {
 	case startsWith(text, "^"):
-		if len(f.places) == 0 || len(f.details) < 3 {
-			f.details, f.sum = nil, 0
-		}
+		f.unsay()
 	case startsWith(text, "Node.js v", "Require stack:"), isErrorProperty(text):
 	case isPlace(text):
 		f.frame("at " + text)

@@ -89,7 +89,8 @@ func (n *nodeSpec) await(title, suite string, group bool) {
 		n.waiting = map[string][]*failure{}
 	}
 	if len(n.waiting) < maxFailures && len(n.waiting[title]) < maxFullFailures {
-		n.waiting[strings.Clone(title)] = append(n.waiting[title], f)
+		title = strings.Clone(title)
+		n.waiting[title] = append(n.waiting[title], f)
 	}
 }
 

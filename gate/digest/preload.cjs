@@ -13,6 +13,13 @@ function add(...flags) {
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...flags);
 }
 
+// Tests, and the programs that they start, do not get this script.
+function leave() {
+  const options = (process.env.NODE_OPTIONS || '').replace(/--require "[^"]*\/loopgate-preload\.cjs"/, '').trim();
+  if (options) process.env.NODE_OPTIONS = options;
+  else delete process.env.NODE_OPTIONS;
+}
+
 function jest() {
   if (!given(/^--(json|output-?file|list-?tests|show-?config|init|watch)/i)) add('--json', `--outputFile=${report('jest')}`);
 }
@@ -38,6 +45,7 @@ function mocha(home) {
   let running = false;
   prototype.emit = function (event, test) {
     if (event === 'start' || event === 'end') running = event === 'start';
+    if (event === 'start') leave();
     if (statuses[event] && test && test.type !== 'hook' && test.titlePath) {
       const titles = test.titlePath();
       tests.push({ ancestorTitles: titles.slice(0, -1), title: titles[titles.length - 1], status: statuses[event] });
@@ -61,17 +69,16 @@ const runners = [
   [/^(.*\/mocha)\/(?:bin\/_?mocha|lib\/cli\/cli)(?:\.c?js)?$/, mocha],
 ];
 
-// A runner that a test starts is that test's business.
-const nested = process.env.LOOPGATE_RUNNER === __dirname || process.env.NODE_TEST_CONTEXT;
-
 try {
-  const program = fs.realpathSync(process.argv[1]);
-  const [pattern, ask] = runners.find(([pattern]) => pattern.test(program));
-  if (!nested && require('worker_threads').isMainThread) {
+  if (process.env.NODE_TEST_CONTEXT) {
+    leave();
+  } else if (require('worker_threads').isMainThread) {
+    const program = fs.realpathSync(process.argv[1]);
+    const [pattern, ask] = runners.find(([pattern]) => pattern.test(program));
     fs.accessSync(__dirname, fs.constants.W_OK);
     ask(pattern.exec(program)[1]);
-    // Mocha starts itself again when it is given flags for Node.
-    if (ask !== mocha) process.env.LOOPGATE_RUNNER = __dirname;
+    // Mocha starts itself again when it is given flags for Node, so it leaves later.
+    if (ask !== mocha) leave();
   }
 } catch {
   // Not a test runner, or one that cannot be asked.

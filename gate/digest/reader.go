@@ -8,6 +8,7 @@
 package digest
 
 import (
+	"slices"
 	"strings"
 
 	"loopgate/state"
@@ -35,9 +36,10 @@ type Reader struct {
 	partial  []byte
 	repeated string
 	repeats  int
-	recent   recent
-	parsers  []parser
-	holder   parser
+
+	streams  []*stream // the command's own, then those of its tasks
+	labelled map[string]*stream
+	tasks    bool // a workspace tool has announced them
 	generic  generic
 	tallies  []*tally
 }
@@ -45,12 +47,11 @@ type Reader struct {
 // New returns a Reader for a command that ran in the folder root, "" if unknown.
 // Paths below root become relative.
 func New(root string) *Reader {
-	r := &Reader{}
+	r := &Reader{labelled: map[string]*stream{}}
 	if root = strings.TrimRight(root, "/"); strings.HasPrefix(root, "/") {
 		r.root = root + "/"
 	}
-	r.generic.recent = &r.recent
-	r.parsers = parsers(r.root, &r.recent)
+	r.streams = []*stream{newStream(r.root)}
 	return r
 }
 
@@ -103,36 +104,13 @@ func (r *Reader) offer(raw string) {
 	} else if r.repeats++; r.repeats > maxRepeats {
 		return
 	}
-	l := newLine(clean(raw, r.root))
-	if !r.parse(l) {
+	s, text := r.route(clean(raw, r.root))
+	l := newLine(text)
+	if !s.parse(l) {
 		r.generic.read(l)
 	}
-	r.recent.add(l.text)
-}
-
-func (r *Reader) parse(l line) bool {
-	first := r.holder
-	r.holder = nil
-	if first != nil && r.try(first, l) {
-		return true
-	}
-	if l.text == "" {
-		return false
-	}
-	for _, p := range r.parsers {
-		if p != first && r.try(p, l) {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *Reader) try(p parser, l line) bool {
-	result := p.read(l)
-	if result == held {
-		r.holder = p
-	}
-	return result != unread
+	s.recent.add(l.text)
+	r.generic.recent.add(l.text)
 }
 
 // Finish ends the stream and digests it, given the command's exit status.
@@ -146,10 +124,21 @@ func (r *Reader) close() {
 	if len(r.partial) > 0 {
 		r.flush()
 	}
-	for _, p := range r.parsers {
-		if t := p.end(); t.runner != "" {
-			r.tallies = append(r.tallies, t)
+	for _, s := range r.streams {
+		for _, p := range s.parsers {
+			if t := p.end(); t.runner != "" {
+				r.tallyOf(t.runner, t.static).take(t, "")
+			}
 		}
+		s.parsers, s.holder = nil, nil
 	}
-	r.parsers, r.holder = nil, nil
+}
+
+// tallyOf returns what a tool's text came to, which is nothing if it was not recognised.
+func (r *Reader) tallyOf(runner string, static bool) *tally {
+	if i := slices.IndexFunc(r.tallies, func(t *tally) bool { return t.runner == runner && t.static == static }); i >= 0 {
+		return r.tallies[i]
+	}
+	r.tallies = append(r.tallies, &tally{runner: runner, static: static})
+	return r.tallies[len(r.tallies)-1]
 }

@@ -37,17 +37,48 @@ func shapeOf(text string) (m mark, name string) {
 	if m == unmarked {
 		return unmarked, ""
 	}
-	name = untimed(strings.TrimSpace(name))
-	if n := digits(name); name == "" || name[0] == '(' || n > 0 && (n == len(name) || startsWith(name[n:], " test", " of ", "/", " check", " passed", " failed")) {
+	if name = untimed(strings.TrimSpace(name)); name == "" || isCount(name) {
 		return unmarked, ""
 	}
-	// A message follows a colon, and must not be part of the name in either case.
-	for _, separator := range []string{": ", " - ", " — ", " (", " # "} {
-		if before, _, found := strings.Cut(name, separator); found && before != "" {
-			name = before
+	if last := strings.LastIndexByte(name, ' '); last > 0 && isDuration(name[last+1:]) && (m == markPass || !strings.Contains(name, ": ")) {
+		name = strings.TrimSuffix(name[:last], " in")
+	}
+	if m != markPass {
+		name = withoutMessage(name, startsWith(text, "FAIL ", "FAILED ", "SKIP "))
+	}
+	name, _, _ = strings.Cut(name, " # ")
+	return m, strings.TrimSuffix(name, ":")
+}
+
+// isCount reports what follows a mark in a summary, as in "✓ 34 modules transformed".
+func isCount(text string) bool {
+	n := digits(text)
+	return text[0] == '(' || text[0] == '|' || n == len(text) ||
+		n > 0 && startsWith(text[n:], " test", " of ", "/", " check", " passed", " failed", " module", " file", " problem", " error", " warning")
+}
+
+// withoutMessage cuts a failed test's name where its message starts: at the
+// first part that gives values, an error or a place. In "FAIL x: …" a colon is enough.
+func withoutMessage(text string, colon bool) string {
+	last := len(text)
+	for i := 1; i < len(text); i++ {
+		if text[i] != ' ' && text[i] != ':' {
+			continue
+		}
+		rest, found := cutAny(text[i:], ": ", " - ", " — ", " (")
+		if !found {
+			continue
+		}
+		part, _, _ := strings.Cut(rest, ": ")
+		part, _, _ = strings.Cut(part, " - ")
+		if _, placed := findPlace(part); placed || toneOf(part) >= comparing || strings.HasSuffix(part, "Error") {
+			return text[:i]
+		}
+		if colon && text[i] == ':' {
+			last = i
 		}
 	}
-	return m, strings.TrimSuffix(name, ":")
+	return text[:last]
 }
 
 // ownShape reads the lines of CTest, "1/2 Test #1: x ... Passed", and Minitest, "x = 0.00 s = .".

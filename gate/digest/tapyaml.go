@@ -35,7 +35,8 @@ func (y *tapYAML) read(l line, p *tapPoint) {
 
 func (y *tapYAML) field(f *failure, value string, top bool) {
 	switch y.key {
-	case "duration_ms", "type", "code", "operator", "source", "signal", "exitCode", "compare", "generatedMessage", "tapCaught":
+	case "duration_ms", "type", "code", "operator", "source", "signal", "exitCode", "compare", "generatedMessage", "tapCaught",
+		"stdio", "cwd", "externalID", "command", "args", "env", "jobId":
 	case "failureType":
 		f.parent = value == "'subtestsFailed'"
 		f.broken = value == "'hookFailed'"

@@ -35,7 +35,7 @@ func (r *Reader) merge(exit int) (all *tally, tested bool) {
 	tested = slices.ContainsFunc(r.tallies, func(t *tally) bool { return !t.static })
 	for _, t := range r.tallies {
 		// Beside passing tests, what looks like a finding is something that a test printed.
-		if t.static && exit == 0 && tested {
+		if t.static && exit == 0 && (tested || r.generic.tests.passed.count > 0) {
 			continue
 		}
 		if all.runner == "" && t.runner != unlisted {

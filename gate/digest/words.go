@@ -26,7 +26,7 @@ var tellingWords = []word{
 	{"no module", alarming, true}, {"no rule", alarming, true}, {"unknown", alarming, true}, {"unrecognized", alarming, true}, {"killed", alarming, true},
 	{"assert", comparing, false}, {"expect", comparing, false}, {"actual", comparing, false},
 	{"want", comparing, false}, {"got", comparing, true}, {"received", comparing, true},
-	{"mismatch", comparing, false}, {"differ", comparing, false}, {"but was", comparing, true},
+	{"mismatch", comparing, false}, {"differ", comparing, false}, {"diff in", comparing, true}, {"but was", comparing, true},
 	{"equal", comparing, false}, {"should be", comparing, true}, {"instead of", comparing, true},
 	{"失败", alarming, false}, {"错误", alarming, false}, {"期望", comparing, false}, {"实际", comparing, false},
 }
