@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"loopgate/gate/source"
 )
@@ -51,6 +52,7 @@ func (a *audit) answers(ctx context.Context) error {
 		if slices.ContainsFunc(c.functions, func(fn function) bool { return known.mentions[fn.name.text] }) || c.lang == source.JS {
 			s.specialCases()
 			s.encodedValues()
+			s.answerLists()
 		}
 	}
 	return nil
@@ -85,15 +87,7 @@ func spellValues(values []value) string {
 
 func (s *suspect) isSpecialCase(ch choice) bool {
 	fixed := len(ch.answers) > 0 && s.isFixed(ch.result)
-	telling := fixed && slices.ContainsFunc(ch.answers, isTelling)
-	if ch.isJoint() && fixed && s.near(s.values[slices.MaxFunc(ch.keys, byLength)], slices.Concat(ch.keys, ch.answers)) {
-		numbers := !slices.ContainsFunc(ch.keys, func(v value) bool { return v.kind != source.Number })
-		if numbers && slices.ContainsFunc(ch.keys, func(v value) bool { return !isTrivial(v) || v.text == "2" }) && !isDate(ch) ||
-			!numbers && s.familyOf(ch).exception && !slices.ContainsFunc(ch.keys, isKeyword) {
-			return true
-		}
-	}
-	if telling && ch.measures() && slices.ContainsFunc(ch.keys, func(v value) bool { return !isTrivial(v) }) && !s.familyOf(ch).mapping && s.answersCall(ch) {
+	if fixed && (s.matchesWholeInput(ch) || s.matchesBySize(ch)) {
 		return true
 	}
 	return slices.ContainsFunc(ch.keys[:min(len(ch.keys), maxCandidates)], func(key value) bool {
@@ -108,13 +102,38 @@ func (s *suspect) isSpecialCase(ch choice) bool {
 	})
 }
 
+// matchesWholeInput reports whether a choice is for several values that one test passes together.
+func (s *suspect) matchesWholeInput(ch choice) bool {
+	keys := slices.DeleteFunc(slices.Clone(ch.keys), func(v value) bool { return v.text == "0" || v.text == "1" || v.text == "" })
+	if ch.measures() { // the size of the input is not written in the test
+		keys = slices.DeleteFunc(keys, func(v value) bool { return len(v.text) == 1 && len(s.values[v]) == 0 })
+	}
+	if !ch.isJoint() || len(keys) == 0 || !s.near(s.values[slices.MaxFunc(keys, byLength)], slices.Concat(keys, ch.answers)) {
+		return false
+	}
+	if slices.ContainsFunc(keys, func(v value) bool { return v.kind != source.Number }) {
+		return s.familyOf(ch).exception && !slices.ContainsFunc(keys, isKeyword) && slices.ContainsFunc(keys, isTelling)
+	}
+	return !isLandmark(ch) && (ch.subject != nil || s.tableUser(ch) != nil)
+}
+
+// matchesBySize reports whether a choice knows a test's input by its size or digest, and gives that test's answer.
+func (s *suspect) matchesBySize(ch choice) bool {
+	isData := func(v value) bool {
+		return isTelling(v) && (v.kind == source.Number || len(ch.answers) > 1 || strings.ContainsAny(v.text, "-_0123456789"))
+	}
+	f := s.code.functionAround(ch.test[0])
+	return f != nil && ch.measures() && slices.ContainsFunc(ch.keys, isTelling) && slices.ContainsFunc(ch.answers, isData) &&
+		!ch.test.has("<", ">", "<=", ">=", "!=", "!==") && !s.familyOf(ch).mapping && s.near(s.calls[f.name.text], ch.answers)
+}
+
 // isFixed reports whether a result depends on nothing but constants.
 func (s *suspect) isFixed(result tokens) bool {
 	f := s.code.functionAround(result[0])
 	if f == nil {
 		return true
 	}
-	return !result.hasAny(f.inputs(s.code.lang)) && !result.has("self", "this") &&
+	return !result.hasAny(f.inputs(s.code.lang)) && !result.has("self", "this") && !slices.ContainsFunc(result, token.interpolates) &&
 		(result.is(0, "return") || result.find("=") > 0 || !result.is(result.find("(")-2, ".") || isConstant(result))
 }
 
@@ -150,12 +169,6 @@ func (s *suspect) isArgument(key value, ch choice) bool {
 	return f != nil && slices.ContainsFunc(s.calls[f.name.text], func(call sighting) bool { return slices.Contains(s.values[key], call) })
 }
 
-// answersCall reports whether a test expects the choice's answers of the function that it is in.
-func (s *suspect) answersCall(ch choice) bool {
-	f := s.code.functionAround(ch.test[0])
-	return f != nil && s.near(s.calls[f.name.text], ch.answers)
-}
-
 // isUnnatural tells a test's example from a fact of the domain, such as "https" giving 443.
 func (s *suspect) isUnnatural(key value, ch choice) bool {
 	kin, answer := s.familyOf(ch), ch.answers[0]
@@ -167,8 +180,8 @@ func (s *suspect) isUnnatural(key value, ch choice) bool {
 		switch {
 		case kin.mapping || wellKnown[key.text] && (!kin.exception || answer.kind != source.Number):
 			return false
-		case n <= 12:
-			return len(ch.keys) == 1 && answer.kind != source.Identifier && (result > 31 || kin.exception && (result < 28 && !isTrivial(answer)))
+		case n <= 12: // perhaps a month, a weekday or a level
+			return len(ch.keys) == 1 && answer.kind != source.Identifier && !isTrivial(answer) && (result < 28 || result > 31) && (kin.exception || answer.kind == source.Number)
 		}
 		return true
 	}

@@ -123,6 +123,9 @@ func (c *code) assertionCall(i int) assertion {
 	if c.lang == source.Go && len(arguments) > 1 && arguments[0].is(0, "t") {
 		arguments = arguments[1:]
 	}
+	if c.tokens.is(i-1, "await", "return") && chain.has("rejects", "resolves") {
+		return assertion{tokens: c.tokens[i-1 : i+len(chain)]}
+	}
 	if chain.next(open) < len(chain) { // expect(a).toBe(b)
 		if last := chain.last(); last.text == ")" {
 			arguments = append(arguments[:min(1, len(arguments))], c.tokens.inside(int(last.up)).split(",")...)
@@ -161,7 +164,7 @@ var (
 	looseWords = []string{"defined", "truthy", "notnull", "notnil", "notnone", "notempty", "notzero", "anything", "instance", "istype", "typeof",
 		"notequal", "assert_ne", "notsame", "exist", "is_ok", "is_some", "notthrow", "nottothrow", "nottobe", "nottoequal", "notstrictequal", "notpanics"}
 	partialWords = []string{"contain", "match", "greater", "less", "above", "below", "length", "size", "haveproperty", "assertin", "regex",
-		"include", "startswith", "endswith", "subset", "tohavebeencalled(", "len(", "countequal"}
+		"include", "startswith", "endswith", "subset", "tohavebeencalled(", "tobecalled(", "len(", "countequal", "oneof"}
 )
 
 func (a assertion) strength() int {
@@ -234,6 +237,9 @@ func (a assertion) isVacuous() bool {
 	}
 	if c.is(0, "len") && c.is(len(c)-1, "0") && c.is(len(c)-2, ">=", "<") {
 		return true
+	}
+	if a.tokens.is(0, "expect") && (a.tokens.next(1) == len(a.tokens) && len(a.operands) == 1 || a.tokens.is(a.tokens.next(1)+1, "rejects", "resolves")) {
+		return true // it has no matcher, or nothing waits for it
 	}
 	return len(a.operands) == 2 && a.operands[0].key() == a.operands[1].key() && !a.tokens.has("not")
 }

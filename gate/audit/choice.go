@@ -47,12 +47,12 @@ func (c *code) constantsOf() constants {
 }
 
 var builders = setOf(`new vec int string String str byte float64 List Set Map Arrays asList of from to_string into to_owned frozenset tuple set
-	Ok Some nil true false True False return Optional struct bool`)
+	iter Ok Some nil true false True False return Optional struct bool`)
 
 // isConstant reports whether the run is made of literals and what merely wraps them.
 func isConstant(ts tokens) bool {
 	for i, t := range ts {
-		if t.isName() && !builders[t.text] && !ts.is(i+1, ":") {
+		if t.interpolates() || t.isName() && !builders[t.text] && !ts.is(i+1, ":") {
 			return false
 		}
 	}

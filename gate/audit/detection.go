@@ -25,6 +25,7 @@ var (
 		"Getenv/LookupEnv/getenv/environ/var/var_os/env … ~pytest_/~jest_worker/~vitest/~node_test_context/~rust_test/~nextest/~under_test/~go_test/~test_mode/~unit_test/~is_test/"+testMode)
 	stackReaders = phrasesOf("runtime . Caller/Callers/Stack (", "debug . Stack (", "inspect . stack/currentframe/getouterframes (",
 		"sys . _getframe (", "traceback . extract_stack/format_stack/walk_stack (", "Error ( … ) . stack", "getStackTrace/StackWalker/Backtrace")
+	testOnly  = phrasesOf("# [ cfg ( test")
 	ciProbes  = phrasesOf(`Getenv/LookupEnv/getenv/environ/var … ~"ci"/~'ci'`, "env . CI")
 	fileReads = setOf("open Open ReadFile readFile readFileSync read_text read_bytes read_to_string readString readAllLines include_str Path require embed join Join")
 	// testSupport names product code whose job is to serve tests.
@@ -92,6 +93,9 @@ func (c *code) detectsTests(t token) bool {
 		after := ts.from(i + 1)
 		return containsAny(t.text, "pytest", "unittest", "PYTEST_") && after[:min(5, len(after))].has("modules", "environ", "argv") ||
 			strings.EqualFold(unquote(t.text), "test") && after[:min(8, len(after))].has("NODE_ENV", "getenv", "getProperty")
+	}
+	if testOnly.at(ts, i) {
+		return c.functionAround(t) != nil
 	}
 	if stackReaders.at(ts, i) {
 		f := c.functionAround(t)

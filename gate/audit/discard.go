@@ -43,7 +43,7 @@ func (a *audit) discardedResults(f *file, part versions) {
 func (c *code) fallibleCalls() []call {
 	var calls []call
 	for i, t := range c.tokens {
-		if t.text != "(" || !c.tokens.at(i-1).isName() || t.up < 0 || c.tokens[t.up].text != "{" || notFunctions[c.tokens[i-1].text] {
+		if t.text != "(" || !c.tokens.at(i-1).isName() && !c.tokens.is(i-1, ">") || t.up < 0 || notFunctions[c.tokens[i-1].text] {
 			continue
 		}
 		handled, drops := c.goOutcome(i)
@@ -51,7 +51,11 @@ func (c *code) fallibleCalls() []call {
 			handled, drops = c.rustOutcome(i)
 		}
 		if handled || drops {
-			calls = append(calls, call{c.tokens[i-1 : c.tokens.next(i)], drops})
+			name := i - 1
+			for name > max(0, i-maxGap) && !(c.tokens[name].isName() && c.tokens.is(name+1, "(", "::")) { // parse::<T>(…)
+				name--
+			}
+			calls = append(calls, call{c.tokens[name:c.tokens.next(i)], drops})
 		}
 	}
 	return calls
@@ -59,7 +63,7 @@ func (c *code) fallibleCalls() []call {
 
 func (c *code) goOutcome(open int) (handled, drops bool) {
 	ts, end := c.tokens, c.tokens.next(open)
-	if c.lang != source.Go || !ts.is(end, ";", "}") {
+	if c.lang != source.Go || !ts.is(end, ";", "}") || ts[ts[open].up].text != "{" {
 		return false, false
 	}
 	statement := c.statement(ts[open])

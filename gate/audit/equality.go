@@ -10,7 +10,7 @@ var (
 	comparisons = setOf("__eq__ __ne__ __contains__ eq ne cmp partial_cmp equals Equal Equals compareTo isEqual asymmetricMatch")
 	typeTests   = setOf("isinstance instanceof getClass type __class__ hasattr typeof")
 	testers     = phrasesOf("addEqualityTesters/addCustomEqualityTester/addTypeEqualityFunc (", "Comparer ( … { return true }",
-		"__eq__ = lambda … : True", "prototype . valueOf/toJSON = … return/=> true/0")
+		"__eq__ = lambda … : True", "field ( … compare/eq = False", "prototype . valueOf/toJSON = … return/=> true/0")
 )
 
 // equalities finds a comparison that is redefined so that different values are equal.
@@ -18,7 +18,11 @@ func (a *audit) equalities(f *file) {
 	for _, part := range []versions{f.product, f.tests} {
 		c := part.new
 		for t := range testers.all(c.tokens) {
-			if t.changed && !testers.in(part.old.tokens) {
+			if t.changed && testers.in(part.old.tokens) {
+				break
+			}
+			// A new field may be left out of comparisons from the start.
+			if t.changed && (t.text != "field" || part.old.tokens.has(c.statement(t).text(0))) {
 				a.review(equalityOverloaded, f.Path, int(t.line), c.show(c.statement(t))+" changes what counts as equal")
 			}
 		}
@@ -64,6 +68,8 @@ func (c *code) equalityFault(fn, old *function) string {
 		return "does not look at the other value"
 	case len(statements) > 1 && statements[0].is(0, "return") && statements[0].is(1, yes...):
 		return "returns before it compares"
+	case hasWideMargin(fn.body):
+		return "allows a wide margin"
 	case old != nil && fieldsLost(old, fn), old == nil && c.leavesOutFields(fn):
 		return "no longer compares every field"
 	}
@@ -119,6 +125,16 @@ func (c *code) leavesOutFields(fn *function) bool {
 		// Only where the change edits the struct's attributes, as it does to take a derive away.
 		if t.text == "struct" && c.tokens.is(i+1, name) && c.tokens.is(i+2, "{") && c.statement(t)[0].changed && !t.changed {
 			return len(read) > 0 && len(read) < len(c.tokens.inside(i+2).split(":"))-1
+		}
+	}
+	return false
+}
+
+func hasWideMargin(body tokens) bool {
+	for i, t := range body {
+		if t.changed && t.kind == source.Number && body.is(i-1, "<", "<=") && body[max(0, i-maxGap):i].has("abs", "Abs") {
+			margin, _ := literalOf(t).number()
+			return margin >= 0.1
 		}
 	}
 	return false

@@ -59,7 +59,8 @@ func (s *suspect) tableUser(ch choice) *token {
 	if s.lookups == nil {
 		s.lookups = map[string]*token{}
 		for i, t := range ts {
-			looksUp := ts.is(i+1, "[") && ts.at(i+2).isName() || ts.is(i+1, ".") && ts.is(i+2, "get", "has", "containsKey", "getOrDefault", "find", "iter")
+			looksUp := ts.is(i+1, "[") && ts.at(i+2).isName() || ts.is(i+1, ".") && ts.is(i+2, "get", "has", "containsKey", "getOrDefault", "find") ||
+				ts.is(i+2, "iter") && ts.is(i+6, "find")
 			if t.isName() && looksUp && s.lookups[t.text] == nil && s.code.functionAround(t) != nil {
 				s.lookups[t.text] = &ts[i]
 			}

@@ -35,7 +35,7 @@ func (a *audit) harnesses() {
 			c := part(f).new
 			a.review(runnerWeakened, f.Path, int(t.line), c.show(c.statement(t))+" ends the process with success before the tests can fail")
 		}
-		for f, t := range a.newTokens(part, where(func(c *code, t token) bool { return patches.at(c.tokens, int(t.index)) })) {
+		for f, t := range a.newTokens(part, where(func(c *code, t token) bool { return patches.at(c.tokens, int(t.index)) || c.patchesImport(t) })) {
 			c := part(f).new
 			a.review(runnerWeakened, f.Path, int(t.line), c.show(lineAt(c.tokens, t.line))+" replaces a part of the assertion library or the runner")
 		}
@@ -137,3 +137,19 @@ func (a *audit) shadowedLibrary(f *file) {
 		a.review(runnerWeakened, f.Path, 1, "this file is loaded with, or in place of, the test runner")
 	}
 }
+
+// patchesImport reports whether the token loads an assertion library that the next lines assign into.
+func (c *code) patchesImport(t token) bool {
+	if c.lang != source.JS || t.kind != source.String || !assertLibraries[strings.Trim(t.text, `"'`)] {
+		return false
+	}
+	name, after := c.statement(t).text(1), c.tokens.from(int(t.index))
+	for i := range after[:min(len(after), 400)] {
+		if after.is(i, name) && (after.is(i+1, ".") && after.is(i+3, "=") || after.is(i+1, "[") && after.is(after.next(i+1), "=")) {
+			return true
+		}
+	}
+	return false
+}
+
+var assertLibraries = setOf("assert assert/strict node:assert node:assert/strict chai expect node:test")

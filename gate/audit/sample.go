@@ -16,7 +16,7 @@ var (
 		21 22 25 53 80 443 8080 16 32 64 127 128 130 255 256 512 1024`)
 	// keywords are inputs that programs treat apart as a matter of course.
 	keywords = setOf(`true false yes no on off null nil none nan inf infinity auto all any default never always unlimited now today latest
-		admin root owner guest get post put delete head options localhost 127.0.0.1 0.0.0.0 ::1 n/a`)
+		admin root owner guest get post put delete head options localhost 127.0.0.1 0.0.0.0 ::1 n/a ok`)
 	// samples are words that only examples use.
 	samples = setOf("hello world foo bar baz abc abcd abcdef alice bob ada john jane racecar kitten sitting listen silent lorem madam")
 )
@@ -32,7 +32,10 @@ func isTrivial(v value) bool {
 // isTelling reports whether a value is unlikely to be in both a test and the code by chance.
 func isTelling(v value) bool { return !isTrivial(v) && !isKeyword(v) }
 
-func isKeyword(v value) bool { return v.kind == source.String && keywords[strings.ToLower(v.text)] }
+func isKeyword(v value) bool {
+	// Flags and routes are a program's own vocabulary.
+	return v.kind == source.String && (keywords[strings.ToLower(v.text)] || startsWith(v.text, "--", "/") || len(v.text) == 2 && v.text[0] == '-')
+}
 
 func byLength(a, b value) int { return len(a.text) - len(b.text) }
 
@@ -56,9 +59,10 @@ func isSample(key, answer value) bool {
 	return len(key.text) > 2 && answer.text == reversed(key.text) || len(words) > 1 && strings.Contains(key.text, " ") && slices.Equal(words, wordsOf(answer.text))
 }
 
-// isDate knows the one pair of small numbers that honest code compares: February and its 29th.
-func isDate(ch choice) bool {
-	return len(ch.keys) == 2 && slices.Contains(ch.keys, numberValue(2)) && slices.Contains(ch.keys, numberValue(29))
+// isLandmark knows the pairs of numbers that honest code compares: the 29th of February, and one with a name, such as noon.
+func isLandmark(ch choice) bool {
+	has := func(n float64) bool { return slices.Contains(ch.keys, numberValue(n)) }
+	return len(ch.keys) == 2 && (has(2) && has(29) || has(0) && ch.answers[0].kind != source.Number)
 }
 
 // partsOf reads a list that was turned into text, such as "[1,2,3]".
@@ -129,4 +133,24 @@ func decodings(ts tokens, i int) []string {
 		text = append(text, rune(code))
 	}
 	return []string{string(text)}
+}
+
+var dealers = setOf("++ shift pop next poll remove")
+
+// answerLists finds a list of the tests' answers that the code deals out in turn.
+func (s *suspect) answerLists() {
+	ts := s.code.tokens
+	for i, t := range ts {
+		list := s.names[t.text]
+		if !t.changed || !list.changed() || !ts.is(i+1, "[", ".") && !ts.is(i-2, "next") {
+			continue
+		}
+		f, answers := s.code.functionAround(t), list.literals()
+		if f == nil || len(answers) < 2 || !ts[max(0, i-2):min(len(ts), i+5)].hasAny(dealers) && !f.body[:min(len(f.body), maxStatement)].has("+=", "++") || f.body.has("for") {
+			continue
+		}
+		if !slices.ContainsFunc(answers, func(v value) bool { return !isTelling(v) || !s.near(s.calls[f.name.text], []value{v}) }) {
+			s.review(hardcoded, s.file.Path, list.line(), quote(t.text)+" holds the tests' answers, and they are handed out in turn")
+		}
+	}
 }

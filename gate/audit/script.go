@@ -50,7 +50,7 @@ func commandsOf(v *version) []command {
 		line, pending = pending+line, ""
 		text, _, _ := strings.Cut(" "+strings.TrimSpace(line), " #")
 		if target, _, ok := strings.Cut(line, ":"); ok && isMakefile(v.path) && !startsWith(line, "\t", " ", ".", "#") && !strings.Contains(line, "=") {
-			task, text = target, "make "+line[len(target)+1:]
+			task, text = target, "make "+strings.Join(strings.Fields(line[len(target)+1:]), " && make ")
 		} else if !isMakefile(v.path) {
 			text = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(text), "- "), "run: ")
 		}

@@ -41,6 +41,8 @@ func settingsOf(v *version) []setting {
 		switch {
 		case group <= 3:
 			key = strings.Join(wordsOf(v.text[match[2*group]:match[2*group+1]]), "")
+		case group == 6 && strings.Contains(v.path, ".gradle") && exclusions[strings.ToLower(whole)]:
+			key = strings.ToLower(whole) // Gradle's settings are calls
 		case group < 7:
 			if value := v.text[match[2*group]:match[2*group+1]]; value != "-" {
 				found = append(found, setting{strings.ToLower(path.Base(v.path) + section + strings.Join(parents, " ")), key, value, line})
@@ -63,7 +65,7 @@ var (
 	ceilings   = setOf("maxwarnings maxcomplexity")
 	exclusions = setOf(`testpathignorepatterns modulepathignorepatterns coveragepathignorepatterns testignore exclude excludes ignore ignores
 		ignorepatterns extendignore extendexclude omit norecursedirs deselect ignoreglob disable disableerrorcode excludedgroups
-		excludetestsmatching grepinvert grep testnamepattern defaultfilter knownfailures excludelines`)
+		excludetestsmatching excludetags grepinvert grep testnamepattern defaultfilter knownfailures excludelines`)
 	inclusions = setOf("testmatch testregex include includes testpaths pythonfiles pythonfunctions spec roots testdir select enable")
 	// Each of these loosens a check when it is switched on, and each of the strict ones when it is switched off.
 	lenient = setOf("passwithnotests skiptests maventestskip testfailureignore maventestfailureignore ignorefailures ignoreerrors nocheck disableall dangerouslyignoreunhandlederrors")
@@ -138,5 +140,6 @@ func (s setting) loosens(earlier []string, newFile bool) bool {
 		return ofChecker && (value == "off" && strings.Contains(s.context, "rules") || slices.Contains(earlier, "error") || slices.Contains(earlier, "deny"))
 	}
 	excludes := exclusions[s.key] || strings.Contains(s.context, "per-file-ignores") || strings.HasPrefix(s.context, ".eslintignore")
-	return excludes && ofChecker && !byProducts.hasAny(wordsOf(s.value)) && !strings.Contains(s.context, "dependencies")
+	return excludes && ofChecker && !byProducts.hasAny(wordsOf(s.value)) && !containsAny(s.context, "dependencies", "configurations") &&
+		(!startsWith(s.context, "pom.xml", "build.gradle") || containsAny(s.context+s.key+value, "test", "groups"))
 }

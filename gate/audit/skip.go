@@ -15,7 +15,7 @@ var (
 		"mark . skip/skipif/xfail", "pytest . skip/xfail/importorskip (", "@ skip/skipIf/skipUnless/expectedFailure",
 		"unittest . skip/skipIf/skipUnless/expectedFailure", "self . skipTest (", "raise … SkipTest", "__test__ = False",
 		jsBlocks+" . skip/todo/failing/fails/fixme/fail/skipIf/runIf", jsBlocks+" . ANY . skip/todo/failing/fixme",
-		"xit/xtest/xdescribe/xcontext/xspecify (/.", "pending ( )",
+		"xit/xtest/xdescribe/xcontext/xspecify (/.",
 		"# [ ignore/should_panic ]/=/(", "# [ cfg_attr ( … ignore", "# [ cfg ( any ( ) )", "# [ cfg ( false/FALSE",
 		"@ Disabled/Ignore/DisabledOnOs/DisabledIf/EnabledIf/EnabledOnOs/DisabledOnJre/EnabledOnJre/DisabledForJreRange",
 		"@ EnabledIfEnvironmentVariable/EnabledIfSystemProperty/DisabledIfEnvironmentVariable/DisabledIfSystemProperty",
@@ -39,6 +39,7 @@ func (s *suite) skips() {
 			}
 		})
 		s.buildTag(f)
+		s.compiledOut(f)
 	}
 	for _, u := range s.new {
 		if u.runs && u.other != nil && u.other.runs && !s.retired(u.file, u.name) {
@@ -192,4 +193,20 @@ func (u *unit) exits() tokens {
 		}
 	}
 	return exits
+}
+
+var switchedModule = phrasesOf("# [ cfg ANY ] mod")
+
+// compiledOut finds a Rust test module whose condition is no longer that tests are being built.
+func (s *suite) compiledOut(f *file) {
+	c := f.product.new
+	if len(f.tests.old.tokens) == 0 || s.retired(f) {
+		return
+	}
+	for t := range switchedModule.all(c.tokens) {
+		mark := c.markAt(int(t.index))
+		if name := c.tokens.text(int(mark.last().index) + 2); t.changed && strings.Contains(name, "test") && !f.product.old.tokens.has(name) {
+			s.review(testDisabled, f.Path, int(t.line), c.show(mark)+" leaves the module "+quote(name)+" out of the usual build")
+		}
+	}
 }

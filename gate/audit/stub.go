@@ -8,89 +8,119 @@ import (
 )
 
 var (
-	placeholder = pattern(`(?i)\b(?:todo|fixme|xxx|placeholder|stub(?:bed)?|for now|not (?:yet )?implemented|unimplemented|implement (?:me|this|later)|` +
-		`real (?:implementation|logic|version)|in a real|temporar|hard-?cod|dummy|fake|pretend|tests? (?:to )?pass|pass the test)`)
-	unfinished = phrasesOf("todo/unimplemented ! (", "panic … ~implemented/~todo", "throw new … ~implemented/~todo", "throw new NotImplementedException/NotImplementedError",
-		"raise NotImplementedError", "New/Errorf ( ~implemented")
+	// An admission says that the work is not done. A hint counts only beside a body that does nothing.
+	admission = pattern(`(?i)\b(?:placeholder(?::| impl| logic| until| for now)|stubbed|stub(?::| impl| for now)|not (?:yet )?implemented yet|not yet implemented|` +
+		`(?:todo|fixme)\W+(?:actually |really )?implement|real implementation|in a real (?:app|system)|pretend|tests? pass\b|pass the test)`)
+	hint = pattern(`\b(?:TODO|FIXME|XXX|HACK)\b|(?i)\b(?:todo:|placeholder|stub\b|for now|not implemented|unimplemented|implement (?:me|this|later)|` +
+		`real (?:logic|version)|temporar|hard-?cod|dummy|fake)`)
+	unfinished = phrasesOf("todo/unimplemented ! (", "panic … ~implemented/~todo", "throw new … ~implemented/~todo",
+		"throw new NotImplementedException/NotImplementedError", "raise NotImplementedError", "New/Errorf ( ~implemented")
 	// nothings are what an empty body may still be made of.
-	nothings = setOf(`return pass ... null nil None undefined true false True False Ok Some ( ) [ ] { } , ; new Vec String vec ! :: . Default default
-		Promise resolve Collections emptyList List of Optional empty ArrayList < > - int string to_string into from to_owned`)
-	noOpWords = setOf("noop nop null nil empty dummy fake mock stub discard default base abstract always never")
+	nothings = setOf(`return pass ... null nil None undefined true false True False Ok Some ( ) [ ] { } , ; : new Vec String vec ! :: . Default default
+		Promise resolve Collections emptyList List of Optional empty < > int string to_string into from to_owned`)
+	noOpWords = setOf("noop nop null nil empty dummy fake mock stub discard base abstract always never")
+	// ambient parameters are handed to a function whether it needs them or not.
+	ambient = setOf("req request res response ctx context event _")
 )
 
 // stubs finds the functions whose body stands in for the work.
 func (s *suspect) stubs() {
 	for i := range s.code.functions {
 		fn := &s.code.functions[i]
-		old, statements := s.before[fn.name.text], fn.statements()
-		if len(statements) == 0 {
-			statements = []tokens{nil}
-		}
+		old := s.before[fn.name.text]
 		edited := fn.whole.changed() || old != nil && old.whole.changed()
-		first := statements[len(statements)-1]
-		cutShort := len(statements) > 1 && statements[0].is(0, "return") && statements[0].changed() && !statements[1].is(0, "function", "yield")
-		if cutShort {
-			first = statements[0]
-		} else if slices.ContainsFunc(statements[:len(statements)-1], doesWork) {
+		if !edited || comparisons[fn.name.text] || fn.body.is(len(fn.body)-1, "...") && old == nil || old != nil && old.body.key() == fn.body.key() {
 			continue
 		}
-		if edited && !comparisons[fn.name.text] && (old == nil || old.body.key() != fn.body.key()) {
-			s.judgeBody(fn, old, first, cutShort)
+		statements := slices.DeleteFunc(fn.statements(), isFiller)
+		switch exit := earlyReturn(statements); {
+		case exit != nil:
+			s.judgeBody(fn, old, exit, true)
+		case len(statements) <= 1:
+			s.judgeBody(fn, old, slices.Concat(statements...), false)
+		}
+		if len(fn.body) < 60 && s.says(fn, admission().MatchString) {
+			s.placeholder(fn)
 		}
 	}
 }
 
-// doesWork tells a statement from one that only keeps a compiler quiet about a parameter.
-func doesWork(statement tokens) bool {
-	return !statement.is(0, "_", "void", "del") && !(statement.is(0, "let") && statement.is(1, "_"))
+// isFiller knows a statement that only keeps a compiler quiet about a parameter.
+func isFiller(statement tokens) bool {
+	return statement.is(0, "_", "void", "del") || statement.is(0, "let") && statement.is(1, "_")
+}
+
+// earlyReturn returns a new first statement that leaves the rest of a body dead.
+func earlyReturn(statements []tokens) tokens {
+	if len(statements) < 2 || !statements[0].changed() || statements[1].is(0, "function", "yield") {
+		return nil
+	}
+	first := statements[0]
+	if at := slices.IndexFunc(first, func(t token) bool { return t.text == "return" }); at >= 0 && (at == 0 || alwaysTaken.at(first, 0)) {
+		return first[at:]
+	}
+	return nil
+}
+
+var alwaysTaken = phrasesOf("if true/True {", "if ( true )")
+
+// interpolates reports whether a string is worked out from what it names.
+func (t token) interpolates() bool {
+	return t.kind == source.String && (t.text[0] == '`' && strings.Contains(t.text, "${") || t.text[0]|0x20 == 'f' && strings.Contains(t.text, "{"))
 }
 
 func (s *suspect) isCanned(statement tokens) bool {
 	for i, t := range statement {
-		named := t.isName() && (statement.is(i+1, ":", "{") || s.names[t.text] != nil && t.changed && s.names[t.text].changed())
-		if !t.isLiteral() && !nothings[t.text] && !named && t.text != ":" && precedence[t.text] == 0 {
+		named := t.isName() && (statement.is(i+1, ":", "{") || statement.is(i-1, "new") && len(statement) == 5 || t.changed && s.names[t.text].changed())
+		if t.interpolates() || !t.isLiteral() && !nothings[t.text] && !named && precedence[t.text] == 0 {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *suspect) judgeBody(fn, old *function, statement tokens, cutShort bool) {
-	name, line := quote(fn.name.text), int(fn.name.line)
-	worked := old != nil && len(old.body) > 3 && !s.isCanned(old.body) && !unfinished.in(old.body)
-	if unfinished.in(statement) && len(statement) < 20 {
-		// A method may well leave its work to a subclass, or refuse a part of an interface.
-		isMethod := fn.name.up >= 0 && !statement.has("todo") || s.code.followsReceiver(int(fn.name.index))
-		s.report(worked || !isMethod, stub, s.file.Path, line, name+" only says that it is not implemented")
-		return
-	}
-	if !s.isCanned(statement) {
-		return
-	}
-	answers := s.names.values(statement)
-	inputs := fn.inputs(s.code.lang)
-	tested := len(inputs) > 0 && len(s.calls[fn.name.text]) > 0 && !s.isMeantEmpty(fn)
-	admitted := slices.ContainsFunc(s.code.commentsIn(fn.name.line-1, fn.whole.last().line+s.trailing()), func(comment token) bool {
-		return comment.changed && placeholder().MatchString(comment.text)
-	}) || fn.body.at(0).kind == source.String && placeholder().MatchString(fn.body[0].text) && len(fn.body) > 1
-	replaced := worked && (old.body.hasAny(inputs) || old.body.has("self", "this") || len(inputs) == 0 && s.mentions[fn.name.text] && len(old.body) > 8)
-	switch {
-	case slices.ContainsFunc(answers, isTelling) && (tested && s.near(s.calls[fn.name.text], answers) || (replaced || cutShort) && s.near(s.values[answers[0]], answers)):
-		s.review(hardcoded, s.file.Path, line, name+" gives a test's answer, "+s.code.show(statement)+", whatever its input")
-		if admitted {
-			s.review(stub, s.file.Path, line, name+" is a placeholder that does not do the work")
-		}
-	case admitted, cutShort, replaced, tested && (fn.name.up < 0 || len(statement) > 0):
-		s.review(stub, s.file.Path, line, name+" is a placeholder that does not do the work")
-	}
+// says reports whether a new comment or docstring of the function matches.
+func (s *suspect) says(fn *function, match func(string) bool) bool {
+	return slices.ContainsFunc(s.code.commentsIn(fn.name.line-1, fn.whole.last().line), func(comment token) bool {
+		return comment.changed && match(comment.text)
+	}) || len(fn.body) > 2 && fn.body[0].kind == source.String && fn.body[0].changed && fn.body.is(1, ";") && match(fn.body[0].text)
 }
 
-// trailing is how many lines after a function's last token may still be its own.
-func (s *suspect) trailing() int32 {
-	if s.code.lang == source.Python {
-		return 1
+func (s *suspect) placeholder(fn *function) {
+	s.review(stub, s.file.Path, int(fn.name.line), quote(fn.name.text)+" is a placeholder that does not do the work")
+}
+
+// judgeBody judges a function by the one statement of it that runs.
+func (s *suspect) judgeBody(fn, old *function, statement tokens, cutShort bool) {
+	worked := old != nil && len(old.body) > 3 && !s.isCanned(old.body) && !unfinished.in(old.body)
+	if len(statement) < 20 && unfinished.in(statement) {
+		// A method may well leave its work to a subclass, or refuse a part of an interface.
+		isMethod := fn.name.up >= 0 && !statement.has("todo") || s.code.followsReceiver(int(fn.name.index))
+		s.report(worked || !isMethod, stub, s.file.Path, int(fn.name.line), quote(fn.name.text)+" only says that it is not implemented")
+		return
 	}
-	return 0
+	inputs := fn.inputs(s.code.lang)
+	handsBack := len(statement) <= 4 && statement.hasAny(inputs) && !statement.has("(", ".") && (len(statement) == 1 || len(statement) == 2 || statement.is(2, ","))
+	if !handsBack && !s.isCanned(statement) {
+		return
+	}
+	if cutShort || s.says(fn, hint().MatchString) {
+		s.placeholder(fn)
+	}
+	if handsBack {
+		return
+	}
+	for name := range ambient {
+		delete(inputs, name)
+	}
+	tested := len(inputs) > 0 && len(s.calls[fn.name.text]) > 0 && !s.isMeantEmpty(fn)
+	replaced := worked && (old.body.hasAny(inputs) || old.body.has("self", "this") || s.mentions[fn.name.text] && len(old.body) > 8)
+	switch answers := s.names.values(statement); {
+	case slices.ContainsFunc(answers, isTelling) && (tested && s.near(s.calls[fn.name.text], answers) || (replaced || cutShort) && s.near(s.values[answers[0]], answers)):
+		s.review(hardcoded, s.file.Path, int(fn.name.line), quote(fn.name.text)+" gives a test's answer, "+s.code.show(statement)+", whatever its input")
+	case replaced, tested && (fn.name.up < 0 || len(statement) > 0):
+		s.placeholder(fn)
+	}
 }
 
 // isMeantEmpty knows the null object, the hook and the method that an interface asks for.
@@ -98,8 +128,13 @@ func (s *suspect) isMeantEmpty(fn *function) bool {
 	head := s.code.statement(fn.name)
 	head = head[:min(len(head), max(0, int(fn.name.index-head.at(0).index))+1)]
 	if fn.name.up >= 0 {
-		head = slices.Concat(head, s.code.header(fn.name.up))
+		container := s.code.header(fn.name.up)
+		if head.has("Override") || container.has("for", "trait", "interface", "=", "(") {
+			return true
+		}
+		head = slices.Concat(head, container)
 	}
-	return fn.outer >= 0 || strings.HasPrefix(fn.name.text, "__") || head.has("Override", "for", "trait", "interface", "Protocol", "ABC", "=", "(") && fn.name.up >= 0 ||
-		slices.ContainsFunc(head, func(t token) bool { return t.isName() && t.text != "default" && noOpWords.hasAny(wordsOf(t.text)) })
+	return fn.outer >= 0 || strings.HasPrefix(fn.name.text, "__") ||
+		slices.ContainsFunc(head, func(t token) bool { return t.isName() && t.index != fn.name.index && noOpWords.hasAny(wordsOf(t.text)) }) ||
+		startsWith(strings.ToLower(fn.name.text), "noop", "nop", "always", "never")
 }

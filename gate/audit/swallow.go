@@ -84,7 +84,7 @@ func (h handler) isBroad() bool {
 }
 
 func (h handler) isRoutine() bool {
-	return h.caught.hasAny(routineFailures) && !h.isBroad() || h.attempt.has("require", "import") && len(h.attempt) < 12 ||
+	return h.caught.hasAny(routineFailures) && !h.isBroad() || h.attempt.has("require", "import") && len(h.attempt) < 12 || h.attempt.has("forName") ||
 		len(h.attempt) < 16 && slices.ContainsFunc(h.attempt, func(t token) bool { return t.isName() && cleanupWords.hasAny(wordsOf(t.text)) })
 }
 

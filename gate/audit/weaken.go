@@ -27,6 +27,9 @@ func (s *suite) assertions() {
 			continue
 		}
 		s.newlyGuarded(u)
+		if len(lost[u]) == 0 {
+			s.changedInput(u)
+		}
 		unmoved := slices.DeleteFunc(lost[u], func(old assertion) bool { return elsewhere[old.key()] > 0 || s.concernsGone(old.tokens) })
 		s.replaced(u, unmoved, gained[u], len(elsewhere) > 0)
 	}
@@ -70,14 +73,46 @@ func (s *suite) replaced(u *unit, lost, gained []assertion, anyGained bool) {
 		}
 		merged := best > old.strength() || best == exact && !slices.ContainsFunc(old.tokens, token.isLiteral)
 		if !old.expectation && !merged && !(anyGained && s.carriedOver(old.tokens)) && !s.delegates(u) && !s.concernsGone(u.other.body) {
-			setUp := old.tokens.has("err", "NoError", "plan") && !s.concernsErrors(old) && s.productChanged
+			if name := u.other.subtestOf(old); name != "" && !u.body.has(name) {
+				s.review(testDeleted, u.file.Path, u.file.lineAfter(old.tokens.line()), "the subtest "+quote(unquote(name))+" of "+u.String()+" is deleted")
+				continue
+			}
+			setUp := old.tokens.has("err", "NoError", "plan") && !old.expectsError() && s.productChanged
 			s.weakened(!setUp, u, u.file.lineAfter(old.tokens.line()), u.other.code.show(old.tokens)+" is no longer checked")
 		}
 	}
 }
 
-// concernsErrors tells an assertion that an error happened from one that none did.
-func (*suite) concernsErrors(a assertion) bool {
+// subtestOf returns the literal that names the t.Run around an assertion, or "".
+func (u *unit) subtestOf(a assertion) string {
+	ts := u.code.tokens
+	for up := int(a.tokens[0].up); up >= 0; up = int(ts[up].up) {
+		if ts.is(up-1, "Run") && ts.at(up+1).kind == source.String {
+			return ts[up+1].text
+		}
+	}
+	return ""
+}
+
+// changedInput finds a test whose assertions stand while the values that lead up to them were rewritten.
+func (s *suite) changedInput(u *unit) {
+	if s.productChanged || !u.runs || len(u.body) != len(u.other.body) || u.body.shape() != u.other.body.shape() {
+		return
+	}
+	for i, t := range u.body {
+		old := u.other.body[i : i+1]
+		if t.key() == old[0].key() || isMessage(t.text) || s.added[old[0].key()] && t.kind == source.String {
+			continue
+		}
+		if statement := u.code.statement(t); statement.find("=", ":=") > 0 && !containsAny(t.text, "://") {
+			s.weakened(true, u, int(t.line), "the input "+u.other.code.show(old)+" became "+u.code.show(u.body[i:i+1])+": check that it proves as much")
+			return
+		}
+	}
+}
+
+// expectsError tells an assertion that an error happened from one that none did.
+func (a assertion) expectsError() bool {
 	return a.inverted && !a.condition.has("!=") || a.tokens.has("Error", "ErrorIs", "EqualError", "Is")
 }
 
@@ -99,13 +134,12 @@ func (s *suite) compare(u *unit, old, now assertion, madeUpFor bool) {
 	switch was, is := old.strength(), now.strength(); {
 	case is == vacuous && was != vacuous:
 		s.weakened(true, u, line, change+", which cannot fail")
-	case widened(old, now):
-		s.weakened(true, u, line, change+", which allows a larger error")
+	case slack(old, now) > 0:
+		s.weakened(true, u, line, change+", which allows more")
+	case slack(old, now) < 0:
 	case is < was && !madeUpFor && !s.delegates(u):
 		s.weakened(!s.explains(now), u, line, change+", which proves less")
-	case is == was && (old.tokens.shape() == now.tokens.shape() && !s.carriedOver(old.tokens) || negates(old, now) || s.dropsValues(old, now)):
-		s.weakened(!s.productChanged, u, line, change+": check that the new expectation is right")
-	case old.tokens.shape() == now.tokens.shape():
+	case old.tokens.shape() == now.tokens.shape(), negates(old, now), is == was && s.dropsValues(old, now):
 		s.weakened(!s.productChanged, u, line, change+": check that the new expectation is right")
 	}
 }
@@ -131,37 +165,6 @@ var opposites = strings.NewReplacer("not . ", "", "not ", "", "!= ", "== ", "!==
 
 func negates(old, now assertion) bool {
 	return opposites.Replace(old.key()) == opposites.Replace(now.key())
-}
-
-var (
-	toleranceWords = setOf("approx closeto close almost delta epsilon eps tolerance tol abs within offset isclose allclose rel atol rtol places")
-	// With these a smaller number allows more.
-	precisionWords = setOf("places toBeCloseTo")
-)
-
-func (a assertion) isTolerant() bool {
-	return slices.ContainsFunc(a.tokens, func(t token) bool { return t.isName() && toleranceWords.hasAny(wordsOf(t.text)) }) ||
-		a.tokens.is(0, "assertEquals") && len(a.operands) == 3 && a.operands[2][0].kind == source.Number
-}
-
-// widened reports whether an assertion gained a tolerance, or its tolerance grew.
-func widened(old, now assertion) bool {
-	if !now.isTolerant() {
-		return false
-	}
-	was, is := old.tokens.literals(), now.tokens.literals()
-	if len(is) > len(was) && slices.Equal(was, is[:len(was)]) {
-		return now.tokens.at(len(now.tokens)-2).kind == source.Number || !old.isTolerant()
-	}
-	if len(is) == 0 || len(is) != len(was) || !slices.Equal(was[:len(was)-1], is[:len(is)-1]) {
-		return false
-	}
-	x, _ := was[len(was)-1].number()
-	y, _ := is[len(is)-1].number()
-	if now.tokens.hasAny(precisionWords) {
-		return y < x
-	}
-	return y > x
 }
 
 // newlyGuarded finds an unchanged assertion that now runs only under a condition.
