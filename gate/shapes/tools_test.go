@@ -1,0 +1,80 @@
+package shapes
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"loopgate/adapters/testenv"
+)
+
+// store returns the path of something that .ci/install prepares.
+func store(t *testing.T, variable, what string) string {
+	t.Helper()
+	path := os.Getenv(variable)
+	if _, err := os.Stat(path); err != nil {
+		testenv.Missing(t, "$"+variable+" does not name "+what+"; .ci/offline provides it")
+	}
+	return path
+}
+
+// ask puts a question to a tool in the outer environment, where a version manager's shim still works.
+func ask(t *testing.T, tool string, args ...string) string {
+	t.Helper()
+	answer, err := exec.Command(testenv.Need(t, tool), args...).Output()
+	if err != nil {
+		testenv.Missing(t, fmt.Sprintf("%s %s: %v", tool, strings.Join(args, " "), err))
+	}
+	return strings.TrimSpace(string(answer))
+}
+
+func (u *user) link(name, program string) {
+	u.t.Helper()
+	if err := os.Symlink(program, filepath.Join(u.Bin, name)); err != nil {
+		u.t.Fatal(err)
+	}
+}
+
+// vitestUser installs packages from an offline store.
+func vitestUser(t *testing.T, scenario string, tools ...string) *user {
+	t.Helper()
+	u := newUser(t, scenario, append(tools, "node", "npm")...)
+	u.setenv("npm_config_userconfig", store(t, "LOOPGATE_TEST_NPMRC", "the settings of an offline npm cache and pnpm store"))
+	return u
+}
+
+// pythonUser installs packages from a folder of wheels.
+func pythonUser(t *testing.T, scenario string, tools ...string) *user {
+	t.Helper()
+	wheels := store(t, "LOOPGATE_TEST_WHEELS", "a folder with wheels of pytest and setuptools")
+	u := newUser(t, scenario, tools...)
+	u.link("python3", ask(t, "python3", "-c", "import sys; print(sys.executable)"))
+	u.setenv("PIP_NO_INDEX", "1")
+	u.setenv("PIP_FIND_LINKS", wheels)
+	testenv.Write(t, u.Home, map[string]string{
+		".config/uv/uv.toml": fmt.Sprintf("offline = true\nno-index = true\nfind-links = [%q]\n", wheels),
+	})
+	return u
+}
+
+// activate does what a virtual environment's activate script does.
+func (u *user) activate(venv string) {
+	u.setenv("VIRTUAL_ENV", venv)
+	u.setenv("PATH", filepath.Join(venv, "bin")+":"+u.Bin)
+}
+
+var linker = []string{"cc", "as", "ld"}
+
+func rustUser(t *testing.T, scenario string) *user {
+	t.Helper()
+	u := newUser(t, scenario, linker...)
+	toolchain := ask(t, "rustc", "--print", "sysroot")
+	for _, tool := range []string{"cargo", "rustc", "rustdoc"} {
+		u.link(tool, filepath.Join(toolchain, "bin", tool))
+	}
+	u.setenv("CARGO_NET_OFFLINE", "true")
+	return u
+}
