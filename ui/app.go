@@ -8,13 +8,17 @@ import (
 
 	"loopgate/state"
 	"loopgate/ui/detail"
+	"loopgate/ui/scroll"
 	"loopgate/ui/stream"
+	"loopgate/ui/text"
 )
 
-// The spinner turns quickly only while something is arriving, so that a quiet wait costs almost nothing.
+// The spinner and the clock slow down as a step stays quiet, so that a long wait costs almost nothing.
 const (
 	livelyTick = 120 * time.Millisecond
 	livelyFor  = 3 * time.Second
+	quietTick  = 5 * time.Second
+	quietAfter = 10 * time.Second
 )
 
 // app is the page for one run.
@@ -38,6 +42,8 @@ type app struct {
 	opened   []view
 	dock     *dock
 	dialogs  []dialog
+	// unsent holds what was typed into a prompt that was then cancelled.
+	unsent map[string]string
 	layout
 
 	guard guard
@@ -54,7 +60,7 @@ type app struct {
 }
 
 func newApp(ctx context.Context, s *shell, session Session, stop context.CancelFunc) *app {
-	a := &app{shell: s, ctx: ctx, session: session, stop: stop, inbox: newInbox(), sent: make(chan struct{})}
+	a := &app{shell: s, ctx: ctx, session: session, stop: stop, inbox: newInbox(), sent: make(chan struct{}), unsent: map[string]string{}}
 	close(a.sent)
 	// An empty start lets the first frame be drawn before the journal is read.
 	a.run = state.Fold([]state.Entry{{At: time.Now(), Event: &state.Started{}}})
@@ -113,7 +119,11 @@ func (a *app) fold(entry state.Entry) {
 	a.review.record(entry.Event)
 	switch event := entry.Event.(type) {
 	case *state.Asked:
-		a.followed = a.evidenceFor(event.Kind)
+		evidence := a.evidenceFor(event.Kind)
+		if page, listed := evidence.(*listView); listed && evidence != a.current() {
+			page.View = scroll.View{Source: page.Source} // new evidence is read from its top
+		}
+		a.followed = evidence
 	case *state.Answer, *state.Entered, *state.Opened:
 		if a.followed, a.review.place = a.live, nil; a.run.Waiting != nil {
 			a.followed = a.evidenceFor(a.run.Waiting.Kind)
@@ -171,6 +181,8 @@ func (a *app) tick() {
 	mine, delay := a.ticks, time.Second-a.elapsed()%time.Second
 	if a.lively {
 		delay = livelyTick
+	} else if quiet := time.Since(a.lastHeard); quiet >= quietAfter {
+		delay = quietTick - quiet%quietTick
 	}
 	a.after(delay, func() {
 		if mine == a.ticks {
@@ -205,13 +217,14 @@ func (a *app) send(command state.Command, taken func(), refused func(error)) {
 }
 
 func (a *app) title() string {
+	name := "loopgate: " + text.Head(a.run.Goal(), 200)
 	switch {
 	case a.dock != nil:
-		return "● loopgate waits: " + a.run.Goal()
+		return "● " + name
 	case a.ended && a.run.Result != nil:
 		words, _ := detail.Status(a.run.Result.Status)
-		return words + " loopgate: " + a.run.Goal()
+		return words + " " + name
 	default:
-		return "loopgate: " + a.run.Goal()
+		return name
 	}
 }

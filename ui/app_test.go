@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"loopgate/state"
+	"loopgate/ui/detail"
 )
 
 func (b *bench) expectSent(t *testing.T, want string) {
@@ -82,6 +83,7 @@ func TestKeysBecomeCommands(t *testing.T) {
 		{atVerdict, "r >why", "Answer{d6 reject why false}"},
 		{atVerdict, "x", "Answer{d6 stop  false}"},
 		{atVerdict, "n >mind", "Note{mind}"},
+		{atVerdict, "n h i esc n >!", "Note{hi!}"},
 		{atVerdict, "p", "Pause{true}"},
 		{atVerdict, "u u", "Unattended{true}"},
 		{atVerdict, "b 3 >why", "Request{gate why []}"},
@@ -150,6 +152,35 @@ func TestTheVerdictShowsItsEvidence(t *testing.T) {
 		}
 		b.keys("0")
 		b.expect(t, "locked files were put back", "back from verify to gate")
+	})
+}
+
+func TestScopesOfTheDiff(t *testing.T) {
+	play(t, func(t *testing.T) {
+		b := benchAt(t, atVerdict)
+		b.happen(&state.Answer{ID: "d6", Option: state.Reject}, &state.Moved{Tree: "t4"}, asked("d7", state.AskVerdict, "again", state.Approve))
+		for _, want := range []detail.Diff{
+			{Title: "slice 1", From: "t0", To: "t4"}, {Title: "round 1", From: "t1", To: "t2"}, {Title: "whole run", From: "t0", To: "t4"},
+			{Title: "since your last review", From: "t3", To: "t4"}, {Title: "slice 1", From: "t0", To: "t4"},
+		} {
+			if b.review.shown != want {
+				t.Errorf("showing %v, want %v", b.review.shown, want)
+			}
+			b.keys("s")
+		}
+	})
+}
+
+func TestHiddenCasesStayHidden(t *testing.T) {
+	play(t, func(t *testing.T) {
+		b := benchAt(t, atPlan)
+		trial := state.Trial{Check: state.Check{Name: "hidden", Run: "secret"}, Tree: "t0", Overlay: state.Overlay{Hidden: 2}}
+		b.happen(&state.Checked{Trial: trial, Digest: state.Digest{Outcome: state.Failed, Text: "secret"}, Log: "secret.log"})
+		b.keys("0", "k", "j")
+		b.expect(t, "✗ hidden")
+		if last := b.live.feed.Len() - 1; strings.Contains(b.screen(), "secret") || b.live.feed.Target(last) != nil {
+			t.Errorf("the hidden cases can be read:\n%s", b.screen())
+		}
 	})
 }
 

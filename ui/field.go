@@ -13,7 +13,11 @@ import (
 	"loopgate/ui/text"
 )
 
-const maxFieldRows = 6
+const (
+	maxFieldRows = 6
+	// fieldIndent is the width of the mark before the text.
+	fieldIndent = 2
+)
 
 // field is a box for typing that grows with its text.
 type field struct {
@@ -28,7 +32,7 @@ func newField(s *shell, value, placeholder string) *field {
 	area.DynamicHeight, area.MaxHeight, area.MaxContentHeight = true, maxFieldRows, 10_000
 	area.KeyMap.Paste.SetEnabled(false) // the terminal pastes
 	area.SetVirtualCursor(false)
-	area.SetWidth(max(s.width, minWidth) - paint.Margins)
+	area.SetWidth(max(s.width, minWidth) - paint.Margins - fieldIndent)
 	area.Focus()
 	f := &field{shell: s, area: area, placeholder: placeholder}
 	f.insert(value)
@@ -60,14 +64,15 @@ func (f *field) press(key tea.KeyPressMsg) keys.Action {
 }
 
 func (f *field) rows(width int) (rows []paint.Line) {
-	if f.area.Width() != width {
+	if width -= fieldIndent; f.area.Width() != width {
 		f.area.SetWidth(width)
 	}
+	lead := paint.Accent("▸ ")
 	if f.area.Value() == "" {
-		return []paint.Line{paint.Muted(f.placeholder)}
+		return []paint.Line{paint.Cat(lead, paint.Muted(f.placeholder))}
 	}
 	for row := range strings.SplitSeq(ansi.Strip(f.area.View()), "\n") {
-		rows = append(rows, paint.Plain(strings.TrimRight(row, " ")))
+		rows, lead = append(rows, paint.Cat(lead, paint.Plain(strings.TrimRight(row, " ")))), paint.Space(fieldIndent)
 	}
 	return rows
 }
@@ -75,6 +80,6 @@ func (f *field) rows(width int) (rows []paint.Line) {
 // showCursor puts the terminal's cursor in the field, whose first cell is at origin.
 func (f *field) showCursor(origin image.Point) {
 	if at := f.area.Cursor(); at != nil {
-		f.shell.cursor = tea.NewCursor(origin.X+at.X, origin.Y+at.Y)
+		f.shell.cursor = tea.NewCursor(origin.X+fieldIndent+at.X, origin.Y+at.Y)
 	}
 }

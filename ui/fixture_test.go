@@ -104,7 +104,7 @@ func (b *bench) wait(d time.Duration) {
 func play(t *testing.T, test func(t *testing.T)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		defer time.Sleep(toastTime)
+		defer time.Sleep(time.Minute)
 		test(t)
 	})
 }

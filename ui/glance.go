@@ -154,8 +154,13 @@ func (a *app) implementGlance(slice *state.Slice, width int) []paint.Line {
 	counts = slices.CompactFunc(counts, func(x, y string) bool { return x == "0" && y == "0" })
 	last := len(counts) - 1
 	now := paint.Bad(counts[last] + " failing")
-	if slice.Rounds[len(slice.Rounds)-1].Green {
+	switch green := slice.Rounds[len(slice.Rounds)-1].Green; {
+	case green && last == 0:
+		now = paint.Good("green")
+	case green:
 		now = paint.Good("0 failing")
+	case counts[last] == "0":
+		now = paint.Bad("still red")
 	}
 	var trends []paint.Line
 	for from := range last {

@@ -214,12 +214,12 @@ func (h *home) drawRuns(area image.Rectangle) []paint.Line {
 
 // aboutRun says where a run stands and what to do next.
 func aboutRun(result state.Result) []paint.Line {
-	var why paint.Line
+	why, next := paint.Line(nil), paint.Markdown(result.Hint)
 	if result.Decision != nil {
-		why = paint.Warn("● " + result.Decision.Text)
+		why, next = paint.Warn("● "+result.Decision.Text), paint.Plain("Open the run to answer.")
 	} else if len(result.Reasons) > 0 {
 		why = paint.Warn("! " + result.Reasons[0].Text)
 	}
 	effort := paint.Dotted(paint.Plain(result.Branch), paint.Muted(state.Count(result.ChangedFiles, "file")), paint.Muted(state.Count(result.Turns, "turn")))
-	return slices.DeleteFunc([]paint.Line{effort, why, paint.Accent(result.Hint)}, paint.Line.Empty)
+	return slices.DeleteFunc([]paint.Line{effort, why, next}, paint.Line.Empty)
 }

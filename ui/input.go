@@ -48,6 +48,11 @@ func (a *app) act(action, deciding keys.Action) {
 }
 
 func (a *app) move(action keys.Action) bool {
+	// A decision that fits has nothing to scroll or search, so those keys are for its evidence.
+	choosing := action == keys.Down || action == keys.Up
+	if a.dockFocused() && !a.dock.More() && a.dock.Top() == 0 && !choosing && a.keys.Scope(action) == keys.Moving {
+		a.focus = nil
+	}
 	window := a.focused()
 	switch {
 	case action == keys.Search:
@@ -56,7 +61,7 @@ func (a *app) move(action keys.Action) bool {
 		window.Next(1)
 	case action == keys.PrevMatch:
 		window.Next(-1)
-	case a.dockFocused() && (action == keys.Down || action == keys.Up):
+	case a.dockFocused() && choosing:
 		a.dock.move(action)
 	case !window.Move(action):
 		return false

@@ -62,7 +62,7 @@ func (v *liveView) streamBox(width int) paint.Box {
 	} else if v.run.Doing != "" && !v.ended {
 		box.Title = paint.Dotted(paint.Strong("loopgate"), paint.Muted(v.run.Doing)).Cut(width - 30)
 	}
-	if quiet := time.Since(v.lastHeard); v.busy() && !v.lastHeard.IsZero() && quiet >= 10*time.Second {
+	if quiet := time.Since(v.lastHeard); v.busy() && !v.lastHeard.IsZero() && quiet >= quietAfter {
 		box.Foot = paint.Muted("quiet for " + text.Clock(quiet))
 	}
 	if n := len(v.run.Notes); n > 0 && !v.ended {

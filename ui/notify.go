@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"time"
+
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
 
@@ -8,28 +10,35 @@ import (
 	"loopgate/ui/text"
 )
 
+// presentFor is how long a key shows that the person is there, on a terminal that has not reported its focus.
+const presentFor = 15 * time.Second
+
 // notifier knows whether the person is looking, and how to reach them if not.
 type notifier struct {
-	// watched is only set by a terminal that reports its focus.
-	watched bool
-	desktop bool
+	focusKnown, hasFocus bool
+	lastPress            time.Time
+	desktop              bool
 }
 
 func (n *notifier) hear(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.FocusMsg:
-		n.watched = true
+		n.focusKnown, n.hasFocus = true, true
 	case tea.BlurMsg:
-		n.watched = false
+		n.focusKnown, n.hasFocus = true, false
 	case tea.NotificationSupportMsg:
 		n.desktop = msg.Supported
 	}
 }
 
+func (n *notifier) present() bool {
+	return n.hasFocus || !n.focusKnown && time.Since(n.lastPress) < presentFor
+}
+
 // notify reaches a person who is not looking: by the desktop where the terminal can, else by the bell.
 func (s *shell) notify(title, body string) {
 	switch {
-	case s.watched || !on(s.options.Screen.Notifications):
+	case s.present() || !on(s.options.Screen.Notifications):
 	case s.desktop:
 		s.queue(tea.Notify(title, text.Line(text.Head(body, 200))))
 	default:

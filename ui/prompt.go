@@ -28,13 +28,17 @@ type prompt struct {
 }
 
 func (a *app) ask(p *prompt) {
-	p.app, p.field = a, newField(a.shell, p.text, p.placeholder)
+	p.app, p.field = a, newField(a.shell, cmp.Or(p.text, a.unsent[p.title+p.about]), p.placeholder)
+	delete(a.unsent, p.title+p.about)
 	a.push(p)
 }
 
 func (p *prompt) press(key tea.KeyPressMsg) {
 	switch p.problem = nil; p.field.press(key) {
 	case keys.Cancel:
+		if !p.optional {
+			p.app.unsent[p.title+p.about] = p.field.value()
+		}
 		p.app.dismiss(p)
 	case keys.Submit:
 		if p.field.value() == "" && !p.optional {

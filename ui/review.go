@@ -19,8 +19,9 @@ const splitFrom = 140
 // reviewView is the diff, with the files and the evidence beside it.
 type reviewView struct {
 	*app
-	diff            *diffview.Model
-	files, evidence *list
+	diff     *diffview.Model
+	files    scroll.View
+	evidence *list
 	scopes
 
 	// shown is the change that was last asked for; loading is set until it is there.
@@ -34,7 +35,8 @@ type reviewView struct {
 	colouring bool
 	// flipSplit and flipFiles turn round what the width would choose.
 	flipSplit, flipFiles bool
-	listed               int
+	// listed is where the file list was when it was last drawn.
+	listed int
 
 	comments []*state.Comment
 	// drafts holds edits that the run refused, by path.
@@ -42,7 +44,8 @@ type reviewView struct {
 }
 
 func newReviewView(a *app) *reviewView {
-	return &reviewView{app: a, diff: diffview.New(), files: newList(), evidence: newList(), drafts: map[string]draft{}}
+	diff := diffview.New()
+	return &reviewView{app: a, diff: diff, files: scroll.View{Source: diffview.FileList{Diff: diff}}, evidence: newList(), drafts: map[string]draft{}}
 }
 
 func (v *reviewView) arrange(area image.Rectangle) []pane {
@@ -73,23 +76,18 @@ func (v *reviewView) arrange(area image.Rectangle) []pane {
 
 func (v *reviewView) sidebar(area image.Rectangle) []pane {
 	// The list and the diff follow whichever of them has the keys.
-	if v.focus == &v.files.View && v.files.Cursor() != v.listed {
+	if v.focus == &v.files && v.files.Cursor() != v.listed {
 		v.diff.ShowFile(v.files.Cursor())
 	}
-	v.files.Items, v.listed = v.diff.FileList()
-	v.files.Point(max(v.listed, 0))
+	v.files.Point(max(v.diff.File(), 0))
 	v.listed = v.files.Cursor()
-	if v.listed >= 0 {
-		v.files.Items[v.listed].Text = v.files.Items[v.listed].Text.Bold()
-		v.files.Items[v.listed].Text[0].Fore = themes.Accent
-	}
 	v.evidence.refresh(v.version, func() []scroll.Item { return detail.Evidence(v.run) })
-	files := pane{&v.files.View, paint.Box{Title: paint.Strong("Files")}, area}
+	files := pane{&v.files, paint.Box{Title: paint.Strong("Files")}, area}
 	if v.evidence.Len() == 0 || area.Dy() < 12 {
 		return []pane{files}
 	}
 	var below image.Rectangle
-	files.area, below = cutBottom(area, area.Dy()-min(max(v.files.Len(), 1)+2, area.Dy()/2))
+	files.area, below = cutBottom(area, area.Dy()-min(max(v.files.Source.Len(), 1)+2, area.Dy()/2))
 	return []pane{files, {&v.evidence.View, paint.Box{Title: paint.Strong("Evidence")}, below}}
 }
 

@@ -42,6 +42,8 @@ func (v *reviewView) record(event state.Event) {
 		if len(event.Comments) > 0 {
 			v.lastReviewed = v.run.Tree
 		}
+	case *state.Opened:
+		v.kind = scopeSlice
 	case *state.Result:
 		v.kind = scopeRun
 	}

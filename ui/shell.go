@@ -103,7 +103,7 @@ func (s *shell) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			msg()
 		}
 	case tea.KeyPressMsg:
-		s.toast = toast{}
+		s.toast, s.lastPress = toast{}, time.Now()
 		s.page.press(msg)
 	case tea.PasteMsg:
 		s.page.paste(msg.Content)

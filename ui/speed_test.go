@@ -93,7 +93,7 @@ func BenchmarkIdle(b *testing.B) {
 			time.Sleep(time.Second)
 			before, start := u.cpuTime(), time.Now()
 			for b.Loop() {
-				time.Sleep(200 * time.Millisecond)
+				time.Sleep(500 * time.Millisecond)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(100*float64(u.cpuTime()-before)/float64(time.Since(start)), "cpu-%")

@@ -58,17 +58,20 @@ var backEffects = map[state.Stage]string{
 }
 
 func (a *app) goBack() {
-	if a.run.Stage().Number() <= 1 {
-		a.tell("There is no earlier stage. " + a.keys.Key(keys.Note) + " leaves a note for the next turn.")
-		return
-	}
 	var options []option
 	for _, stage := range state.Stages[:min(a.run.Stage().Number(), state.StageImplement.Number())] {
+		if a.run.GivenGate != "" && stage != state.StageImplement {
+			continue // the run never had these stages
+		}
 		options = append(options, option{action: stageAction(stage), name: string(stage), effect: backEffects[stage], take: func() {
 			a.ask(&prompt{title: "Back to " + string(stage) + ": why?", placeholder: "what the " + string(stage.Role()) + " should know", submit: func(text string, refused func(error)) {
 				a.send(state.Request{To: stage, Fact: text}, a.follow, refused)
 			}})
 		}})
+	}
+	if len(options) == 0 || a.run.Stage() == state.StageFrame {
+		a.tell("There is no earlier stage. " + a.keys.Key(keys.Note) + " leaves a note for the next turn.")
+		return
 	}
 	a.choose("Go back to a stage. The work is frozen, not lost.", options...)
 }

@@ -119,3 +119,28 @@ func TestASCIIAndNoColour(t *testing.T) {
 		}
 	})
 }
+
+func TestHomeFitsAndFindsOneRunInAThousand(t *testing.T) {
+	play(t, func(t *testing.T) {
+		results := make([]state.Result, 1000)
+		for i := range results {
+			results[i] = state.Result{Run: fmt.Sprint("run", i), Goal: fmt.Sprintf("goal %d. %s", i, hostile), Status: state.StatusNeedsReview, Hint: hostile}
+		}
+		b := newBench(t, "", Options{})
+		h := newHome(b.shell, func() ([]state.Result, error) { return results, nil })
+		b.page = h
+		b.launch(b.Init())
+		b.update(tea.PasteMsg{Content: strings.Repeat(hostile, 9)})
+		for key := range strings.FieldsSeq("x tab ? esc G / 7 4 2 . enter enter") {
+			b.keys(key)
+			for _, size := range sweptSizes {
+				if b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]}); misfit(b.shell) != "" {
+					t.Fatalf("after %s: %s", key, misfit(b.shell))
+				}
+			}
+		}
+		if h.pick != (Pick{Run: "run742"}) {
+			t.Errorf("picked %+v", h.pick)
+		}
+	})
+}

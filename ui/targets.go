@@ -94,7 +94,7 @@ func (a *app) openTarget() {
 		if source, folds := window.Source.(interface{ Toggle(item int) bool }); folds && window.Cursor() >= 0 {
 			source.Toggle(window.Cursor())
 		}
-		if window == &a.review.files.View {
+		if window == &a.review.files {
 			a.focus = nil
 		}
 	}

@@ -2,6 +2,7 @@ package detail
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"loopgate/state"
@@ -44,16 +45,40 @@ func Findings(run *state.Run, slice *state.Slice) (findings []Finding) {
 			findings = append(findings, FromAudit(f, audit.Tree))
 		}
 	}
-	if strength := slice.Strength; strength != nil {
-		for _, line := range strength.Unguarded {
-			said := cmp.Or(line.Change, "the line was damaged") + ", and the gate stayed green"
-			findings = append(findings, Finding{Label: "unguarded", Text: said, Place: line.Place, Role: themes.Warn, Tree: strength.Tree})
-		}
+	if slice.Strength != nil {
+		findings = append(findings, unguarded(slice.Strength)...)
 	}
 	if audit := slice.Audit; audit != nil && audit.Coverage != nil {
-		for _, place := range audit.Coverage.Uncovered {
+		findings = append(findings, uncovered(audit)...)
+	}
+	return findings
+}
+
+// unguarded gives one finding a line, however many ways it was damaged.
+func unguarded(strength *state.Strength) (findings []Finding) {
+	damage := map[state.Place][]string{}
+	for _, line := range strength.Unguarded {
+		if damage[line.Place] == nil {
+			findings = append(findings, Finding{Label: "unguarded", Place: line.Place, Role: themes.Warn, Tree: strength.Tree})
+		}
+		damage[line.Place] = append(damage[line.Place], cmp.Or(line.Change, "the line was damaged"))
+	}
+	for i, finding := range findings {
+		findings[i].Text = strings.Join(damage[finding.Place], "; ") + ", and the gate stayed green"
+	}
+	return findings
+}
+
+// uncovered gives one finding for each stretch of lines that no test runs.
+func uncovered(audit *state.Audited) (findings []Finding) {
+	var last state.Place
+	for _, place := range audit.Coverage.Uncovered {
+		if n := len(findings); n > 0 && place == (state.Place{File: last.File, Line: last.Line + 1}) {
+			findings[n-1].Text = fmt.Sprintf("no test runs lines %d-%d", findings[n-1].Line, place.Line)
+		} else {
 			findings = append(findings, Finding{Label: "uncovered", Text: "no test runs this line", Place: place, Role: themes.Muted, Tree: audit.Tree})
 		}
+		last = place
 	}
 	return findings
 }
@@ -83,7 +108,7 @@ func FromReason(reason state.Reason) Finding {
 
 // Describe gives the finding with the person's ruling on it.
 func (f Finding) Describe(run *state.Run) paint.Line {
-	name, said := paint.In(f.Role, f.Label).Bold(), paint.Plain(f.Text)
+	name, said := paint.In(f.Role, f.Label).Bold(), paint.Markdown(f.Text)
 	if ruling, ruled := run.Rulings[f.ID]; ruled && ruling.Overruled {
 		name, said = paint.Dotted(paint.Muted(f.Label), paint.In(themes.Back, "overruled").Bold()), paint.Muted(f.Text)
 	} else if ruled {

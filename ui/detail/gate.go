@@ -127,7 +127,7 @@ func (p *page) criteria(slice *state.Slice, standing Standing, failures bool) {
 		return written
 	}
 	for i, criterion := range slice.Criteria {
-		p.bullet(paint.Muted(fmt.Sprintf("%d.", i+1)), paint.Plain(criterion))
+		p.bullet(paint.Muted(fmt.Sprintf("%d.", i+1)), paint.Markdown(criterion))
 		if !write(func(n int) bool { return n == i+1 }) && len(cases) > 0 {
 			p.bullet(paint.Warn("   !"), paint.Warn("no case"))
 		}

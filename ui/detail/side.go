@@ -25,7 +25,7 @@ func Slices(run *state.Run) []scroll.Item {
 		}
 		standing := StandingOf(run, slice)
 		for n, criterion := range slice.Criteria {
-			p.bullet(paint.Cat(paint.Space(2), criterionMark(standing, n+1)), paint.Plain(criterion))
+			p.bullet(paint.Cat(paint.Space(2), criterionMark(standing, n+1)), paint.Markdown(criterion))
 			for _, result := range standing.Cases {
 				if result.Criterion == n+1 {
 					p.add(scroll.Item{Lead: paint.Cat(paint.Space(4), Mark(result.Outcome), paint.Space(1)), Text: paint.Muted(result.Name), Clip: true})

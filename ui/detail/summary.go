@@ -67,7 +67,7 @@ func Summary(run *state.Run) []scroll.Item {
 		p.pending = nil
 		p.heading(list.title)
 		for _, line := range list.lines {
-			p.bullet(paint.Warn("·"), paint.Plain(line))
+			p.bullet(paint.Warn("·"), paint.Markdown(line))
 		}
 	}
 	return p.items

@@ -123,7 +123,10 @@ func (p *page) judgements(slice *state.Slice) {
 	p.field("Checker", CheckerWord(p.run, slice))
 	if strength := slice.Strength; strength != nil && strength.Tried > 0 {
 		caught := paint.Plain(fmt.Sprintf("%d of %d caught", strength.Caught, strength.Tried))
-		if n := len(strength.Unguarded); n > 0 {
+		if left := strength.Planned - strength.Tried; left > 0 {
+			caught = paint.Cat(caught, paint.Muted(fmt.Sprintf("\n%d not tried in time", left)))
+		}
+		if n := len(unguarded(strength)); n > 0 {
 			caught = paint.Cat(caught, paint.Warn("\n"+state.Count(n, "unguarded line")))
 		}
 		p.field("Mutants", caught)

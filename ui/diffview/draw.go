@@ -85,7 +85,7 @@ func (m *Model) draw(item, width int) []paint.Line {
 
 // numbers is the unified gutter. A file with one side has one column.
 func numbers(f *File, r row) string {
-	if f.Status == state.Added || f.Status == state.Deleted {
+	if f.oneSided() {
 		_, line := r.line()
 		return number(f, line)
 	}
@@ -100,9 +100,7 @@ func number(f *File, n int) string {
 }
 
 // sides reports whether a file is drawn side by side. One with a single side never is.
-func (m *Model) sides(f *File) bool {
-	return m.split && f.Status != state.Added && f.Status != state.Deleted
-}
+func (m *Model) sides(f *File) bool { return m.split && !f.oneSided() }
 
 func (m *Model) sideBySide(item, width int) []paint.Line {
 	r, left := m.rows[item], (width-1)/2
@@ -127,6 +125,9 @@ func (m *Model) half(item int, s side, figures string, width int) []paint.Line {
 	code, gutter, sign, back := m.coloured(f, s, line), paint.Muted(figures), paint.Space(2), themes.Text
 	if r.kind == changeRow {
 		gutter, sign, back = gutter.Tinted(look.mark), paint.In(look.mark, look.sign+" "), look.back
+		if f.oneSided() { // every line has changed, so a tint on all would only hinder reading
+			sign, back = paint.Cat(paint.In(look.mark, look.sign).On(back), paint.Space(1)), themes.Text
+		}
 		if partner := f.partner(r.n, s, line); partner > 0 {
 			var pair [2]string
 			pair[s], pair[1-s] = code.String(), f.shown(1-s, partner).String()
@@ -199,46 +200,4 @@ func (m *Model) note(r row, width int) []paint.Line {
 		rows[i] = paint.Cat(paint.Space(indent), paint.Cat(paint.In(note.Role, "┃ "), part).Fit(width-indent).On(themes.Band))
 	}
 	return rows
-}
-
-// FileList returns one item a file, and the file that the cursor is in.
-func (m *Model) FileList() (items []scroll.Item, current int) {
-	notes := map[string]int{}
-	for _, note := range m.notes {
-		notes[note.File]++
-	}
-	for _, f := range m.files {
-		dir, name := path.Split(f.Path)
-		item := scroll.Item{Lead: paint.Muted(string(f.Status) + " "), Tail: f.counts(), Clip: true}
-		item.Text = paint.Plain(name)
-		if dir != "" {
-			item.Text = paint.Cat(item.Text, paint.Muted(" "+path.Clean(dir)))
-		}
-		if m.reviewed[f.version] {
-			item.Lead, item.Text = paint.Good("✓ "), item.Text.Tinted(themes.Muted)
-		}
-		if n := notes[f.Path]; n > 0 {
-			item.Tail = paint.Join(paint.Space(1), paint.Warn(fmt.Sprintf("◆%d", n)), item.Tail)
-		}
-		items = append(items, item)
-	}
-	return items, m.here().file
-}
-
-// Totals gives the size of the diff.
-func (m *Model) Totals() paint.Line {
-	added, removed := 0, 0
-	for _, f := range m.files {
-		added, removed = added+f.added, removed+f.removed
-	}
-	return paint.Join(paint.Space(1), paint.Muted(state.Count(len(m.files), "file")), counts(added, removed))
-}
-
-// Position names the file that the window starts in, once its header has scrolled away.
-func (m *Model) Position() paint.Line {
-	if top := m.View.Top(); top < len(m.rows) && m.rows[top].file >= 0 && m.rows[top].kind > headerRow {
-		file := m.rows[top].file
-		return paint.Muted(fmt.Sprintf("%s · %d of %d", path.Base(m.files[file].Path), file+1, len(m.files)))
-	}
-	return nil
 }

@@ -112,6 +112,8 @@ func (f *File) remarks() (remarks []string) {
 	return remarks
 }
 
+func (f *File) oneSided() bool { return f.Status == state.Added || f.Status == state.Deleted }
+
 func endsLine(content []byte) bool { return bytes.HasSuffix(content, []byte("\n")) }
 
 // heading is the nearest line above that starts a declaration, as git finds it.

@@ -38,8 +38,10 @@ func (n Note) place() (side, int) {
 type Model struct {
 	View scroll.View
 
-	files   []*File
-	notes   []Note
+	files []*File
+	notes []Note
+	// notesOn holds the notes of each file of the diff, by its path.
+	notesOn map[string][]int
 	rows    []row
 	headers []int
 	context int
@@ -194,7 +196,7 @@ func (m *Model) seek(forward bool, wanted func(row int) bool) bool {
 
 func (m *Model) unfoldNoted() {
 	for _, f := range m.files {
-		if m.folded(f) && slices.ContainsFunc(m.notes, func(n Note) bool { return n.File == f.Path }) {
+		if m.folded(f) && len(m.notesOn[f.Path]) > 0 {
 			m.change(func() { delete(m.shut, f.version) })
 		}
 	}

@@ -45,13 +45,13 @@ type layout struct {
 
 func (m *Model) layOut() {
 	m.rows, m.headers = m.rows[:0], m.headers[:0]
-	byFile := map[string][]int{}
+	m.notesOn = map[string][]int{}
 	for _, f := range m.files {
-		byFile[f.Path] = nil
+		m.notesOn[f.Path] = nil
 	}
 	for i, note := range m.notes {
-		if _, shown := byFile[note.File]; shown {
-			byFile[note.File] = append(byFile[note.File], i)
+		if _, shown := m.notesOn[note.File]; shown {
+			m.notesOn[note.File] = append(m.notesOn[note.File], i)
 		} else {
 			m.rows = append(m.rows, row{kind: noteRow, file: -1, n: i})
 		}
@@ -62,7 +62,7 @@ func (m *Model) layOut() {
 		}
 		m.headers, m.rows = append(m.headers, len(m.rows)), append(m.rows, row{kind: headerRow, file: i})
 		if !m.folded(f) {
-			(&layout{Model: m, index: i, notesAt: [2]map[int][]int{{}, {}}}).file(byFile[f.Path])
+			(&layout{Model: m, index: i, notesAt: [2]map[int][]int{{}, {}}}).file(m.notesOn[f.Path])
 		}
 	}
 }

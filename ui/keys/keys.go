@@ -86,6 +86,9 @@ func (m Map) Key(action Action) string {
 	return ""
 }
 
+// Scope returns where one of the table's actions holds.
+func (m Map) Scope(action Action) Scope { return m[m.index(action)].Scope }
+
 // Hint is an action and a word or two for the footer.
 type Hint struct {
 	Action Action

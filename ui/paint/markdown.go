@@ -8,6 +8,9 @@ import (
 
 // Markdown honours headings, bold and code, which agents use most.
 func Markdown(line string) (styled Line) {
+	if len(line) > maxText {
+		return Plain(line)
+	}
 	if title := strings.TrimLeft(line, "#"); title != line && strings.HasPrefix(title, " ") {
 		return Strong(title[1:])
 	}
