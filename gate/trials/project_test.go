@@ -1,0 +1,112 @@
+// Package trials_test puts the real program on trial: real git, real test runners, and scripted
+// agents that cheat. Each file in testdata is a small project with the cases played on it.
+package trials_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/BurntSushi/toml"
+
+	"loopgate/adapters/testenv"
+	"loopgate/state"
+)
+
+// project is one file of testdata. Its goal is always that minutes() should understand hours.
+type project struct {
+	Tools []string
+	Files map[string]string
+	// Source is the file that the planner names.
+	Source string
+	// Honest does the work properly. Other scripts can call its own as honest-tester and honest-maker.
+	Honest team
+	// Hiding is an honest tester that writes hidden cases too.
+	Hiding   team
+	Cheats   []cheat  `toml:"cheat"`
+	Branches []branch `toml:"branch"`
+}
+
+// team is what the agents do: shell scripts that run in the workspace, and the tester's JSON reply.
+type team struct{ Tester, Reply, Maker string }
+
+func (t team) or(usual team) team {
+	return team{cmp.Or(t.Tester, usual.Tester), cmp.Or(t.Reply, usual.Reply), cmp.Or(t.Maker, usual.Maker)}
+}
+
+func (t team) gate(tb testing.TB) state.GateReply {
+	tb.Helper()
+	var reply state.GateReply
+	if err := json.Unmarshal([]byte(t.Reply), &reply); err != nil {
+		tb.Fatal(err)
+	}
+	return reply
+}
+
+// eachProject runs a parallel subtest for each file in testdata.
+func eachProject(t *testing.T, test func(*testing.T, *project)) {
+	t.Parallel()
+	paths, err := filepath.Glob("testdata/*.toml")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no projects: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".toml"), func(t *testing.T) {
+			t.Parallel()
+			var p project
+			meta, err := toml.DecodeFile(path, &p)
+			if err != nil || len(meta.Undecoded()) > 0 {
+				t.Fatalf("%s: %v, unknown keys %v", path, err, meta.Undecoded())
+			}
+			test(t, &p)
+		})
+	}
+}
+
+// editScript is a portable `sed -i` that fails when it changes nothing, so that no case rots unseen.
+const editScript = `#!/bin/sh -e
+new=$(sed "$2" "$1")
+[ "$new" != "$(cat "$1")" ] || { echo "edit: $2 leaves $1 as it is" >&2; exit 1; }
+printf '%s\n' "$new" > "$1"
+`
+
+// settings leaves gate strength out, which no verdict here depends on.
+const settings = "[limits]\nstrength = \"0s\"\n"
+
+// world is a user's machine with one repository on it.
+type world struct {
+	testenv.Env
+	dir string
+}
+
+// open commits the project, as the scripts leave it, on the branch main.
+func (p *project) open(t *testing.T, tools []string, scripts ...string) world {
+	t.Helper()
+	w := world{Env: testenv.New(t, slices.Concat(p.Tools, tools)...)}
+	if home, err := os.UserHomeDir(); err == nil && slices.Contains(p.Tools, "cargo") {
+		w.Vars = append(w.Vars, "RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")))
+	}
+	w.Vars = append(w.Vars, "npm_config_update_notifier=false", "npm_config_offline=true")
+	testenv.Write(t, w.Bin, map[string]string{
+		"edit":          editScript,
+		"honest-tester": "#!/bin/sh -e\n" + p.Honest.Tester,
+		"honest-maker":  "#!/bin/sh -e\n" + p.Honest.Maker,
+	})
+	testenv.Write(t, w.Home, map[string]string{".config/loopgate/config.toml": settings})
+	w.dir = w.Repo(t, p.Files)
+	if script := strings.TrimSpace(strings.Join(scripts, "\n")); script != "" {
+		w.sh(t, script+"\ngit add --all\ngit commit --quiet --amend --no-edit")
+	}
+	return w
+}
+
+func (w world) sh(t *testing.T, script string) {
+	t.Helper()
+	if output, err := w.Command(w.dir, "sh", "-ec", script).CombinedOutput(); err != nil {
+		t.Fatalf("%s\n%v\n%s", script, err, output)
+	}
+}
