@@ -21,6 +21,8 @@ type Mutation struct {
 	// No mutant starts after TimeBox, unless UntilCaught is set and none has been caught.
 	TimeBox     time.Duration
 	UntilCaught bool
+	// KeepHunks leaves out the mutants that undo a hunk.
+	KeepHunks bool
 }
 
 // Strength damages the change one mutant at a time, and runs the gate on each.
@@ -29,7 +31,9 @@ func (b *Bench) Strength(ctx context.Context, m Mutation) (*state.Strength, erro
 	if err != nil {
 		return nil, err
 	}
-	mutants := strength.Mutants(changes)
+	mutants := slices.DeleteFunc(strength.Mutants(changes), func(mutant strength.Mutant) bool {
+		return m.KeepHunks && mutant.Change == strength.Undone
+	})
 	measured := &state.Strength{Tree: m.Tree, Planned: len(mutants)}
 	started := time.Now()
 	for _, mutant := range mutants {

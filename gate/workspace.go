@@ -32,9 +32,8 @@ type Workspace struct {
 	copies   []string
 	products []string
 	setup    setupRecord
-	// view is of the tree that was last checked out, and viewed is that tree.
-	view   *git.View
-	viewed string
+	// view is of the tree that was last checked out.
+	view *git.View
 }
 
 // setupRecord remembers the last set-up, so that a resumed run need not repeat it.
@@ -110,12 +109,8 @@ func (w *Workspace) excluded() []string {
 
 // Sync sets the workspace to the tree, and runs the set-up if its inputs have changed.
 func (w *Workspace) Sync(ctx context.Context, tree, head string) error {
-	if tree != w.viewed {
-		view, err := w.Repo.View(ctx, tree)
-		if err != nil {
-			return err
-		}
-		w.view, w.viewed = view, tree
+	if err := w.look(ctx, tree); err != nil {
+		return err
 	}
 	if err := w.checkout(ctx, head); err != nil {
 		return err
@@ -127,14 +122,25 @@ func (w *Workspace) Sync(ctx context.Context, tree, head string) error {
 	return w.setUp(ctx, command, key, head)
 }
 
-func (w *Workspace) checkout(ctx context.Context, head string) error {
-	if err := w.files.Checkout(ctx, w.viewed, head); err != nil {
-		return err
+func (w *Workspace) look(ctx context.Context, tree string) error {
+	if w.view != nil {
+		return w.view.Move(ctx, tree)
 	}
+	view, err := w.Repo.View(ctx, tree)
+	if err == nil {
+		w.view = view
+	}
+	return err
+}
+
+func (w *Workspace) checkout(ctx context.Context, head string) (err error) {
 	if w.pristine {
-		if err := w.files.WipeIgnored(ctx, slices.Concat(w.setup.Left, w.excluded())); err != nil {
-			return err
-		}
+		err = w.files.CheckoutPristine(ctx, w.view.Tree, head, slices.Concat(w.setup.Left, w.excluded()))
+	} else {
+		err = w.files.Checkout(ctx, w.view.Tree, head)
+	}
+	if err != nil {
+		return err
 	}
 	for _, file := range w.untrackedCopies() {
 		if err := copyFile(filepath.Join(w.Repo.Top, file), w.Dir(), file); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -146,7 +152,7 @@ func (w *Workspace) checkout(ctx context.Context, head string) error {
 
 func (w *Workspace) untrackedCopies() []string {
 	return slices.DeleteFunc(slices.Clone(w.copies), func(file string) bool {
-		return w.view != nil && w.view.Entries[file] != git.Entry{}
+		return w.view.Entries[file] != git.Entry{}
 	})
 }
 
@@ -200,12 +206,8 @@ func (w *Workspace) runSetup(ctx context.Context, command string) error {
 
 // Snapshot returns a tree of the workspace as it is. Copied files are never in it.
 func (w *Workspace) Snapshot(ctx context.Context, from string) (string, error) {
-	if w.viewed != from && len(w.copies) > 0 {
-		view, err := w.Repo.View(ctx, from)
-		if err != nil {
-			return "", err
-		}
-		w.view, w.viewed = view, from
+	if err := w.look(ctx, from); err != nil {
+		return "", err
 	}
 	if err := w.dropCompiled(ctx); err != nil {
 		return "", err

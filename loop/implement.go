@@ -131,7 +131,7 @@ func (m method) afterRound(round *state.Round) Step {
 	}
 	if point := m.stuckAt(round); point != "" {
 		return m.hatch(sticking{
-			text: point, feedback: feedback, code: state.CodeGateRed, shrinking: m.shrinking(round),
+			text: point, feedback: feedback, code: stuckCode(round, feedback), shrinking: m.shrinking(round),
 			splittable: !round.Green, again: record(retry(feedback)),
 		})
 	}
@@ -139,6 +139,17 @@ func (m method) afterRound(round *state.Round) Step {
 		return record(m.enter(state.StageVerify, m.verifyCause(), nil))
 	}
 	return record(retry(feedback))
+}
+
+// stuckCode says what is still wrong. With the gate green, it is whatever sent the work back.
+func stuckCode(round *state.Round, feedback *state.Feedback) state.Code {
+	switch {
+	case !round.Green:
+		return state.CodeGateRed
+	case feedback.Command != "":
+		return state.CodeCheckFailed
+	}
+	return state.CodeRejected
 }
 
 func (m method) verifyCause() state.Cause {

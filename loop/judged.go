@@ -54,3 +54,13 @@ func (m method) redThenGreen(check state.Check) (*state.Proved, Step) {
 	}
 	return nil, nil
 }
+
+// curedByEditing names the tests that fail on the base, and pass there once the change's tests are laid on it.
+func (m method) curedByEditing(check state.Check) []string {
+	at := slices.IndexFunc(m.Visits, func(visit *state.Visit) bool { return visit.Draft != nil })
+	if m.Judge == nil || at < 0 {
+		return nil
+	}
+	onBase := digestOf(m.Checked(state.Trial{Check: check, Tree: m.Visits[at].Draft.Tree}))
+	return census.Leaves(census.Common(census.FailedTests(digestOf(m.before(check))), onBase.Passed))
+}

@@ -162,6 +162,9 @@ func (m method) doubtChecks(d *doubts, checks []weighed) {
 			d.add(state.CodeKnownFailures, "the check %q fails as it did before the change: %s", w.Name,
 				strings.ReplaceAll(state.Some(known), census.Unnamed, gist(w.result)))
 		}
+		if cured := m.curedByEditing(check); len(cured) > 0 {
+			d.add(state.CodeLostCase, "tests that failed on the base were changed so that they pass on its code: %s", state.Some(cured))
+		}
 		// Renaming a test loses its name too, but then another takes its place.
 		if before := digestOf(m.before(check)); len(w.vanished) > 0 && !replaced(w.vanished, before, w.result.Digest, m.slice.Gate) {
 			d.add(state.CodeLostCase, "tests that passed on the base no longer run: %s", state.Some(census.Leaves(w.vanished)))

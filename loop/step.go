@@ -61,6 +61,8 @@ type Mutate struct {
 	Green []*state.Checked
 	// UntilCaught goes on past the time box, since the gate's proof needs one catch.
 	UntilCaught bool
+	// Refactor leaves out the undoing of hunks, which rightly changes nothing there.
+	Refactor bool
 }
 
 // Ask waits for the person's answer.

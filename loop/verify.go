@@ -41,9 +41,14 @@ func (m method) verify() Step {
 	return m.verdict(m.reasons(gates, checks))
 }
 
+// HasTests reports whether any of the checks runs tests.
+func HasTests(checks []state.Check) bool {
+	return slices.ContainsFunc(checks, func(check state.Check) bool { return check.Kind == state.KindTest })
+}
+
 // runChecks runs the project's checks, cheapest first, as far as the first that is not green.
 func (m method) runChecks(gates standing) ([]weighed, Step) {
-	mayHaveAdded := m.slice.Kind == state.SliceSetup || m.Judge != nil || len(m.Project.Checks) == 0
+	mayHaveAdded := m.slice.Kind == state.SliceSetup || m.Judge != nil || !HasTests(m.Project.Checks)
 	if mayHaveAdded && len(m.Config.Checks) == 0 && m.visit.Detected != m.Tree {
 		return nil, Detect{}
 	}
@@ -172,7 +177,7 @@ func (m method) mutate(gates standing) *Mutate {
 	if !needsMutant(gate) && (m.Limits.Strength == 0 || gate.Proof == state.ProofAbsent) {
 		return nil
 	}
-	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate)}
+	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), Refactor: gate.Proof == state.ProofGreen}
 }
 
 func (m method) verdict(reasons []state.Reason) Step {

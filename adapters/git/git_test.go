@@ -87,8 +87,7 @@ func TestAWorktreeIgnoresWhatItsUsersDoToGit(t *testing.T) {
 	}
 
 	must(0, os.RemoveAll(filepath.Join(work.Dir, ".git")))(t)
-	must(0, work.Checkout(ctx, start, head))(t)
-	must(0, work.WipeIgnored(ctx, []string{"node_modules/"}))(t)
+	must(0, work.CheckoutPristine(ctx, start, head, []string{"node_modules/"}))(t)
 	if left := env.Git(t, work.Dir, "status", "--porcelain", "--ignored"); left != "!! node_modules/" {
 		t.Errorf("after a checkout and a wipe, git shows %q", left)
 	}

@@ -129,13 +129,29 @@ func (r *Repo) buildTree(ctx context.Context, fill func(git call, index string) 
 // View reads one tree's files on demand.
 type View struct {
 	repo    *Repo
+	Tree    string
 	Entries map[string]Entry
 }
 
 // View lists the tree.
 func (r *Repo) View(ctx context.Context, tree string) (*View, error) {
 	entries, err := r.Files(ctx, tree)
-	return &View{repo: r, Entries: entries}, err
+	return &View{repo: r, Tree: tree, Entries: entries}, err
+}
+
+// Move makes this the view of another tree, at the cost of their difference only.
+func (v *View) Move(ctx context.Context, tree string) error {
+	deltas, err := v.repo.Deltas(ctx, v.Tree, tree)
+	if err != nil {
+		return err
+	}
+	for _, delta := range deltas {
+		if v.Entries[delta.Path] = delta.New; delta.New == (Entry{}) {
+			delete(v.Entries, delta.Path)
+		}
+	}
+	v.Tree = tree
+	return nil
 }
 
 // Read returns the content of those paths that are in the tree and not huge.

@@ -20,6 +20,8 @@ type Worktree struct {
 	// side holds the index and the ignore rules.
 	side string
 	tags []byte
+	// snapshot is the last one taken, until the folder is handed out again.
+	snapshot string
 }
 
 // Worktree opens the folder, making it if need be. Files that match the
@@ -50,18 +52,36 @@ func (w *Worktree) call() call {
 		"core.trustctime=true", "core.checkStat=default")
 }
 
-// Checkout makes the folder's files those of the tree. Ignored files stay. In the
-// folder's own repository, head is HEAD and the tree is staged.
+// Checkout makes the folder's files those of the tree, and removes all others except
+// the ignored ones. In the folder's own repository, head is HEAD and the tree is staged.
 func (w *Worktree) Checkout(ctx context.Context, tree, head string) error {
+	return w.checkout(ctx, tree, head, "clean", "-ffdq")
+}
+
+// CheckoutPristine is Checkout that removes ignored files too, except those that match the patterns.
+func (w *Worktree) CheckoutPristine(ctx context.Context, tree, head string, keep []string) error {
+	clean := []string{"clean", "-ffdqx"}
+	for _, pattern := range keep {
+		clean = append(clean, "--exclude="+pattern)
+	}
+	w.snapshot = ""
+	return w.checkout(ctx, tree, head, clean...)
+}
+
+func (w *Worktree) checkout(ctx context.Context, tree, head string, clean ...string) error {
 	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
 		return err
 	}
-	if err := w.call().run(ctx, "read-tree", "--reset", "-u", tree); err != nil {
-		return err
+	// Straight after a snapshot the folder is that tree, and walking it again would only cost time.
+	if w.snapshot != tree {
+		if err := w.call().run(ctx, "read-tree", "--reset", "-u", tree); err != nil {
+			return err
+		}
+		if err := w.call().run(ctx, clean...); err != nil {
+			return err
+		}
 	}
-	if err := w.call().run(ctx, "clean", "-ffdq"); err != nil {
-		return err
-	}
+	w.snapshot = ""
 	return w.writeRepository(head)
 }
 
@@ -123,15 +143,6 @@ func (w *Worktree) CheckoutSubmodules(ctx context.Context, files map[string]Entr
 	return nil
 }
 
-// WipeIgnored removes the ignored files too, except those that match the patterns.
-func (w *Worktree) WipeIgnored(ctx context.Context, keep []string) error {
-	args := []string{"clean", "-ffdqx"}
-	for _, pattern := range keep {
-		args = append(args, "--exclude="+pattern)
-	}
-	return w.call().run(ctx, args...)
-}
-
 // Snapshot returns a tree of the folder as it is, without the files in omit even if they are no longer ignored.
 func (w *Worktree) Snapshot(ctx context.Context, omit ...string) (string, error) {
 	if err := addAll(ctx, w.call()); err != nil {
@@ -142,7 +153,9 @@ func (w *Worktree) Snapshot(ctx context.Context, omit ...string) (string, error)
 			return "", err
 		}
 	}
-	return w.call().text(ctx, "write-tree")
+	var err error
+	w.snapshot, err = w.call().text(ctx, "write-tree")
+	return w.snapshot, err
 }
 
 // Disturbed lists the checked-out files that have been changed or removed, and

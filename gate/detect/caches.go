@@ -37,8 +37,9 @@ var products = []struct {
 }{
 	{"Cargo.toml", []string{"target/", "Cargo.lock"}},
 	{"pyproject.toml", []string{"uv.lock"}},
+	{"package.json", []string{"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"}},
 	{"go.work", []string{"go.work.sum"}},
-	{".yarnrc.yml", []string{"yarn.lock", ".yarn/cache/", ".yarn/unplugged/", ".yarn/install-state.gz", ".pnp.cjs", ".pnp.loader.mjs"}},
+	{".yarnrc.yml", []string{".yarn/cache/", ".yarn/unplugged/", ".yarn/install-state.gz", ".pnp.cjs", ".pnp.loader.mjs"}},
 	{"build.gradle", []string{".gradle/"}},
 	{"build.gradle.kts", []string{".gradle/"}},
 	{"composer.json", []string{"vendor/"}},

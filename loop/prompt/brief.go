@@ -164,7 +164,7 @@ func previous(run *state.Run) *state.Visit {
 func (b *Brief) forPlanner(run *state.Run, memory string) {
 	b.Memory, b.QuestionsLeft = memory, max(loop.QuestionsLeft(run), 0)
 	b.Splitting = run.Visit().Entry.Cause == state.CauseSplit
-	b.HasTests = slices.ContainsFunc(b.Checks, func(check state.Check) bool { return check.Kind == state.KindTest })
+	b.HasTests = loop.HasTests(b.Checks)
 	if last := previous(run); last != nil && last.Proposal() != nil && len(last.Proposal().Slices) > 0 {
 		b.Proposal = last.Proposal()
 	}

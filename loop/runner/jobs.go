@@ -98,7 +98,7 @@ func (r *Runner) detect() job {
 func (r *Runner) mutate(step loop.Mutate) job {
 	mutation := gate.Mutation{
 		Base: r.run.HeadTree, Tree: r.run.Tree, Green: step.Green,
-		TimeBox: r.run.Limits.Strength.Std(), UntilCaught: step.UntilCaught,
+		TimeBox: r.run.Limits.Strength.Std(), UntilCaught: step.UntilCaught, KeepHunks: step.Refactor,
 	}
 	return job{doing("testing the gate with mutants"), func(ctx context.Context) (state.Event, error) {
 		return closing(r.bench.Strength(ctx, mutation))
