@@ -236,6 +236,8 @@ func FuzzReader(f *testing.F) {
 	for _, r := range recordings(f) {
 		f.Add(r.files["output"], uint8(r.Exit))
 	}
+	f.Add("TAP version 13\nnot ok 1 a\n  ---\nTAP version 13\n  x: 1\n", uint8(1))
+	f.Add("a.go:1:2: x\n  [ERROR]\n", uint8(1))
 	f.Fuzz(func(t *testing.T, output string, exit uint8) {
 		checkPromises(t, read(home, output, int(exit)), int(exit))
 	})

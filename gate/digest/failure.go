@@ -51,9 +51,14 @@ func (f *failure) note(text string) {
 // say adds a line to the message.
 func (f *failure) say(text string) {
 	if text != "" {
-		f.sum += steadyHash(text)
-		f.keep(text, toneOf(text))
+		f.tell(text, toneOf(text))
 	}
+}
+
+// tell is say for a line whose tone is known.
+func (f *failure) tell(text string, t tone) {
+	f.sum += steadyHash(text)
+	f.keep(text, t)
 }
 
 // keep stores a line. When there is no room, the oldest of those that tell

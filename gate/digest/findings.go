@@ -63,7 +63,7 @@ func (p *lineFindings) continues(l line) bool {
 	case p.runner == "javac" && p.quoted == 0 && !startsWith(l.text, "["):
 		p.quoted++ // javac quotes a line of source as it is
 	case p.runner == "javac" && text == "^":
-	case l.indent == 0 || isDigit(text[0]) && !isQuotedSource(text):
+	case l.indent == 0 || digits(text) > 0 && !isQuotedSource(text):
 		return false
 	}
 	return true

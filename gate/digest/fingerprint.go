@@ -147,12 +147,12 @@ func (w *walk) isSerial(word string, start int) bool {
 	if n := digits(strings.TrimPrefix(word, ":")); n < len(strings.TrimPrefix(word, ":")) {
 		return startsWith(word, "node:") && digits(word[5:]) > 0
 	}
-	switch strings.ToLower(strings.TrimRight(w.before, ":")) {
-	case "goroutine", "pid", "process", "thread", "seed", "--seed":
+	switch strings.TrimRight(w.before, ":") {
+	case "goroutine", "Goroutine", "pid", "PID", "process", "Process", "thread", "Thread", "seed", "Seed", "--seed":
 		return true
 	case "line":
 		return hasExtension(strings.TrimSuffix(w.earlier, ":"))
-	case "port", "127.0.0.1", "localhost", "::1":
+	case "port", "Port", "127.0.0.1", "localhost", "::1":
 		return len(word) >= 5
 	}
 	return startsWith(w.text[w.at:], " Segmentation", " Aborted", " Killed", " Terminated", " Bus error") ||

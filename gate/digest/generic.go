@@ -117,7 +117,7 @@ func (g *generic) traceback(l line) bool {
 		return false
 	case l.indent == 0:
 		g.tracing = false
-		g.telling(l.text)
+		g.telling(l.text, alarming)
 	case isFrame(l.text):
 		g.open.deeper(l.text)
 	}
@@ -133,26 +133,28 @@ func (g *generic) other(l line) {
 	case g.closing(l.text, words):
 		g.open, g.plain = nil, 0
 	case words != 0 || startsWith(l.text, "@@ "):
-		g.telling(l.text)
+		g.telling(l.text, words)
 	case g.open == nil || !g.follows(l):
 		g.open = nil
 		g.routine(l.text)
 	default:
-		noteNodeCrash(g.open, l.text)
+		noteCrash(g.open, l.text)
 	}
 }
 
-func (g *generic) telling(text string) {
+func (g *generic) telling(text string, words tone) {
 	// After its own report, a test does not own the errors that follow.
 	if g.open == nil || g.named && g.quiet > 1 {
 		g.open, g.named = g.loose.add(&failure{}), false
 		g.introduce()
 	}
 	g.quiet, g.plain = 0, 0
-	noteNodeCrash(g.open, text)
-	if g.examined++; g.examined < maxScrutiny && !g.named && isBreakage(text) {
-		g.open.broken = true
+	if g.examined++; g.examined > maxScrutiny {
+		g.open.tell(text, words)
+		return
 	}
+	noteCrash(g.open, text)
+	g.open.broken = g.open.broken || !g.named && isBreakage(text)
 }
 
 // introduce gives a report the place and the heading that came just before it.

@@ -25,9 +25,9 @@ func (t *tally) failedFile(file string, report, printed *failure) {
 	}
 }
 
-// noteNodeCrash reads what Node prints for an uncaught error: a place, its
+// noteCrash reads an uncaught error as Node and others print it: a place, its
 // source, a caret, and only then the error.
-func noteNodeCrash(f *failure, text string) {
+func noteCrash(f *failure, text string) {
 	switch {
 	case startsWith(text, "^"):
 		f.unsay()

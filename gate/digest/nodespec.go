@@ -63,7 +63,7 @@ func (n *nodeSpec) result(indent int, sign, title string) {
 	case standIn && sign == "✖":
 		crash := &failure{}
 		for _, text := range n.recent.last(printed) {
-			noteNodeCrash(crash, text)
+			noteCrash(crash, text)
 		}
 		n.failedFile(title, crash, crash)
 	case standIn:

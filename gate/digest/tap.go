@@ -92,7 +92,7 @@ func (t *tap) comment(l line) {
 		if t.comments == nil {
 			t.comments = &failure{}
 		}
-		noteNodeCrash(t.comments, unescapeTAP(text))
+		noteCrash(t.comments, unescapeTAP(text))
 	}
 }
 
@@ -161,7 +161,8 @@ func (t *tap) close() {
 	if t.open || t.seen < t.planned {
 		t.unfinished()
 	}
-	t.open, t.seen, t.planned, t.childAt, t.suites = false, 0, 0, 0, outline{}
+	t.open, t.seen, t.planned, t.childAt = false, 0, 0, 0
+	t.suites, t.yaml = outline{}, tapYAML{}
 }
 
 func (t *tap) end() *tally {
