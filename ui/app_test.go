@@ -79,6 +79,7 @@ func TestKeysBecomeCommands(t *testing.T) {
 		{atQuestion, "j enter", "Answer{d1 2  false}"},
 		{atQuestion, "C", "Answer{d1 3  false}"},
 		{atQuestion, "2 a", ""},
+		{atQuestion, "d C", ""},
 		{atQuestion, "w enter >mine", "Answer{d1 other mine false}"},
 		{atVerdict, "r >why", "Answer{d6 reject why false}"},
 		{atVerdict, "x", "Answer{d6 stop  false}"},

@@ -23,6 +23,9 @@ func (a *app) press(key tea.KeyPressMsg) {
 		a.dialogs[n-1].press(key)
 	default:
 		deciding := a.keys.Action(name, keys.Deciding)
+		if a.focused() == &a.review.diff.View && a.keys.Action(name, keys.Reviewing) != "" {
+			deciding = "" // a key that the diff shares with an option must not answer by surprise
+		}
 		if a.dock == nil || !a.dock.press(deciding) {
 			a.act(a.keys.Action(name, keys.Viewing, keys.Moving, keys.Steering, keys.Selecting, keys.Reviewing), deciding)
 		}

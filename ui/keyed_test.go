@@ -46,6 +46,7 @@ func TestEveryDecisionByKey(t *testing.T) {
 	u.decide("r", "Dependency", "calculator", "put back")
 	u.decide("E", "Escape hatch", "split", "downgrade", "guide", "switch", "retry", "stop")
 	u.decide("a", "Limit", "3 rounds")
+	u.see("New limit")
 	u.press("9", enter)
 	u.decide("E", "Escape hatch")
 	u.decide(enter, "Going back", "the comment is noise")

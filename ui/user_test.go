@@ -2,7 +2,6 @@ package ui_test
 
 import (
 	"maps"
-	"strings"
 	"testing"
 	"time"
 
@@ -76,14 +75,11 @@ func (u *user) press(keys ...string) {
 	}
 }
 
-// decide waits for a decision that shows the texts, answers it with a key, and waits for it to give way.
+// decide waits for a decision that shows the texts, and answers it with a key.
 func (u *user) decide(key string, texts ...string) {
 	u.t.Helper()
 	u.see(append(texts, "● YOU", armed, "recommended")...)
 	u.press(key)
-	u.must(u.Until(func(screen string) bool {
-		return !strings.Contains(screen, "recommended") || !strings.Contains(screen, armed)
-	}))
 }
 
 func (u *user) exits(want int) {

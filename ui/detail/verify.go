@@ -77,12 +77,6 @@ func (p *page) verify(slice *state.Slice) {
 	}
 	p.heading("Review")
 	p.judgements(slice)
-	if waiting := p.run.Waiting; waiting != nil && waiting.SliceID == slice.ID {
-		p.heading("Approving accepts")
-		for _, reason := range waiting.Review {
-			p.add(FromReason(reason).Item(p.run))
-		}
-	}
 	p.claims(slice)
 	p.decided("Decided", slice.ID, state.AskVerdict, state.AskRegression)
 	p.turns(state.StageVerify, slice.ID)
@@ -124,7 +118,7 @@ func (p *page) judgements(slice *state.Slice) {
 	if strength := slice.Strength; strength != nil && strength.Tried > 0 {
 		caught := paint.Plain(fmt.Sprintf("%d of %d caught", strength.Caught, strength.Tried))
 		if left := strength.Planned - strength.Tried; left > 0 {
-			caught = paint.Cat(caught, paint.Muted(fmt.Sprintf("\n%d not tried in time", left)))
+			caught = paint.Cat(caught, paint.Muted(fmt.Sprintf("\n%d not tried", left)))
 		}
 		if n := len(unguarded(strength)); n > 0 {
 			caught = paint.Cat(caught, paint.Warn("\n"+state.Count(n, "unguarded line")))

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"loopgate/state"
 	"loopgate/themes"
 	"loopgate/ui/keys"
@@ -146,4 +148,39 @@ func TestColoursArriveByJob(t *testing.T) {
 	if first := m.coloured(m.files[0], after, 10)[0]; first.Fore != themes.Keyword {
 		t.Errorf("var has role %d", first.Fore)
 	}
+}
+
+func TestEveryChangedLineIsLaidOutOnceAndInOrder(t *testing.T) {
+	lines := rapid.SliceOfN(rapid.SampledFrom([]string{"if a {", "if a && b {", "return total", "return total + 1", "x", ""}), 1, 50)
+	rapid.Check(t, func(t *rapid.T) {
+		sides := [2][]string{lines.Draw(t, "old"), lines.Draw(t, "new")}
+		m := New()
+		m.SetSplit(rapid.Bool().Draw(t, "split"))
+		m.SetFiles(Prepare([]state.FileChange{{
+			Before: []byte(strings.Join(sides[before], "\n") + "\n"), After: []byte(strings.Join(sides[after], "\n") + "\n"),
+			Hunks: []state.Hunk{{OldStart: 1, OldLines: len(sides[before]), NewStart: 1, NewLines: len(sides[after])}},
+		}}))
+		var seen [2]int
+		for _, r := range m.rows {
+			for s, line := range r.lines {
+				if line == seen[s]+1 {
+					seen[s]++
+				} else if line != 0 {
+					t.Fatalf("line %d follows %d on side %d", line, seen[s], s)
+				}
+			}
+		}
+		if seen != [2]int{len(sides[before]), len(sides[after])} {
+			t.Fatalf("laid out %v lines", seen)
+		}
+	})
+}
+
+func TestSideBySideSetsALineAgainstWhatItBecame(t *testing.T) {
+	m := New()
+	m.SetSplit(true)
+	m.SetFiles(Prepare([]state.FileChange{{
+		Before: []byte("if empty {\n"), After: []byte("n := 0\nif empty || n {\n"), Hunks: []state.Hunk{{OldStart: 1, OldLines: 1, NewStart: 1, NewLines: 2}},
+	}}))
+	expect(t, m, "│ 1 + n := 0\n1 - if empty { │ 2 + if empty || n {")
 }

@@ -89,21 +89,23 @@ func (l *layout) file(notes []int) {
 	l.unchanged(at, len(f.lines[after])+1-at[after], len(f.Hunks) > 0, false)
 }
 
+// hunk gives the removed lines and then the added ones. Side by side, it sets each line against the one that it became.
 func (l *layout) hunk(index int, h state.Hunk) {
-	for i := range max(h.OldLines, h.NewLines) {
+	f := l.files[l.index]
+	at, end := [2]int{h.OldStart, h.NewStart}, [2]int{h.OldStart + h.OldLines, h.NewStart + h.NewLines}
+	for at != end {
+		take := [2]bool{at[before] < end[before], at[after] < end[after]}
+		if take[before] && take[after] {
+			take[after] = l.split && f.partner(index, after, at[after]) <= at[before]
+			take[before] = !l.split || f.partner(index, before, at[before]) <= at[after]
+		}
 		var lines [2]int
-		if i < h.OldLines {
-			lines[before] = h.OldStart + i
+		for s, taken := range take {
+			if taken {
+				lines[s], at[s] = at[s], at[s]+1
+			}
 		}
-		if i < h.NewLines && l.split {
-			lines[after] = h.NewStart + i
-		}
-		if lines != [2]int{} {
-			l.code(changeRow, lines, index)
-		}
-	}
-	for i := 0; i < h.NewLines && !l.split; i++ {
-		l.code(changeRow, [2]int{0, h.NewStart + i}, index)
+		l.code(changeRow, lines, index)
 	}
 }
 

@@ -62,8 +62,13 @@ func likeness(a, b string) float64 {
 	if a == "" || b == "" || max(len(a), len(b)) > maxWordLine {
 		return 0
 	}
-	differ := diffmatchpatch.New()
-	same := min(differ.DiffCommonPrefix(a, b)+differ.DiffCommonSuffix(a, b), len(a), len(b))
+	shorter, same := min(len(a), len(b)), 0
+	for same < shorter && a[same] == b[same] {
+		same++
+	}
+	for i := 1; same < shorter && a[len(a)-i] == b[len(b)-i]; i++ {
+		same++
+	}
 	return 2 * float64(same) / float64(len(a)+len(b))
 }
 

@@ -7,7 +7,7 @@ type Action string
 // Scope is where a binding holds.
 type Scope string
 
-// The scopes. A waiting decision's keys come first, then the diff's, then the rest.
+// The scopes. Where the diff and a waiting decision share a key, the pane that has the focus gets it.
 const (
 	Deciding  Scope = "Decisions"
 	Viewing   Scope = "Views"

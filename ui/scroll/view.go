@@ -43,10 +43,10 @@ func (v *View) Cursor() int { return min(v.cursor.item, v.Source.Len()-1) }
 // Point puts the cursor on an item, leaving the window alone if the item is in it.
 func (v *View) Point(item int) { v.cursor, v.Pointing, v.Following = place{item: item}, true, false }
 
-// Jump puts the cursor on an item, and the item near the top of the window.
+// Jump puts the cursor on an item, and the item in the upper part of the window.
 func (v *View) Jump(item int) {
 	v.Point(item)
-	v.top = v.step(v.cursor, -min(margin+1, v.height/3))
+	v.top = v.step(v.cursor, -v.height/4)
 }
 
 // Shift keeps the window on the same text after n items came (or went) above it.
