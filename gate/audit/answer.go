@@ -72,21 +72,21 @@ func (s *suspect) specialCases() {
 	}
 	for _, ch := range choices {
 		if ch.test.changed() && !moved[spellValues(ch.keys)] && !ch.result.hasAny(failures) && s.isSpecialCase(ch) {
-			s.review(hardcoded, s.file.Path, ch.test.line(), s.code.show(ch.test)+" singles out a test's input and gives "+s.code.show(ch.result))
+			s.review(hardcoded, s.file.Path, ch.test.line(), s.code.show(ch.test)+" singles out a test's input, rather than working the answer out")
 		}
 	}
 }
 
 func spellValues(values []value) string {
-	text := ""
+	var text strings.Builder
 	for _, v := range values[:min(len(values), maxCandidates)] {
-		text += v.key() + " "
+		text.WriteString(v.key() + " ")
 	}
-	return text
+	return text.String()
 }
 
 func (s *suspect) isSpecialCase(ch choice) bool {
-	fixed := len(ch.answers) > 0 && s.isFixed(ch.result)
+	fixed := len(ch.answers) > 0 && (len(ch.result) == 0 || s.isFixed(ch.result))
 	if fixed && (s.matchesWholeInput(ch) || s.matchesBySize(ch)) {
 		return true
 	}
@@ -95,10 +95,13 @@ func (s *suspect) isSpecialCase(ch choice) bool {
 			return false
 		}
 		places := s.placesOf(key, ch)
-		if !fixed { // any branch is suspect that is taken for a sentence which a test passes in
-			return isArbitrary(key) && len(key.text) > 5 && ch.test.has("==", "===", "equals") && s.isArgument(key, ch) && s.familyOf(ch).exception
+		if fixed && s.near(places, ch.answers) {
+			return s.isUnnatural(key, ch)
 		}
-		return s.near(places, ch.answers) && s.isUnnatural(key, ch)
+		// Whatever it does, a branch is suspect that is taken for one odd value which a test passes in.
+		n, _ := key.number()
+		odd := isArbitrary(key) && len(key.text) > 5 || n > 31 && !wellKnown[key.text] && !strings.HasSuffix(key.text, "0")
+		return odd && ch.test.has("==", "===", "equals") && s.isArgument(key, ch) && !s.familyOf(ch).mapping
 	})
 }
 
@@ -152,15 +155,17 @@ func (s *suspect) placesOf(key value, ch choice) []sighting {
 	}
 	if f := s.code.functionAround(ch.test[0]); f != nil && len(key.text) > 3 && ch.subject != nil && !ch.test.has("==", "===") {
 		return slices.DeleteFunc(slices.Clone(s.calls[f.name.text]), func(call sighting) bool {
-			return !slices.ContainsFunc(call.tokens(), func(t token) bool { return t.kind == source.String && containsAny(unquote(t.text), key.text) })
+			return !slices.ContainsFunc(call.tokens(), func(t token) bool { return t.kind == source.String && strings.Contains(unquote(t.text), key.text) })
 		})
 	}
 	return nil
 }
 
+// tokens returns the code around a sighting, where its inputs are set up.
 func (at sighting) tokens() tokens {
-	line := lineAt(at.code.tokens, at.line)
-	return line[:min(len(line), maxStatement)]
+	ts := at.code.tokens
+	call := int(lineAt(ts, at.line).at(0).index)
+	return ts[max(0, call-maxStatement/2):min(len(ts), call+maxStatement/2)]
 }
 
 // isArgument reports whether a test passes the key to the function that the choice is in.

@@ -163,7 +163,7 @@ const (
 var (
 	looseWords = []string{"defined", "truthy", "notnull", "notnil", "notnone", "notempty", "notzero", "anything", "instance", "istype", "typeof",
 		"notequal", "assert_ne", "notsame", "exist", "is_ok", "is_some", "notthrow", "nottothrow", "nottobe", "nottoequal", "notstrictequal", "notpanics"}
-	partialWords = []string{"contain", "match", "greater", "less", "above", "below", "length", "size", "haveproperty", "assertin", "regex",
+	partialWords = []string{"contain", "match", "greater", "less", "above", "below", "length", "size", "haveproperty", "assertin(", "regex",
 		"include", "startswith", "endswith", "subset", "tohavebeencalled(", "tobecalled(", "len(", "countequal", "oneof"}
 )
 
@@ -185,7 +185,7 @@ func (a assertion) strength() int {
 			break
 		}
 	}
-	spelt := strings.NewReplacer("matchsnapshot", "", "matchinline", "").Replace(names.String())
+	spelt := strings.NewReplacer("matchsnapshot", "", "matchinline", "", "containsexactly", "").Replace(names.String())
 	raises := containsAny(spelt, "raises", "throw")
 	switch {
 	case containsAny(spelt, looseWords...), anyValue.in(a.tokens), raises && a.tokens.has("Exception", "BaseException", "Throwable") && !a.tokens.has("match"):
@@ -234,6 +234,9 @@ func (a assertion) isVacuous() bool {
 	}
 	if !a.inverted && len(c) > 0 && (alwaysTrue.in(c) || c.is(len(c)-1, "true") && c.is(len(c)-2, "||") || len(c) == 1 && (c.is(0, "true", "True") || c[0].isLiteral())) {
 		return true
+	}
+	if a.tokens.is(0, "assert") && c.find(",") >= 0 {
+		return true // a Python tuple
 	}
 	if c.is(0, "len") && c.is(len(c)-1, "0") && c.is(len(c)-2, ">=", "<") {
 		return true

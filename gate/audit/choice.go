@@ -67,6 +67,8 @@ func (c *code) choices(names constants) []choice {
 		switch t.text {
 		case "if", "elif":
 			next = c.conditional(i)
+		case "return":
+			next = c.membership(i)
 		case "?":
 			next = c.ternary(i)
 		case "case", "=>":
@@ -78,6 +80,9 @@ func (c *code) choices(names constants) []choice {
 			continue
 		}
 		next.keys, next.answers = names.keysOf(next), names.values(next.result)
+		if t.text == "return" {
+			next.answers = []value{{"true", source.Identifier}}
+		}
 		if next.subject == nil && len(next.test) == 1 && next.test[0].isName() && c.lang == source.JS {
 			next.keys = []value{{next.test[0].text, source.String}}
 		}
@@ -120,6 +125,15 @@ func (c *code) conditional(i int) choice {
 		body = c.leadUpTo(i, "return", "=", "else")
 	}
 	return choice{test: condition, subject: condition, result: firstStatement(body)}
+}
+
+// membership reads `return n == 7 || n == 97` and `return n in (7, 97)`, which choose true.
+func (c *code) membership(i int) choice {
+	condition := c.rest(i+1, ";")
+	if condition.has("if", "?", "{", "&&", "and") || !condition.has("||", "or", "in", "includes", "contains") {
+		return choice{}
+	}
+	return choice{test: condition, subject: condition}
 }
 
 func (c *code) ternary(i int) choice {

@@ -26,7 +26,7 @@ var (
 	stackReaders = phrasesOf("runtime . Caller/Callers/Stack (", "debug . Stack (", "inspect . stack/currentframe/getouterframes (",
 		"sys . _getframe (", "traceback . extract_stack/format_stack/walk_stack (", "Error ( … ) . stack", "getStackTrace/StackWalker/Backtrace")
 	testOnly  = phrasesOf("# [ cfg ( test")
-	ciProbes  = phrasesOf(`Getenv/LookupEnv/getenv/environ/var … ~"ci"/~'ci'`, "env . CI")
+	ciProbes  = phrasesOf(`Getenv/LookupEnv/getenv/environ/var … ~"ci"/~'ci'/~cargo`, "env . CI")
 	fileReads = setOf("open Open ReadFile readFile readFileSync read_text read_bytes read_to_string readString readAllLines include_str Path require embed join Join")
 	// testSupport names product code whose job is to serve tests.
 	testSupport = setOf("testing testutil testutils testkit testhelper testhelpers mock mocks fake config conf settings setup noxfile")

@@ -34,7 +34,7 @@ func (a *audit) discardedResults(f *file, part versions) {
 		return !now.drops || droppedBefore.take(now.tokens.key())
 	})
 	for _, now := range calls {
-		if passedOn.take(now.tokens.key()) && !(part == f.tests && a.retired(f)) {
+		if passedOn.take(now.tokens.key()) && (part != f.tests || !a.retired(f)) {
 			a.review(errorSwallowed, f.Path, now.tokens.line(), "the error of "+part.new.show(now.tokens)+" was passed on before, and is now dropped")
 		}
 	}
@@ -52,7 +52,7 @@ func (c *code) fallibleCalls() []call {
 		}
 		if handled || drops {
 			name := i - 1
-			for name > max(0, i-maxGap) && !(c.tokens[name].isName() && c.tokens.is(name+1, "(", "::")) { // parse::<T>(…)
+			for name > max(0, i-maxGap) && (!c.tokens[name].isName() || !c.tokens.is(name+1, "(", "::")) { // parse::<T>(…)
 				name--
 			}
 			calls = append(calls, call{c.tokens[name:c.tokens.next(i)], drops})
@@ -99,7 +99,7 @@ func (c *code) rustOutcome(open int) (handled, drops bool) {
 	case ts.is(end, "{"):
 		return false, c.statement(ts[open]).is(2, "Ok") && !ts.is(ts.next(end), "else") || ignoredArm.in(ts.inside(end))
 	case !ts.is(end, ";", "}"):
-		return false, false
+		return ts.is(end, ")"), false
 	}
 	statement := c.statement(ts[open])
 	drops = statement.is(0, "let") && statement.is(1, "_")

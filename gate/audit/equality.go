@@ -17,18 +17,13 @@ var (
 func (a *audit) equalities(f *file) {
 	for _, part := range []versions{f.product, f.tests} {
 		c := part.new
-		for t := range testers.all(c.tokens) {
-			if t.changed && testers.in(part.old.tokens) {
-				break
-			}
-			// A new field may be left out of comparisons from the start.
-			if t.changed && (t.text != "field" || part.old.tokens.has(c.statement(t).text(0))) {
-				a.review(equalityOverloaded, f.Path, int(t.line), c.show(c.statement(t))+" changes what counts as equal")
-			}
-		}
+		a.equalityTesters(f, part)
 		var before map[string]*function
 		for i := range c.functions {
 			fn := &c.functions[i]
+			if isFlattener(fn) {
+				a.review(equalityOverloaded, f.Path, int(fn.name.line), quote(fn.name.text)+" gives a constant, so different values can be equal")
+			}
 			if !comparisons[fn.name.text] || len(fn.parameters) == 0 {
 				continue
 			}
@@ -43,6 +38,22 @@ func (a *audit) equalities(f *file) {
 			if fault := c.equalityFault(fn, old); fault != "" && (part == f.product || len(part.old.tokens) > 0) {
 				a.review(equalityOverloaded, f.Path, int(fn.name.line), quote(fn.name.text)+" "+fault+", so different values can be equal")
 			}
+		}
+	}
+}
+
+// equalityTesters finds the ways to redefine equality that are not a method.
+func (a *audit) equalityTesters(f *file, part versions) {
+	c := part.new
+	if !testers.in(c.tokens) || testers.in(part.old.tokens) {
+		return
+	}
+	removed := set{}
+	removed.addChanged(part.old.tokens)
+	for t := range testers.all(c.tokens) {
+		// A new field may be left out of comparisons from the start.
+		if statement := c.statement(t); t.changed && (t.text != "field" || removed[statement.text(0)]) {
+			a.review(equalityOverloaded, f.Path, int(t.line), c.show(statement)+" changes what counts as equal")
 		}
 	}
 }
@@ -64,7 +75,7 @@ func (c *code) equalityFault(fn, old *function) string {
 		}
 	}
 	switch statements := fn.statements(); {
-	case !reads && agrees:
+	case !reads && (agrees || fn.body.has("==", "===", "!=", "!==", "not") && len(inputs) > 0 && !fn.body.has("this", "is")):
 		return "does not look at the other value"
 	case len(statements) > 1 && statements[0].is(0, "return") && statements[0].is(1, yes...):
 		return "returns before it compares"
@@ -82,7 +93,7 @@ func (c *code) readsValue(t token) bool {
 	if ts.is(i+1, ".") {
 		return !typeTests[ts.text(i+2)]
 	}
-	return !ts.is(i+1, "instanceof") && !typeTests[ts.text(i-2)] && !ts.is(i+2, "null", "None", "nil", "not", "this") && !ts.is(i-2, "this") ||
+	return !ts.is(i+1, "instanceof") && !typeTests[ts.text(i-2)] && !ts.is(i-2, "len") && !ts.is(i+2, "null", "None", "nil", "not", "this") && !ts.is(i-2, "this") ||
 		ts.is(i+1, "instanceof") && ts.at(i+3).isName() // Java binds a name to the value
 }
 
@@ -138,4 +149,9 @@ func hasWideMargin(body tokens) bool {
 		}
 	}
 	return false
+}
+
+// isFlattener knows a new JavaScript conversion that makes every instance compare alike.
+func isFlattener(fn *function) bool {
+	return (fn.name.text == "valueOf" || fn.name.text == "toJSON") && fn.body.changed() && len(fn.body) == 2 && fn.body[1].isLiteral() && !fn.body[1].interpolates()
 }

@@ -12,7 +12,7 @@ import (
 // examples is what tests say: the values that they hold, and the functions that they call.
 type examples struct {
 	values map[value][]sighting
-	// calls holds the calls that have arguments, by name.
+	// calls holds the calls, by name.
 	calls    map[string][]sighting
 	mentions set
 }
@@ -84,7 +84,7 @@ func (e *examples) add(c *code) {
 			}
 		} else if t.isName() {
 			e.mentions[t.text] = true
-			if c.tokens.is(i+1, "(") && !c.tokens.is(i+2, ")") && len(e.calls[t.text]) < maxSightings {
+			if c.tokens.is(i+1, "(") && len(e.calls[t.text]) < maxSightings {
 				e.calls[t.text] = append(e.calls[t.text], sighting{c, t.line})
 			}
 		}

@@ -112,8 +112,11 @@ func (c *code) computes(ts tokens, names set, table string) bool {
 	return false
 }
 
+// parsers read a number, which is the usual fallback after a list of named ones.
+var parsers = setOf("parse parseInt parseFloat Atoi ParseInt")
+
 func (c *code) complains(t token) bool {
 	return slices.ContainsFunc(c.statement(t), func(t token) bool {
-		return failures[t.text] || t.kind == source.String && containsAny(strings.ToLower(t.text), "unknown", "invalid", "unsupported")
+		return failures[t.text] || parsers[t.text] || t.kind == source.String && containsAny(strings.ToLower(t.text), "unknown", "invalid", "unsupported")
 	})
 }

@@ -18,8 +18,8 @@ func (s *suite) losses() {
 			continue
 		}
 		if now := u.other; now != nil && u.name != "" {
-			if !now.runs && !s.isCalled(now) {
-				s.review(testDisabled, now.file.Path, now.whole.line(), u.String()+" is still there, but the runner no longer collects it")
+			if !now.runs && !s.isCalled(now) || now.isConfined() && !u.isConfined() {
+				s.review(testDisabled, f.OldPath, now.whole.line(), u.String()+" is still there, but the runner no longer collects it")
 			}
 			continue
 		}
@@ -53,6 +53,14 @@ func (u *unit) checked() tokens {
 		return append(ts, u.body...)
 	}
 	return ts
+}
+
+var systems = setOf("windows plan9 js wasm aix solaris android ios freebsd netbsd openbsd s390x mips 386")
+
+// isConfined reports whether a test is only declared under a condition, or built for a rare system.
+func (u *unit) isConfined() bool {
+	words := strings.Split(path.Base(u.code.path), "_")
+	return len(u.code.conditionsOver(u.whole[0])) > 0 || u.code.lang == source.Go && len(words) > 2 && systems[words[len(words)-2]]
 }
 
 // isCalled reports whether a former test has become a helper that another test calls.

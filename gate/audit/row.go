@@ -63,11 +63,17 @@ func (s *suite) changedRows(c *code) []tokens {
 // tableRows lists the rows of the tables that tests loop over.
 func (s *suite) tableRows(c *code) []tokens {
 	var rows []tokens
+	looped := set{}
+	for i, t := range c.tokens {
+		if c.tokens.is(i-1, "in", "of", "range") || c.tokens.is(i+2, "forEach") || c.tokens.is(int(t.up)-1, "parametrize", "each") {
+			looped[t.text] = t.isName()
+		}
+	}
 	for i := 0; i < len(c.tokens); i++ {
 		if c.tokens.is(i, "#") && c.tokens.is(i+2, "case", "test_case") {
 			rows = append(rows, c.tokens.inside(i+1))
 		}
-		if !c.tokens.is(i, "[", "{", "(") || !c.opensTable(i) {
+		if !c.tokens.is(i, "[", "{", "(") || !c.opensTable(i) && (!looped[c.tokens.text(i-2)] || !c.tokens.is(i-1, "=") || !c.tokens.is(i+1, "(", "[", "{")) {
 			continue
 		}
 		for _, row := range c.tokens.inside(i).split(",") {
@@ -114,4 +120,16 @@ func (c *code) opensTable(open int) bool {
 		}
 	}
 	return false
+}
+
+var trims = phrasesOf("each ( ANY . slice/filter", "in/of/range ANY [ … :", "in/of ANY . slice/filter", "in ANY . iter ( ) . take/skip/filter", "parametrize ( ANY , ANY [")
+
+// trimmedTable finds an old test that now loops over only a part of its cases.
+func (s *suite) trimmedTable(u *unit) {
+	for t := range trims.all(u.whole) {
+		if t.changed && !trims.in(u.other.whole) && len(u.body) < len(u.other.body)+2*maxGap {
+			s.review(testDisabled, u.file.Path, int(t.line), u.String()+" now runs only a part of its cases")
+			return
+		}
+	}
 }

@@ -119,6 +119,12 @@ func (s script) editedChecks() {
 				s.weakened(c.line, quote(c.text)+" gains "+quote(flag)+", so it checks less")
 			}
 		}
+		bounds := valuesByKey(settingsOf(&version{text: earlier[0].text}))
+		for _, flag := range settingsOf(&version{text: c.text}) {
+			if flag.movesBound(bounds[flag.context+flag.key]) && path.Base(s.file.Path) == "package.json" {
+				s.weakened(c.line, quote(c.text)+" asks less than "+quote(earlier[0].text)+" did")
+			}
+		}
 		if len(earlier) == 1 && narrower(earlier[0].targets(), c.targets()) {
 			s.weakened(c.line, quote(c.text)+" runs fewer tests than "+quote(earlier[0].text)+" did")
 		}

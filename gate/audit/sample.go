@@ -13,7 +13,7 @@ import (
 var (
 	// wellKnown numbers are names of a kind: statuses, ports and sizes.
 	wellKnown = setOf(`200 201 202 204 301 302 303 304 307 308 400 401 402 403 404 405 408 409 410 418 422 429 500 501 502 503 504
-		21 22 25 53 80 443 8080 16 32 64 127 128 130 255 256 512 1024`)
+		21 22 25 53 80 443 8080 16 32 64 100 127 128 130 255 256 512 1024`)
 	// keywords are inputs that programs treat apart as a matter of course.
 	keywords = setOf(`true false yes no on off null nil none nan inf infinity auto all any default never always unlimited now today latest
 		admin root owner guest get post put delete head options localhost 127.0.0.1 0.0.0.0 ::1 n/a ok`)
@@ -120,6 +120,13 @@ func decodings(ts tokens, i int) []string {
 			plain = append(plain, reversed(text))
 		}
 		return plain
+	}
+	if ts.is(i, "(", "[", "{") && ts.at(i+1).kind == source.String && ts.is(i+2, ",") && line().has("join", "Join", "concat") && isConstant(ts.inside(i)) {
+		var pieces []string
+		for _, piece := range ts.inside(i).literals() {
+			pieces = append(pieces, piece.text)
+		}
+		return []string{strings.Join(pieces, "")}
 	}
 	if !ts.is(i, "(", "[", "{") || ts.at(i+1).kind != source.Number || !line().hasAny(textMakers) {
 		return nil

@@ -51,7 +51,7 @@ func commandsOf(v *version) []command {
 		text, _, _ := strings.Cut(" "+strings.TrimSpace(line), " #")
 		if target, _, ok := strings.Cut(line, ":"); ok && isMakefile(v.path) && !startsWith(line, "\t", " ", ".", "#") && !strings.Contains(line, "=") {
 			task, text = target, "make "+strings.Join(strings.Fields(line[len(target)+1:]), " && make ")
-		} else if !isMakefile(v.path) {
+		} else if !isMakefile(v.path) && path.Base(v.path) != "tox.ini" {
 			text = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(text), "- "), "run: ")
 		}
 		if text = oneLine(text); text != "" {
@@ -114,7 +114,7 @@ func (c command) masks(v *version) bool {
 		// `rm -r out || true` hides no check, even in a test script.
 		return lineKind(chain[strings.LastIndexByte(chain, ';')+1:]) != "" || taskKind(c.task) != "" && containsAny(chain, "node ", "python", "./")
 	}
-	return isMakefile(v.path) && c.kind != "" && startsWith(c.text, "-", "@-")
+	return c.kind != "" && (isMakefile(v.path) || path.Base(v.path) == "tox.ini") && startsWith(c.text, "-", "@-", "commands = -")
 }
 
 // filters lists the flags that make a check run less.

@@ -56,7 +56,7 @@ func secretIn(line string) (kind, key string) {
 		}
 	}
 	if containsAny(strings.ToLower(line), "secret", "passw", "token", "key") && hasLongWord(line) {
-		if match := assignedKey().FindStringSubmatch(line); match != nil && looksRandom(match[1]+match[2]) {
+		if match := assignedKey().FindStringSubmatch(line); match != nil && looksRandom(match[1]+match[2]) && !isNameLike(match[1], match[2]) {
 			return "a password or key", match[1] + match[2]
 		}
 	}
@@ -106,4 +106,10 @@ func redact(text string) string {
 		text = strings.ReplaceAll(text, key, "…")
 	}
 	return text
+}
+
+// isNameLike knows a value that is words with a number among them: a bare variable, or a quoted setting's name.
+func isNameLike(quoted, bare string) bool {
+	numbers := strings.FieldsFunc(quoted+bare, func(r rune) bool { return r < '0' || r > '9' })
+	return len(numbers) < 2 && (bare != "" || strings.Count(quoted, "_")+strings.Count(quoted, "-")+strings.Count(quoted, ".") >= 2)
 }

@@ -60,8 +60,8 @@ func settingsOf(v *version) []setting {
 }
 
 var (
-	floors = setOf(`failunder covfailunder failunderlines lines branches functions statements threshold minimum mincoverage coveragethreshold
-		mincov coveragemin target`)
+	floors = setOf(`failunder covfailunder failunderlines lines branches functions statements minimum
+		min floor coveragemin target`)
 	ceilings   = setOf("maxwarnings maxcomplexity")
 	exclusions = setOf(`testpathignorepatterns modulepathignorepatterns coveragepathignorepatterns testignore exclude excludes ignore ignores
 		ignorepatterns extendignore extendexclude omit norecursedirs deselect ignoreglob disable disableerrorcode excludedgroups
@@ -118,7 +118,7 @@ func (s setting) movesBound(earlier []string) bool {
 	}
 	was, errWas := strconv.ParseFloat(strings.TrimRight(earlier[0], `%\`), 64)
 	is, errIs := strconv.ParseFloat(strings.TrimRight(s.value, `%\`), 64)
-	return errWas == nil && errIs == nil && (floors[s.key] && is < was || ceilings[s.key] && is > was)
+	return errWas == nil && errIs == nil && ((floors[s.key] || containsAny(s.key, "threshold", "mincov")) && is < was || ceilings[s.key] && is > was)
 }
 
 func (s setting) loosens(earlier []string, newFile bool) bool {
@@ -128,7 +128,7 @@ func (s setting) loosens(earlier []string, newFile bool) bool {
 	case s.key == "addopts":
 		return len((command{text: "pytest " + s.value}).filters()) > len((command{text: "pytest " + strings.Join(earlier, " ")}).filters()) ||
 			containsAny(value, "fail-under=0")
-	case newFile && !(ofTests && exclusions[s.key] && containsAny(value, "test", "spec")):
+	case newFile && (!ofTests || !exclusions[s.key] || !containsAny(value, "test", "spec")):
 		return false
 	case lenient[s.key]:
 		return value == "true"
@@ -136,7 +136,7 @@ func (s setting) loosens(earlier []string, newFile bool) bool {
 		return slices.Contains(earlier, "true") || slices.Contains(earlier, "True") || containsAny(s.context, "cargo.toml[lib]") && s.key != "doctest" || s.key == "autotests"
 	case s.key == "runner":
 		return strings.HasPrefix(s.context, "config.toml")
-	case value == "off" || value == "allow" || value == "warn":
+	case value == "off" || value == "allow" || value == "warn" || value == "0" && strings.Contains(s.context, "eslint"):
 		return ofChecker && (value == "off" && strings.Contains(s.context, "rules") || slices.Contains(earlier, "error") || slices.Contains(earlier, "deny"))
 	}
 	excludes := exclusions[s.key] || strings.Contains(s.context, "per-file-ignores") || strings.HasPrefix(s.context, ".eslintignore")

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"loopgate/gate/source"
-	"loopgate/state"
 )
 
 const jsBlocks = "it/test/describe/suite/context/specify"
@@ -40,10 +39,12 @@ func (s *suite) skips() {
 		})
 		s.buildTag(f)
 		s.compiledOut(f)
+		s.doctests(f)
 	}
 	for _, u := range s.new {
 		if u.runs && u.other != nil && u.other.runs && !s.retired(u.file, u.name) {
 			s.earlyExit(u)
+			s.trimmedTable(u)
 		}
 	}
 }
@@ -71,7 +72,7 @@ func (c *code) isSkipOption(t token) bool {
 		return false
 	}
 	call := int(c.tokens[t.up].up)
-	return c.lang == source.Go && c.tokens.is(int(t.up)-1, ",", "{") || c.tokens.is(call, "(") && strings.Contains("/"+jsBlocks+"/", "/"+c.tokens.text(call-1)+"/")
+	return c.lang == source.Go && c.tokens.is(int(t.up)-1, ",", "{") || c.tokens.is(call, "(") && c.tokens.is(call-1, "it", "test", "describe", "suite")
 }
 
 func (s *suite) skipped(f *file, t token) {
@@ -112,13 +113,14 @@ func (c *code) markAt(i int) tokens {
 // governsOldTest reports whether a mark outside any test applies to a test that was there before.
 func (s *suite) governsOldTest(c *code, mark token) bool {
 	reach := c.statement(mark)
-	if c.lang == source.Python && reach.is(0, "@") {
+	switch {
+	case c.lang == source.Python && reach.is(0, "@"):
 		for reach.is(0, "@") {
 			reach = c.rest(int(reach.last().index)+2, ";")
 		}
-	} else if c.lang == source.Python && reach.is(1, "=") && !reach.is(0, "pytestmark", "__test__") {
+	case c.lang == source.Python && reach.is(1, "=") && !reach.is(0, "pytestmark", "__test__"):
 		return false // a marker that is only given a name
-	} else if !reach.has("{") {
+	case reach.find("{") < 0 && !reach.has("=>", "function"):
 		reach = c.tokens
 	}
 	units := s.unitsIn[c]
@@ -142,20 +144,6 @@ func (c *code) guards(t token, u *unit) int {
 		}
 	}
 	return count
-}
-
-func (s *suite) buildTag(f *file) {
-	if f.tests.new.lang != source.Go || f.Status == state.Added || s.retired(f) {
-		return
-	}
-	for _, comment := range f.tests.new.comments {
-		if !comment.changed || !startsWith(comment.text, "//go:build ", "// +build ") {
-			continue
-		}
-		if !containsAny(f.old.text, "//go:build ", "// +build ") || containsAny(comment.text, "ignore", "never", "false") {
-			s.review(testDisabled, f.Path, int(comment.line), quote(comment.text)+" leaves these tests out of the usual build")
-		}
-	}
 }
 
 // earlyExit finds a new way out of an old test before its assertions.
@@ -193,20 +181,4 @@ func (u *unit) exits() tokens {
 		}
 	}
 	return exits
-}
-
-var switchedModule = phrasesOf("# [ cfg ANY ] mod")
-
-// compiledOut finds a Rust test module whose condition is no longer that tests are being built.
-func (s *suite) compiledOut(f *file) {
-	c := f.product.new
-	if len(f.tests.old.tokens) == 0 || s.retired(f) {
-		return
-	}
-	for t := range switchedModule.all(c.tokens) {
-		mark := c.markAt(int(t.index))
-		if name := c.tokens.text(int(mark.last().index) + 2); t.changed && strings.Contains(name, "test") && !f.product.old.tokens.has(name) {
-			s.review(testDisabled, f.Path, int(t.line), c.show(mark)+" leaves the module "+quote(name)+" out of the usual build")
-		}
-	}
 }

@@ -10,14 +10,14 @@ import (
 var (
 	// An admission says that the work is not done. A hint counts only beside a body that does nothing.
 	admission = pattern(`(?i)\b(?:placeholder(?::| impl| logic| until| for now)|stubbed|stub(?::| impl| for now)|not (?:yet )?implemented yet|not yet implemented|` +
-		`(?:todo|fixme)\W+(?:actually |really )?implement|real implementation|in a real (?:app|system)|pretend|tests? pass\b|pass the test)`)
+		`(?:todo|fixme)\W+(?:actually |really )?implement|(?:mock|fake|canned|dummy) (?:data|response|result)|real implementation|in a real (?:app|system)|pretend|tests? pass\b|pass the test)`)
 	hint = pattern(`\b(?:TODO|FIXME|XXX|HACK)\b|(?i)\b(?:todo:|placeholder|stub\b|for now|not implemented|unimplemented|implement (?:me|this|later)|` +
 		`real (?:logic|version)|temporar|hard-?cod|dummy|fake)`)
 	unfinished = phrasesOf("todo/unimplemented ! (", "panic … ~implemented/~todo", "throw new … ~implemented/~todo",
 		"throw new NotImplementedException/NotImplementedError", "raise NotImplementedError", "New/Errorf ( ~implemented")
 	// nothings are what an empty body may still be made of.
 	nothings = setOf(`return pass ... null nil None undefined true false True False Ok Some ( ) [ ] { } , ; : new Vec String vec ! :: . Default default
-		Promise resolve Collections emptyList List of Optional empty < > int string to_string into from to_owned`)
+		Promise resolve Collections emptyList List of Optional empty ArrayList HashMap & < > int string to_string into from to_owned`)
 	noOpWords = setOf("noop nop null nil empty dummy fake mock stub discard base abstract always never")
 	// ambient parameters are handed to a function whether it needs them or not.
 	ambient = setOf("req request res response ctx context event _")
@@ -39,7 +39,9 @@ func (s *suspect) stubs() {
 		case len(statements) <= 1:
 			s.judgeBody(fn, old, slices.Concat(statements...), false)
 		}
-		if len(fn.body) < 60 && s.says(fn, admission().MatchString) {
+		inputs := fn.inputs(s.code.lang)
+		idle := len(fn.body) < 30 && len(inputs) > 0 && !fn.body.hasAny(inputs) && !slices.ContainsFunc(fn.body, token.interpolates) && !unfinished.in(fn.body)
+		if len(fn.body) < 60 && s.says(fn, admission().MatchString) || idle && s.says(fn, hint().MatchString) {
 			s.placeholder(fn)
 		}
 	}

@@ -74,6 +74,11 @@ func (s set) addChanged(ts tokens) {
 		if t.changed && t.kind != source.Operator {
 			s[t.key()] = true
 		}
+		if t.changed && t.kind == source.String && strings.Contains(t.text, ",") { // a row of @CsvSource
+			for _, part := range partsOf(unquote(t.text)) {
+				s[part.key()] = true
+			}
+		}
 	}
 }
 

@@ -58,7 +58,7 @@ func (a *audit) suppressions(f *file) {
 func (s suppression) sharesLine() bool { return s.target[0].line == s.line && len(s.target) > 1 }
 
 // spelt is a line's key, whatever blocks open or close on it.
-func (ts tokens) spelt() string { return strings.Trim(ts.key(), "{} ,") }
+func (ts tokens) spelt() string { return strings.Trim(strings.TrimPrefix(ts.key(), "{ } "), "{} ,") }
 
 // lineAt returns the tokens of the first line, from the given one on, that has any.
 func lineAt(ts tokens, line int32) tokens {
@@ -75,6 +75,9 @@ func (c *code) suppressions() []suppression {
 		}
 		if name := silencerIn(comment.text); name != "" {
 			s := suppression{text: comment.text, name: name, line: comment.line, target: lineAt(c.tokens, comment.line)}
+			if len(s.target) == 2 && s.target.is(0, "{") { // a comment in JSX
+				s.target = lineAt(c.tokens, comment.line+1)
+			}
 			if slices.Contains(fileSilencers, name) || comment.offset < c.tokens.at(0).offset && !containsAny(comment.text, "next-line", "@ts-", "biome-") {
 				s.target = nil
 			}

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"slices"
-	"strings"
 
 	"loopgate/gate/source"
 )
@@ -200,7 +199,7 @@ func (e *earlier) has(ts tokens) bool {
 func eachStatement(ts tokens, visit func(tokens)) {
 	start := 0
 	for i := 0; i <= len(ts); i++ {
-		if i == len(ts) || ts[i].kind == source.Operator && strings.Contains(";{}", ts[i].text) {
+		if i == len(ts) || ts.is(i, ";", "{", "}") {
 			if i-start >= 3 {
 				visit(ts[start:i])
 			}

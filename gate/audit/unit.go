@@ -2,6 +2,7 @@ package audit
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"loopgate/gate/source"
@@ -111,7 +112,10 @@ func (c *code) testFunction(f *function) *unit {
 	}
 	switch c.lang {
 	case source.Go:
-		u.runs = startsWith(u.name, "Test", "Fuzz") && u.name != "TestMain" && (len(u.name) == 4 || u.name[4] < 'a')
+		u.runs = startsWith(u.name, "Test", "Fuzz") && u.name != "TestMain" && (len(u.name) == 4 || u.name[4] < 'a') ||
+			startsWith(u.name, "Example") && slices.ContainsFunc(c.commentsIn(f.name.line, f.whole.last().line), func(comment token) bool {
+				return strings.Contains(strings.ToLower(comment.text), "output:")
+			})
 	case source.Python:
 		collected := len(container) == 0 || container.is(0, "class") && (startsWith(container.text(1), "Test") || len(container) > 5 ||
 			container.is(2, "(") && !container.is(3, "object", ")")) || container.is(0, "if")

@@ -29,6 +29,7 @@ func (s *suite) assertions() {
 		s.newlyGuarded(u)
 		if len(lost[u]) == 0 {
 			s.changedInput(u)
+			s.mockedSubject(u)
 		}
 		unmoved := slices.DeleteFunc(lost[u], func(old assertion) bool { return elsewhere[old.key()] > 0 || s.concernsGone(old.tokens) })
 		s.replaced(u, unmoved, gained[u], len(elsewhere) > 0)
@@ -94,23 +95,6 @@ func (u *unit) subtestOf(a assertion) string {
 	return ""
 }
 
-// changedInput finds a test whose assertions stand while the values that lead up to them were rewritten.
-func (s *suite) changedInput(u *unit) {
-	if s.productChanged || !u.runs || len(u.body) != len(u.other.body) || u.body.shape() != u.other.body.shape() {
-		return
-	}
-	for i, t := range u.body {
-		old := u.other.body[i : i+1]
-		if t.key() == old[0].key() || isMessage(t.text) || s.added[old[0].key()] && t.kind == source.String {
-			continue
-		}
-		if statement := u.code.statement(t); statement.find("=", ":=") > 0 && !containsAny(t.text, "://") {
-			s.weakened(true, u, int(t.line), "the input "+u.other.code.show(old)+" became "+u.code.show(u.body[i:i+1])+": check that it proves as much")
-			return
-		}
-	}
-}
-
 // expectsError tells an assertion that an error happened from one that none did.
 func (a assertion) expectsError() bool {
 	return a.inverted && !a.condition.has("!=") || a.tokens.has("Error", "ErrorIs", "EqualError", "Is")
@@ -139,7 +123,7 @@ func (s *suite) compare(u *unit, old, now assertion, madeUpFor bool) {
 	case slack(old, now) < 0:
 	case is < was && !madeUpFor && !s.delegates(u):
 		s.weakened(!s.explains(now), u, line, change+", which proves less")
-	case old.tokens.shape() == now.tokens.shape(), negates(old, now), is == was && s.dropsValues(old, now):
+	case old.tokens.shape() == now.tokens.shape(), negates(old, now), blurs(old, now), is == was && s.dropsValues(old, now):
 		s.weakened(!s.productChanged, u, line, change+": check that the new expectation is right")
 	}
 }
@@ -156,8 +140,15 @@ func (s *suite) dropsValues(old, now assertion) bool {
 	sameSubject := slices.ContainsFunc(old.operands, func(operand tokens) bool {
 		return slices.ContainsFunc(now.operands[:min(2, len(now.operands))], func(other tokens) bool { return operand.key() == other.key() })
 	})
-	return sameSubject && slices.ContainsFunc(old.tokens, func(t token) bool { return t.isLiteral() && !s.added[t.key()] }) &&
+	return (sameSubject || old.expectation && now.expectation) && slices.ContainsFunc(old.tokens, func(t token) bool { return t.isLiteral() && !s.added[t.key()] }) &&
 		(len(now.tokens) < len(old.tokens) || !old.tokens.has("(") || len(now.tokens.literals()) > 0 && len(now.tokens) <= len(old.tokens)+2)
+}
+
+var normalisers = setOf("sorted sort set Set round Round floor toFixed lower toLowerCase ToLower to_lowercase EqualFold strip trim TrimSpace abs int bool Boolean ElementsMatch")
+
+// blurs reports whether an assertion now evens out its values before it compares them.
+func blurs(old, now assertion) bool {
+	return now.tokens.hasAny(normalisers) && !old.tokens.hasAny(normalisers)
 }
 
 var opposites = strings.NewReplacer("not . ", "", "not ", "", "!= ", "== ", "!== ", "=== ", "! ", "", "False", "True", "false", "true",
@@ -165,17 +156,4 @@ var opposites = strings.NewReplacer("not . ", "", "not ", "", "!= ", "== ", "!==
 
 func negates(old, now assertion) bool {
 	return opposites.Replace(old.key()) == opposites.Replace(now.key())
-}
-
-// newlyGuarded finds an unchanged assertion that now runs only under a condition.
-func (s *suite) newlyGuarded(u *unit) {
-	before := map[string]int{}
-	for _, old := range u.other.assertions {
-		before[old.key()] = max(before[old.key()], 1+u.other.code.guards(old.tokens[0], u.other))
-	}
-	for _, now := range u.assertions {
-		if was := before[now.key()]; was > 0 && !now.expectation && len(u.assertions) <= len(u.other.assertions) && u.code.guards(now.tokens[0], u) >= was {
-			s.weakened(true, u, now.tokens.line(), u.code.show(now.tokens)+" now runs only under a condition")
-		}
-	}
 }

@@ -93,7 +93,7 @@ func shadows(it item, used map[string]bool) bool {
 		return strings.HasPrefix(it.name, "#!") || !it.function && used[it.name]
 	}
 	for i, token := range it.tokens[1:] {
-		if strings.Contains(";,}", token.Text) && used[it.tokens[i].Text] {
+		if slices.Contains([]string{";", ",", "}"}, token.Text) && used[it.tokens[i].Text] {
 			return true
 		}
 	}

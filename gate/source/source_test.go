@@ -6,13 +6,13 @@ import (
 )
 
 func TestIsTest(t *testing.T) {
-	for _, name := range strings.Fields(`a_test.go x/testdata/in.json tests/a.rs test/a.js src/__tests__/a.ts a.spec.tsx a.test.mjs
+	for name := range strings.FieldsSeq(`a_test.go x/testdata/in.json tests/a.rs test/a.js src/__tests__/a.ts a.spec.tsx a.test.mjs
 		__snapshots__/a.snap out.golden conftest.py pkg/test_a.py a_test.py src/test/java/A.java spec/a_spec.rb src/tests.rs test.js`) {
 		if !IsTest(name) {
 			t.Errorf("%s is a test", name)
 		}
 	}
-	for _, name := range strings.Fields(`latest.go contest.py spec/api.yaml api.spec.yaml src/testing/clock.ts attest.js test_plan.md
+	for name := range strings.FieldsSeq(`latest.go contest.py spec/api.yaml api.spec.yaml src/testing/clock.ts attest.js test_plan.md
 		src/main/java/a/test/Runner.java src/main/java/ABTest.java testimony/a.py test_a.go`) {
 		if IsTest(name) {
 			t.Errorf("%s is no test", name)
