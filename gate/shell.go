@@ -40,6 +40,9 @@ func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, err
 	asked := digest.Asked{Command: call.command}
 	if call.named {
 		scratch := filepath.Join(w.side, "reports")
+		if len(w.config.Wrap) > 0 {
+			scratch = filepath.Join(w.Dir(), ".git", "reports") // a confined check may reach nothing but the workspace
+		}
 		if err := renew(scratch); err != nil {
 			return shellResult{}, err
 		}

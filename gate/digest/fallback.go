@@ -74,9 +74,11 @@ func (g *generic) reports() []*failure {
 	return append(values, others...)
 }
 
+const nameless = "the command failed"
+
 // unexplained stands for a failure that no line owns up to.
 func unexplained(lines []string) *failure {
-	f := &failure{name: "the command failed", untitled: true}
+	f := &failure{name: nameless, untitled: true}
 	for _, text := range lines {
 		if m, _ := shapeOf(text); m != markPass && !isChatter(text) && !strings.HasSuffix(text, "...") {
 			f.note(text)

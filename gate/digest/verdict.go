@@ -21,7 +21,10 @@ func (r *Reader) judge(exit int) state.Digest {
 		CutShort:    all.cutShort,
 	}
 	for _, f := range all.failures {
-		digest.Failures = append(digest.Failures, f.export())
+		// Under one name, any two such failures would pass for the same known one.
+		if f.name != nameless {
+			digest.Failures = append(digest.Failures, f.export())
+		}
 	}
 	if outcome == state.Broken && !couldNotStart(exit) {
 		digest.Missing = missing(all.failures)

@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,14 +25,30 @@ func workspacesDir(repo *git.Repo) string {
 
 func (r *Runner) workspaceRoot() string { return filepath.Join(workspacesDir(r.repo), r.id) }
 
+// makeWorkspaceRoot returns the folder's real path, which is the one that tools print.
+func (r *Runner) makeWorkspaceRoot() (string, error) {
+	root := r.workspaceRoot()
+	if strings.HasPrefix(root, r.repo.Top+"/") {
+		return "", fmt.Errorf("%s is inside the checkout", root)
+	}
+	if err := os.MkdirAll(root, 0o700); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(root)
+}
+
 // openWorkspaces opens both on first use, and tells the bench where the run stands.
 func (r *Runner) openWorkspaces(ctx context.Context) error {
 	if r.bench == nil {
-		agents, err := gate.OpenWorkspace(ctx, r.repo, r.run.Config, r.workspaceRoot(), "agents")
+		root, err := r.makeWorkspaceRoot()
 		if err != nil {
-			return state.Hinted("set XDG_STATE_HOME to a folder that you can write to", "make a workspace: %w", err)
+			return state.Hinted("set XDG_STATE_HOME to a folder outside the repository that you can write to", "make a workspace: %w", err)
 		}
-		checks, err := gate.OpenWorkspace(ctx, r.repo, r.run.Config, r.workspaceRoot(), "checks")
+		agents, err := gate.OpenWorkspace(ctx, r.repo, r.run.Config, root, "agents")
+		if err != nil {
+			return err
+		}
+		checks, err := gate.OpenWorkspace(ctx, r.repo, r.run.Config, root, "checks")
 		if err != nil {
 			return err
 		}
