@@ -29,3 +29,23 @@ func TestReportsThatTheMakerLeftAreNotDelivered(t *testing.T) {
 	d.wantTurns(oneSlice)
 	d.wantChanges("M src/shop/cart.py", "A tests/test_quantity.py")
 }
+
+func TestDoctestAsTheGate(t *testing.T) {
+	t.Parallel()
+	u := rustUser(t, "rust/doctest")
+	u.start("main")
+	d := u.run("Count quantities in the total")
+	d.wantTurns(oneSlice)
+	d.wantChanges("M src/lib.rs")
+	d.wantFile("src/lib.rs", "price * quantity", "26);")
+}
+
+func TestProjectWithNoLockFileGetsNone(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "dependency/unlocked", "node", "npm")
+	u.serveRegistry()
+	u.start("main")
+	d := u.run("Show prices in dollars")
+	d.wantTurns(oneSlice)
+	d.wantChanges("M price.js", "A test/dollars.test.js")
+}
