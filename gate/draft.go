@@ -57,6 +57,7 @@ func (b *Bench) proofTrees(ctx context.Context, gate *state.Gate, draft Draft, d
 	editedSource := slices.ContainsFunc(deltas, func(delta git.Delta) bool {
 		return delta.Status != state.Added && !slices.Contains(gate.Files, delta.Path)
 	})
+	gate.EditsOld = gate.EditsOld || slices.ContainsFunc(deltas, func(delta git.Delta) bool { return delta.Status != state.Added })
 	if draft.Onto != "" {
 		gate.Tree, err = b.layGate(ctx, draft.Onto, deltas, gate.Files)
 	} else if editedSource {
@@ -86,6 +87,8 @@ func (b *Bench) layGate(ctx context.Context, onto string, deltas []git.Delta, fi
 	for _, delta := range deltas {
 		old := entries[delta.Path]
 		if slices.Contains(files, delta.Path) {
+			edits[delta.Path] = delta.New
+		} else if old == delta.Old && onlyExamplesDiffer(ctx, b.Repo, delta) {
 			edits[delta.Path] = delta.New
 		} else if old.ID != "" {
 			if edits[delta.Path], err = graftInlineTests(ctx, b.Repo, delta.Path, old, delta.New); err != nil {

@@ -91,7 +91,7 @@ func (l Lock) authorsTests(ctx context.Context, repo *git.Repo, from string, del
 }
 
 // expectedData matches the usual names of what tests compare against, outside any test folder.
-var expectedData = regexp.MustCompile(`(?i)(?:^|[/._-])(fixtures?|goldens?|expect(?:ed)?|want(?:ed)?|snapshots?|baselines?)(?:$|[/._-])`)
+var expectedData = regexp.MustCompile(`(?i)(?:^|[/._-])(fixtures?|goldens?|expect(?:ed)?|want(?:ed)?|snapshots?|baselines?|cases|vectors)(?:$|[/._-])`)
 
 // isExpectedData reports whether the file is named like test data, and a test or the gate speaks of it.
 func (l Lock) isExpectedData(ctx context.Context, repo *git.Repo, tree string, delta git.Delta) bool {

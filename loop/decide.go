@@ -89,6 +89,11 @@ func Decisions(run *state.Run) []Settled {
 			settled = append(settled, item)
 		}
 	}
+	for _, back := range run.Regressions {
+		if back.Requested {
+			settled = append(settled, Settled{Text: "In review: " + back.Fact})
+		}
+	}
 	return settled
 }
 

@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"loopgate/gate/census"
@@ -79,16 +78,7 @@ func (m method) prove() Step {
 	if problem := m.casesProblem(gate, proved, result); problem != "" {
 		return m.backToTester(feedbackOf(result, "%s", problem))
 	}
-	if gate.Unusable != "" && result.Outcome != state.Broken {
-		return m.backToTester(&state.Feedback{Text: "The regenerate command does not work. " + gate.Unusable})
-	}
-	if step := m.proveBare(gate, proof); step != nil {
-		return step
-	}
-	if step := m.proveHidden(gate); step != nil {
-		return step
-	}
-	if step := m.lintGate(gate, result.Missing); step != nil {
+	if step := m.vet(gate, proof, result); step != nil {
 		return step
 	}
 	return record(proved)
@@ -160,53 +150,6 @@ func (m method) casesProblem(gate *state.Gate, proved *state.Proved, result *sta
 		return "The gate's command fails, but none of its cases does."
 	}
 	return ""
-}
-
-// proveBare makes sure that the red is the old code's, and not the tester's own doing.
-func (m method) proveBare(gate *state.Gate, proof state.Proof) Step {
-	if gate.Bare == "" || proof == state.ProofGreen {
-		return nil
-	}
-	result, step := m.need(trialOf(gate, gate.Bare))
-	if step == nil && result.Outcome == state.Passed {
-		return m.backToTester(feedbackOf(result, "The gate is red only because of your own edits to the code; without them it is green."))
-	}
-	return step
-}
-
-func (m method) proveHidden(gate *state.Gate) Step {
-	if gate.Hidden.Hidden == 0 || m.slice.Kind == state.SliceSetup {
-		return nil
-	}
-	result, step := m.need(hiddenTrial(gate, gate.Tree))
-	switch {
-	case step != nil:
-		return step
-	case m.slice.Kind == state.SliceRefactor && !m.greenButKnown(result, nil):
-		return m.backToTester(feedbackOf(result, "The hidden cases are not green, as those of a refactoring must be."))
-	case m.slice.Kind != state.SliceRefactor && notRed(result) != nil:
-		return m.backToTester(feedbackOf(result, "Without the change, the hidden command %s.", notRed(result).text))
-	}
-	return nil
-}
-
-// lintGate holds the gate's own files to the linters, since the maker cannot mend them.
-func (m method) lintGate(gate *state.Gate, missing []string) Step {
-	files := slices.Concat(gate.Files, gate.Hidden.Paths)
-	for _, check := range m.Project.Checks {
-		if check.Kind != state.KindLint || len(files) == 0 {
-			continue
-		}
-		result, step := m.need(state.Trial{Check: check, Tree: gate.Tree, Overlay: gate.Hidden})
-		if step != nil {
-			return step
-		}
-		mentionsMissing := slices.ContainsFunc(missing, func(name string) bool { return strings.Contains(result.Text, name) })
-		if inside, _ := m.placeFailures(check, result, files); inside > 0 && result.Outcome == state.Failed && !mentionsMissing {
-			return m.backToTester(feedbackOf(result, "The gate's own files fail the check %q.", check.Name))
-		}
-	}
-	return nil
 }
 
 // DescribeProof says in one line what was seen of a gate before the change.

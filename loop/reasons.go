@@ -73,7 +73,7 @@ func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	case needsMutant(gate) && (m.slice.Strength == nil || m.slice.Strength.Caught == 0):
 		d.add(state.CodeUnproved, "the gate was never seen to fail: no mutant of the change made it")
 	}
-	if trial, due := m.withoutMakersTests(); due && !m.greenButKnown(m.Checked(trial), nil) {
+	if trial, due := m.withoutMakersTests(); due && m.judgeOwn(m.slice, m.Checked(trial), nil).problem != nil {
 		d.add(state.CodeUnproved, "the gate passes only with test files that the maker added: %s", state.Some(trial.Overlay.Paths))
 	}
 	if m.usersGate() {

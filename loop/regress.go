@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,6 +112,7 @@ func (m method) goBack(to state.Stage, back setback) Record {
 	frozen := m.freeze(back.trigger)
 	events := []state.Event{frozen, &state.Regressed{
 		From: m.Stage(), To: to, Trigger: back.trigger, Fact: back.fact(), Frozen: frozen.Ref, SliceID: m.slice.ID,
+		Requested: m.Back != nil,
 	}}
 	if to.Number() < state.StageGate.Number() {
 		frozen.Offered = true
@@ -162,7 +162,6 @@ func (m method) requested() Step {
 	back := setback{trigger: "the person sent the work back", feedback: &state.Feedback{Text: m.Back.Fact, Comments: m.Back.Comments}}
 	if len(m.Back.Comments) > 0 {
 		back.trigger = "the person commented on lines"
-		back.feedback.Text = cmp.Or(m.Back.Fact, "Deal with each comment.")
 	}
 	return m.goBack(m.Back.To, back)
 }

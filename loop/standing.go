@@ -59,7 +59,7 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 	if step != nil {
 		return standing{}, step
 	}
-	own := m.judge(owner, result, m.Checked(trialOf(gate, gate.Tree)), cases, retired)
+	own := m.judgeOwn(owner, result, retired)
 	if own.problem != nil && owner != m.slice {
 		own.problem.Text = "The gate of “" + owner.Title + "” must pass too. " + own.problem.Text
 	}
@@ -77,6 +77,12 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 	own.add(hidden)
 	own.results = append(own.results, result)
 	return own, nil
+}
+
+// judgeOwn judges a run of the gate's own command against its red proof.
+func (m method) judgeOwn(owner *state.Slice, now *state.Checked, retired []state.Retirement) standing {
+	gate := owner.Gate
+	return m.judge(owner, now, m.Checked(trialOf(gate, gate.Tree)), liveCases(gate, retired), retired)
 }
 
 func (m method) hiddenCases(red *state.Checked) []state.Case {

@@ -210,14 +210,14 @@ func (m method) verdictQuestion(reasons []state.Reason) question {
 	q := question{
 		kind: state.AskVerdict, text: "All is green and the checker approves. Commit this slice?", review: reasons,
 		choices: []state.Choice{
-			choice(state.Approve, "commit it to "+m.Start.Branch),
+			choice(state.Approve, "commit it to the run's branch"),
 			choiceWithText(state.Reject, "send it back with your reason", "What is wrong"),
 			stopChoice,
 		},
 	}
 	if len(reasons) > 0 {
 		q.text = fmt.Sprintf("All is green, with %s for you to judge. Commit this slice?", state.Count(len(reasons), "point"))
-		q.choices[0].Effect = "accept what is listed, and " + q.choices[0].Effect
+		q.choices[0].Effect = "accept what is listed, and commit"
 	}
 	return q
 }

@@ -166,6 +166,8 @@ type Regressed struct {
 	Fact    string `json:"fact"`
 	Frozen  string `json:"frozen"`
 	SliceID int    `json:"slice_id"`
+	// Requested is set when the person sent the run back unasked.
+	Requested bool `json:"requested,omitempty"`
 }
 
 // Committed ends a slice.

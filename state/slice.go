@@ -68,6 +68,8 @@ type Gate struct {
 	Tree string `json:"tree"`
 	// Bare is the old code with only the gate's files, where the tester has edited that code as well.
 	Bare string `json:"bare,omitempty"`
+	// EditsOld is set when the tester changed or removed any file that was there.
+	EditsOld bool `json:"edits_old,omitempty"`
 	// Unusable says why Regenerate could not run.
 	Unusable string `json:"unusable,omitempty"`
 	// Files are read-only to the maker.

@@ -120,7 +120,7 @@ func learned(run *state.Run) []string {
 	for i, back := range run.Regressions {
 		// The stage that was gone back to has the whole of it as its Regression.
 		told := i == len(run.Regressions)-1 && back.To == run.Stage()
-		if !told && back.To != state.StageImplement && run.SlicesByID[back.SliceID].Family == run.Slice().Family {
+		if !told && !back.Requested && back.To != state.StageImplement && run.SlicesByID[back.SliceID].Family == run.Slice().Family {
 			facts = append(facts, back.Trigger+": "+back.Fact)
 		}
 	}

@@ -19,6 +19,10 @@ import (
 func (r *Runner) audit(step loop.Audit) job {
 	base, tree, config := r.run.HeadTree, r.run.Tree, r.run.Config
 	turns := r.run.TurnsOf(state.Maker, r.run.Slice().ID)
+	gateTree := base
+	if locked := r.run.Slice().Gate; locked != nil {
+		gateTree = locked.Tree
+	}
 	input := audit.Input{Scope: step.Scope, Retired: step.Retired, Regenerated: step.Regenerated, Allowed: step.Allowed}
 	return job{doing("auditing the diff"), func(ctx context.Context) (state.Event, error) {
 		audited, changes, err := Audit(ctx, r.repo, base, tree, config, input)
@@ -29,9 +33,10 @@ func (r *Runner) audit(step loop.Audit) job {
 			kept := slices.DeleteFunc(slices.Clone(turn.Ended.Changed), func(file string) bool { return !slices.Contains(audited.Files, file) })
 			audited.Findings = append(audited.Findings, audit.Workarounds(journal.Outputs(filepath.Join(r.Dir(), turn.Log)), kept)...)
 		}
-		audited.Findings = append(audited.Findings, step.Notes...)
+		examples, err := gate.ChangedExamples(ctx, r.repo, base, gateTree, changes)
+		audited.Findings = slices.Concat(audited.Findings, examples, step.Notes)
 		audited.Coverage = r.coverage(step.Profiles, changes)
-		return audited, nil
+		return closing(audited, err)
 	}}
 }
 
