@@ -43,7 +43,7 @@ func baselineQuestion(failing, detail []string) question {
 	return question{
 		kind: state.AskBaseline, text: text, detail: detail, recommended: state.Accept,
 		choices: []state.Choice{
-			choice(state.Accept, "go on; these failures are not blamed on the agent, and new ones still count"), stopChoice,
+			choice(state.Accept, "go on; only new failures will count"), stopChoice,
 		},
 		ifStopped: []state.Reason{{Code: state.CodeCheckFailed, Text: text}},
 	}

@@ -75,3 +75,16 @@ func (m method) rejected(blocking []state.Objection) Step {
 	}
 	return m.regress(back)
 }
+
+// objectionsAt returns the last review's findings on the commented lines, which a comment often answers.
+func (m method) objectionsAt(comments []state.Comment) []state.Objection {
+	reviews := m.TurnsOf(state.Checker, m.slice.ID)
+	if len(reviews) == 0 || reviews[len(reviews)-1].Ended.Reply.Verify == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(reviews[len(reviews)-1].Ended.Reply.Verify.Findings), func(o state.Objection) bool {
+		return !slices.ContainsFunc(comments, func(c state.Comment) bool {
+			return c.File == o.File && c.Line <= o.Line && o.Line <= max(c.Line, c.EndLine)
+		})
+	})
+}

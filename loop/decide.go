@@ -28,7 +28,7 @@ func choiceWithText(option, effect, prompt string) state.Choice {
 	return state.Choice{Option: option, Effect: effect, Prompt: prompt, NeedsText: true}
 }
 
-var stopChoice = choice(state.Stop, "end the run as FAIL; the work is kept, and resume asks again")
+var stopChoice = choice(state.Stop, "end as FAIL; the work is kept for resume")
 
 // decide returns the answer, or the step that asks for it or acts on a stop.
 func (m method) decide(q question) (*state.Answer, Step) {

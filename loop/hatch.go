@@ -74,13 +74,13 @@ func (m method) stuckStage() state.Stage {
 
 func (m method) escapes() []state.Choice {
 	role := string(m.stuckStage().Role())
-	guide := "your advice is recorded, and the planner frames the work again"
+	guide := "plan again with your advice"
 	if m.GivenGate != "" {
-		guide = "your advice is recorded, and the " + role + " tries again with it"
+		guide = "the " + role + " tries again with your advice"
 	}
 	choices := []state.Choice{
-		choice(state.Split, "the planner cuts the slice into smaller ones; its gate returns with the last"),
-		choiceWithText(state.Downgrade, "the tester writes a weak gate, still red first; the result needs review", "Why can this behaviour not be asserted"),
+		choice(state.Split, "plan smaller slices; this gate returns last"),
+		choiceWithText(state.Downgrade, "use a weak gate; the result needs review", "Why can this behaviour not be asserted"),
 		choiceWithText(state.Guide, guide, "Your advice"),
 		{Option: state.Switch, Effect: "another agent takes over as " + role, Prompt: "Which agent (empty for the next one)"},
 		choice(state.Retry, "the "+role+" gets one more try"),

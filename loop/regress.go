@@ -55,10 +55,10 @@ func (m method) regress(back setback) Step {
 		text:   fmt.Sprintf("%s. Go back to %s?", sentence(back.trigger), back.to),
 		detail: evidence(back.feedback),
 		choices: []state.Choice{
-			m.stageChoice(state.StageFrame, "plan again; the gate is void, and the next maker is offered this work"),
-			m.stageChoice(state.StageModel, "set the request against the code again; the gate is void"),
-			m.stageChoice(state.StageGate, "the tester corrects the gate, which then runs against this work"),
-			m.stageChoice(state.StageImplement, "the maker gets another round on this work"),
+			m.stageChoice(state.StageFrame, "plan again; the gate is void, the work frozen"),
+			m.stageChoice(state.StageModel, "check the facts again; the gate is void"),
+			m.stageChoice(state.StageGate, "the tester mends the gate; the work stays"),
+			m.stageChoice(state.StageImplement, "the maker gets another round"),
 			stopChoice,
 		},
 		ifStopped: []state.Reason{back.reason()},
@@ -79,7 +79,7 @@ func (m method) regress(back setback) Step {
 
 func (m method) stageChoice(stage state.Stage, effect string) state.Choice {
 	if m.closed(stage) {
-		effect = "--gate has fixed this stage, so the escape hatch opens"
+		effect = "fixed by --gate, so the escape hatch opens"
 	}
 	return choice(string(stage), effect)
 }
@@ -161,7 +161,7 @@ func Offered(run *state.Run) *state.Frozen {
 func (m method) requested() Step {
 	back := setback{trigger: "the person sent the work back", feedback: &state.Feedback{Text: m.Back.Fact, Comments: m.Back.Comments}}
 	if len(m.Back.Comments) > 0 {
-		back.trigger = "the person commented on lines"
+		back.trigger, back.feedback.Objections = "the person commented on lines", m.objectionsAt(m.Back.Comments)
 	}
 	return m.goBack(m.Back.To, back)
 }
