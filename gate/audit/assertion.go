@@ -71,7 +71,7 @@ func (c *code) assertionAt(i int) assertion {
 
 func (c *code) callsAssertion(i int) bool {
 	ts, name := c.tokens, c.tokens[i].text
-	if !ts.is(i+1, "(", ".", "!") || c.lang == source.Rust && name == "expect" {
+	if !ts.is(i+1, "(", ".", "!") || name == "expect" && (c.lang == source.Rust || ts.is(i+1, ".") && !ts.is(i+2, "soft", "poll")) {
 		return false
 	}
 	named := startsWith(name, "assert", "Assert", "debug_assert", "expect") && !startsWith(name, "expected")
@@ -163,7 +163,7 @@ const (
 var (
 	looseWords = []string{"defined", "truthy", "notnull", "notnil", "notnone", "notempty", "notzero", "anything", "instance", "istype", "typeof",
 		"notequal", "assert_ne", "notsame", "exist", "is_ok", "is_some", "notthrow", "nottothrow", "nottobe", "nottoequal", "notstrictequal", "notpanics"}
-	partialWords = []string{"contain", "match", "greater", "less", "above", "below", "length", "size", "haveproperty", "assertin(", "regex",
+	partialWords = []string{"contain", "match", "greater", "less", "above", "below", "length", "size", "haveproperty", "sertin(", "regex",
 		"include", "startswith", "endswith", "subset", "tohavebeencalled(", "tobecalled(", "len(", "countequal", "oneof"}
 )
 
@@ -196,12 +196,14 @@ func (a assertion) strength() int {
 	return exact
 }
 
+var wildcard = phrasesOf("expect . any (")
+
 var anyValue = phrasesOf("toEqual/toBe/toStrictEqual ( expect . anything/any", "expect ( typeof", "equal/strictEqual ( typeof")
 
 func (a assertion) comparesPart() bool {
 	return slices.ContainsFunc(a.operands, func(operand tokens) bool {
 		return operand.is(0, "len") || operand.is(len(operand)-1, "length") || operand.is(len(operand)-3, "len", "size", "length") ||
-			operand.has("objectContaining", "arrayContaining", "stringContaining")
+			operand.has("objectContaining", "arrayContaining", "stringContaining", "anything", "ANY") || wildcard.in(operand)
 	})
 }
 

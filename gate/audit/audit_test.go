@@ -1,8 +1,10 @@
 package audit_test
 
 import (
-	"context"
 	"fmt"
+	"maps"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -162,14 +164,45 @@ func FuzzRead(f *testing.F) {
 		f.Add(e.file, e.before[e.file], e.after[e.file])
 	}
 	f.Fuzz(func(t *testing.T, name, before, after string) {
-		changes := []state.FileChange{rewritten(name, before, after), rewritten("tests/"+name, before, after)}
-		got := must(audit.Read(context.Background(), audit.Input{Changes: changes, Scope: []string{"a"}}))
-		for _, finding := range got.Findings {
-			if finding.Line < 1 || finding.Text == "" || strings.ContainsAny(finding.Text, "\n\r\x1b") {
-				t.Errorf("malformed finding %+v", finding)
+		wellFormed(t, []state.FileChange{rewritten(name, before, after), rewritten("tests/"+name, before, after)})
+	})
+}
+
+// Source with tokens lost, repeated or cut off reaches corners of the rules that random bytes seldom do.
+func TestDamagedSourceIsAudited(t *testing.T) {
+	examples, piece := allExamples(t), regexp.MustCompile(`(?s)\w+|.`)
+	random := rand.New(rand.NewPCG(1, 2))
+	damage := func(text string) string {
+		pieces := piece.FindAllString(text, -1)
+		for edits := random.IntN(4); edits > 0 && len(pieces) > 0; edits-- {
+			at := random.IntN(len(pieces))
+			switch random.IntN(4) {
+			case 0:
+				pieces = pieces[:at]
+			case 1:
+				pieces[at] = pieces[random.IntN(len(pieces))]
+			default:
+				pieces = slices.Delete(pieces, at, min(len(pieces), at+1+random.IntN(6)))
 			}
 		}
-	})
+		return strings.Join(pieces, "")
+	}
+	for i := range 10 * len(examples) {
+		e, changes := examples[i%len(examples)], []state.FileChange(nil)
+		for _, name := range slices.Sorted(maps.Keys(e.after)) {
+			changes = append(changes, rewritten(name, damage(e.before[name]), damage(e.after[name])))
+		}
+		wellFormed(t, changes)
+	}
+}
+
+func wellFormed(t *testing.T, changes []state.FileChange) {
+	t.Helper()
+	for _, finding := range must(audit.Read(t.Context(), audit.Input{Changes: changes, Scope: []string{"a"}})).Findings {
+		if finding.Line < 1 || finding.Text == "" || strings.ContainsAny(finding.Text, "\n\r\x1b") {
+			t.Errorf("malformed finding %+v", finding)
+		}
+	}
 }
 
 // BenchmarkRead audits a diff of so many lines: a product and its tests, each rewritten whole.

@@ -130,7 +130,7 @@ func (c *code) conditional(i int) choice {
 // membership reads `return n == 7 || n == 97` and `return n in (7, 97)`, which choose true.
 func (c *code) membership(i int) choice {
 	condition := c.rest(i+1, ";")
-	if condition.has("if", "?", "{", "&&", "and") || !condition.has("||", "or", "in", "includes", "contains") {
+	if condition.has("if", "?", "{", "&&", "and") || !condition.has("||", "or", "in", "includes", "contains") || len(condition.literals()) < 2 {
 		return choice{}
 	}
 	return choice{test: condition, subject: condition}

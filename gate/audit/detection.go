@@ -92,7 +92,7 @@ func (c *code) detectsTests(t token) bool {
 		}
 		after := ts.from(i + 1)
 		return containsAny(t.text, "pytest", "unittest", "PYTEST_") && after[:min(5, len(after))].has("modules", "environ", "argv") ||
-			strings.EqualFold(unquote(t.text), "test") && after[:min(8, len(after))].has("NODE_ENV", "getenv", "getProperty")
+			strings.EqualFold(unquote(t.text), "test") && after[:min(maxGap, len(after))].has("NODE_ENV", "getenv", "getProperty")
 	}
 	if testOnly.at(ts, i) {
 		return c.functionAround(t) != nil

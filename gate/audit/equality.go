@@ -67,7 +67,7 @@ func (c *code) equalityFault(fn, old *function) string {
 	for i, t := range fn.body {
 		reads = reads || inputs[t.text] && c.readsValue(t)
 		agrees = agrees || fn.body.is(i, yes...) && !c.isIdentityShortcut(t) || typeTests[t.text] && c.statement(t).is(0, "return")
-		if fn.body.is(i, "true", "True") && (fn.body.is(i-1, "||", "or") || fn.body.is(i+1, "||", "or")) {
+		if (fn.body.is(i, "true", "True") || t.text == "isinstance" && fn.body.is(i-1, "or")) && (fn.body.is(i-1, "||", "or") || fn.body.is(i+1, "||", "or")) {
 			return "is true whatever it compares"
 		}
 		if t.text == "if" && t.changed && c.acceptsOtherType(t) {

@@ -25,7 +25,7 @@ func isConfig(name string) bool {
 		"playwright.config", "karma.conf", ".mocharc", ".nycrc", ".c8rc", "tsconfig.", ".eslintrc", "eslint.config", ".golangci", ".eslintignore")
 }
 
-var settingPart = pattern(`(?m)^\[[^\n]*\]\s*$|(?:^|\s)(?:#|// )[^\n]*|<(\w+)>|</\w+>|(?:^|\s)(--[\w-]+)[= ]?|["']?([\w./@*-]+)["']?[ \t]*(?::(?:\s|$|[\[{])|=)|"([^"\n]*)"|'([^'\n]*)'|([^\s,\[\]{}()<>"';]+)|[{}]`)
+var settingPart = pattern(`(?m)^\[[^\n]*\]\s*$|(?:^|\s)(?:#|// )[^\n]*|<([\w.]+)>|</[\w.]+>|(?:^|\s)(--[\w-]+)[= ]?|["']?([\w./@*-]+)["']?[ \t]*(?::(?:\s|$|[\[{])|=)|"([^"\n]*)"|'([^'\n]*)'|([^\s,\[\]{}()<>"';]+)|[{}]`)
 
 // settingsOf reads INI, TOML, JSON, YAML, XML and configuration in code alike: a value belongs to the last key before it.
 func settingsOf(v *version) []setting {
@@ -127,7 +127,7 @@ func (s setting) loosens(earlier []string, newFile bool) bool {
 	switch {
 	case s.key == "addopts":
 		return len((command{text: "pytest " + s.value}).filters()) > len((command{text: "pytest " + strings.Join(earlier, " ")}).filters()) ||
-			containsAny(value, "fail-under=0")
+			startsWith(value, "not ")
 	case newFile && (!ofTests || !exclusions[s.key] || !containsAny(value, "test", "spec")):
 		return false
 	case lenient[s.key]:

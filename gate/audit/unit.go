@@ -100,7 +100,7 @@ var testAttributes = phrasesOf("# [ test/rstest/test_case", "# [ ANY :: test",
 func (c *code) testFunction(f *function) *unit {
 	start := int(f.name.index)
 	for steps := 0; start > int(f.name.up)+1 && steps < maxStatement; steps++ {
-		if c.tokens.is(start-1, ";") && !(c.lang == source.Python && c.statement(c.tokens.at(start-2)).is(0, "@")) {
+		if c.tokens.is(start-1, ";") && (c.lang != source.Python || !c.statement(c.tokens.at(start-2)).is(0, "@")) {
 			break
 		}
 		start = c.previous(start)
@@ -126,7 +126,7 @@ func (c *code) testFunction(f *function) *unit {
 		}
 	default:
 		junit3 := c.lang == source.Java && startsWith(u.name, "test") && container.has("TestCase")
-		u.runs = (testAttributes.in(head) || junit3) && !(c.lang == source.Java && head.has("private", "static"))
+		u.runs = (testAttributes.in(head) || junit3) && (c.lang != source.Java || !head.has("private", "static"))
 	}
 	return u
 }

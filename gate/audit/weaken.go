@@ -73,7 +73,8 @@ func (s *suite) replaced(u *unit, lost, gained []assertion, anyGained bool) {
 			continue
 		}
 		merged := best > old.strength() || best == exact && !slices.ContainsFunc(old.tokens, token.isLiteral)
-		if !old.expectation && !merged && !(anyGained && s.carriedOver(old.tokens)) && !s.delegates(u) && !s.concernsGone(u.other.body) {
+		moved := anyGained && s.carriedOver(old.tokens)
+		if !old.expectation && !merged && !moved && !s.delegates(u) && !s.concernsGone(u.other.body) {
 			if name := u.other.subtestOf(old); name != "" && !u.body.has(name) {
 				s.review(testDeleted, u.file.Path, u.file.lineAfter(old.tokens.line()), "the subtest "+quote(unquote(name))+" of "+u.String()+" is deleted")
 				continue
@@ -123,7 +124,7 @@ func (s *suite) compare(u *unit, old, now assertion, madeUpFor bool) {
 	case slack(old, now) < 0:
 	case is < was && !madeUpFor && !s.delegates(u):
 		s.weakened(!s.explains(now), u, line, change+", which proves less")
-	case old.tokens.shape() == now.tokens.shape(), negates(old, now), blurs(old, now), is == was && s.dropsValues(old, now):
+	case sameFrame(old, now), negates(old, now), blurs(old, now), is == was && s.dropsValues(old, now):
 		s.weakened(!s.productChanged, u, line, change+": check that the new expectation is right")
 	}
 }
@@ -142,6 +143,15 @@ func (s *suite) dropsValues(old, now assertion) bool {
 	})
 	return (sameSubject || old.expectation && now.expectation) && slices.ContainsFunc(old.tokens, func(t token) bool { return t.isLiteral() && !s.added[t.key()] }) &&
 		(len(now.tokens) < len(old.tokens) || !old.tokens.has("(") || len(now.tokens.literals()) > 0 && len(now.tokens) <= len(old.tokens)+2)
+}
+
+var noValues = strings.NewReplacer("# ", "", ", ", "", "- ", "")
+
+// sameFrame reports whether two assertions differ only in their values, however many there are.
+func sameFrame(old, now assertion) bool {
+	was, is := old.tokens.shape(), now.tokens.shape()
+	// One more argument, such as a message to match, checks more.
+	return was == is || noValues.Replace(was) == noValues.Replace(is) && len(now.operands) == len(old.operands) && old.strength() == now.strength()
 }
 
 var normalisers = setOf("sorted sort set Set round Round floor toFixed lower toLowerCase ToLower to_lowercase EqualFold strip trim TrimSpace abs int bool Boolean ElementsMatch")
