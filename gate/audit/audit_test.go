@@ -91,6 +91,7 @@ func TestRiskAndRuntime(t *testing.T) {
 		runtime     bool
 	}{
 		{"--- cart.js\n+const total = price * qty + charge", "", false},
+		{"--- labels.js\n+const labels = { jwt: 'JWT' }", "", false},
 		{"--- lexer.go\n+func tokenize(author string) { delete(tokens, author) }", "", false},
 		{"--- tests/test_auth.py\n+authenticate(user)", "", false},
 		{"--- auth/a.go\npackage auth\n+// Only a comment.", "", false},

@@ -106,8 +106,8 @@ func (names constants) keysOf(ch choice) []value {
 			return []value{numberValue((low + high) / 2)}
 		}
 	}
-	if len(ch.subject) > 0 && ch.subject[0].index == ch.test[0].index && (!ch.test.hasAny(matchers) || ch.test.has("%")) {
-		return nil // a bound or a remainder holds for many inputs
+	if len(ch.subject) > 0 && ch.subject[0].index == ch.test[0].index && (!ch.test.hasAny(matchers) || ch.test.has("%") || ch.test.at(ch.test.find("&")+1).kind == source.Number && ch.test.find("&") > 0) {
+		return nil // a bound, a remainder or a mask holds for many inputs
 	}
 	return keys
 }

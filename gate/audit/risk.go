@@ -111,7 +111,8 @@ func (c *code) riskAt(t token, seen set) string {
 		destructiveSQL().MatchString(t.text) {
 		return "data migration or deletion"
 	}
-	if !t.isName() || seen[t.text] {
+	isLabel := c.tokens.is(int(t.index)+1, ":") && c.tokens.at(int(t.index)+2).kind == source.String
+	if !t.isName() || seen[t.text] || isLabel {
 		return ""
 	}
 	terms, opensCall := termsOf(t.text), false

@@ -29,7 +29,8 @@ func (s *suspect) stubs() {
 		fn := &s.code.functions[i]
 		old := s.before[fn.name.text]
 		edited := fn.whole.changed() || old != nil && old.whole.changed()
-		if !edited || comparisons[fn.name.text] || fn.body.is(len(fn.body)-1, "...") && old == nil || old != nil && old.body.key() == fn.body.key() {
+		overloaded := i+1 < len(s.code.functions) && s.code.functions[i+1].name.text == fn.name.text
+		if !edited || comparisons[fn.name.text] || fn.body.is(len(fn.body)-1, "...") && (old == nil || overloaded) || old != nil && old.body.key() == fn.body.key() {
 			continue
 		}
 		statements := slices.DeleteFunc(fn.statements(), isFiller)
