@@ -21,6 +21,8 @@ const (
 	KindTest  CheckKind = "test"
 	KindBuild CheckKind = "build"
 	KindHook  CheckKind = "hook"
+	// KindRuntime starts the application and probes it.
+	KindRuntime CheckKind = "runtime"
 )
 
 // Check is a command that judges a tree.
@@ -35,12 +37,15 @@ type Check struct {
 	Paths []string `json:"paths,omitempty" toml:"paths"`
 	// Coverage is the Go profile, lcov or Cobertura file that the command writes.
 	Coverage string `json:"coverage,omitempty" toml:"coverage"`
+	// Probes are what a runtime check does. Its Run only names them.
+	Probes []Probe `json:"probes,omitempty" toml:"-"`
 }
 
 // Project is how a repository is set up and judged.
 type Project struct {
 	Setup  string  `json:"setup,omitempty"`
 	Checks []Check `json:"checks"`
+	App    App     `json:"app,omitzero"`
 }
 
 // NameSeparator joins the parts of a test's name: package or file, suites, test.
@@ -124,6 +129,12 @@ type Checked struct {
 	Products []string `json:"products,omitempty"`
 	// Log is the whole output, relative to the run's folder.
 	Log string `json:"log,omitempty"`
+	// Sightings are a runtime check's evidence; its Log is the application's output.
+	Sightings []Sighting `json:"sightings,omitempty"`
+	// Unavailable says what to install or configure, when a runtime check could not run at all.
+	Unavailable string `json:"unavailable,omitempty"`
+	// Artifacts are the reports and screenshots that a test runner left, relative to the run's folder.
+	Artifacts []string `json:"artifacts,omitempty"`
 	// Profile is the coverage file that the trial left, relative to the run's folder.
 	Profile string `json:"profile,omitempty"`
 }

@@ -8,8 +8,8 @@ import (
 // ConfigHome is $XDG_CONFIG_HOME, or its default.
 func ConfigHome() string { return xdgHome("XDG_CONFIG_HOME", ".config") }
 
-// StateHome is $XDG_STATE_HOME, or its default.
-func StateHome() string { return xdgHome("XDG_STATE_HOME", ".local/state") }
+// WorkHome is $XDG_STATE_HOME, or its default.
+func WorkHome() string { return xdgHome("XDG_STATE_HOME", ".local/state") }
 
 func xdgHome(variable, below string) string {
 	if dir := os.Getenv(variable); filepath.IsAbs(dir) {

@@ -98,30 +98,3 @@ type Floors struct {
 	Lines    float64 `json:"lines,omitempty" toml:"lines"`
 	Branches float64 `json:"branches,omitempty" toml:"branches"`
 }
-
-// App says how to start the project's application.
-type App struct {
-	Start string `json:"start,omitempty" toml:"start"`
-}
-
-// Probe is a look at the running application: a page when Path is set, else an HTTP request.
-type Probe struct {
-	Name      string      `json:"name" toml:"name"`
-	Path      string      `json:"path,omitempty" toml:"path"`
-	Viewports []string    `json:"viewports,omitempty" toml:"viewports"`
-	Steps     []ProbeStep `json:"steps,omitempty" toml:"steps"`
-	Request   string      `json:"request,omitempty" toml:"request"`
-	Status    int         `json:"status,omitempty" toml:"status"`
-	Contains  string      `json:"contains,omitempty" toml:"contains"`
-}
-
-// ProbeStep is one action or expectation on a page.
-type ProbeStep struct {
-	Fill   string `json:"fill,omitempty" toml:"fill"`
-	With   string `json:"with,omitempty" toml:"with"`
-	Click  string `json:"click,omitempty" toml:"click"`
-	Press  string `json:"press,omitempty" toml:"press"`
-	Expect string `json:"expect,omitempty" toml:"expect"`
-	Inside string `json:"inside,omitempty" toml:"inside"`
-	Text   string `json:"text,omitempty" toml:"text"`
-}

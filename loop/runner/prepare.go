@@ -20,7 +20,7 @@ import (
 // workspacesDir holds a repository's workspaces, a folder for each run.
 func workspacesDir(repo *git.Repo) string {
 	sum := sha256.Sum256([]byte(repo.CommonDir))
-	return filepath.Join(state.StateHome(), "loopgate", fmt.Sprintf("%x", sum[:4]))
+	return filepath.Join(state.WorkHome(), "loopgate", fmt.Sprintf("%x", sum[:4]))
 }
 
 func (r *Runner) workspaceRoot() string { return filepath.Join(workspacesDir(r.repo), r.id) }
