@@ -1,0 +1,125 @@
+package secret
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+	"go.yaml.in/yaml/v3"
+)
+
+// A larger file is data that the checks need, not configuration.
+const largestFile = 256 << 10
+
+var (
+	assignment = lazy(`(?m)^[ \t]*(?:export[ \t]+)?([^\s=#]+?)[ \t]*(?:=|:[ \t])[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*))`)
+	comment    = lazy(`\s+#.*`)
+	privateKey = lazy(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)-----END`)
+	netrcField = lazy(`\b(password)\s+(\S+)`)
+)
+
+// entries reads the values of a file. One that does not parse as its name
+// promises is read as lines of KEY=value, since it holds secrets all the same.
+func entries(name string, content []byte) []entry {
+	if len(content) > largestFile || !utf8.Valid(content) {
+		return nil
+	}
+	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+	found, ok := structured(path.Ext(name), content)
+	if !ok {
+		found = lines(path.Base(name), string(content))
+	}
+	for _, e := range append(found, entry{value: string(content)}) {
+		found = append(found, keyLines(e.value)...)
+	}
+	return found
+}
+
+func structured(extension string, content []byte) ([]entry, bool) {
+	var tree any
+	var err error
+	switch extension {
+	case ".json":
+		decoder := json.NewDecoder(bytes.NewReader(content))
+		decoder.UseNumber()
+		err = decoder.Decode(&tree)
+	case ".yaml", ".yml":
+		err = yaml.Unmarshal(content, &tree)
+	case ".toml":
+		err = toml.Unmarshal(content, &tree)
+	default:
+		return nil, false
+	}
+	return leaves("", tree), err == nil
+}
+
+// leaves walks a document whose shape is the user's own.
+func leaves(key string, tree any) []entry {
+	var found []entry
+	switch node := reflect.ValueOf(tree); node.Kind() {
+	case reflect.Invalid:
+	case reflect.Map:
+		for name, child := range node.Seq2() {
+			found = append(found, leaves(childKey(key, fmt.Sprint(name)), child.Interface())...)
+		}
+	case reflect.Slice:
+		for _, child := range node.Seq2() {
+			found = append(found, leaves(key, child.Interface())...)
+		}
+	default:
+		found = append(found, entry{key, fmt.Sprint(tree)})
+	}
+	return found
+}
+
+// childKey lets a table of secrets, such as tokens.github, vouch for its values.
+func childKey(parent, name string) string {
+	for _, table := range []string{"secrets", "tokens", "passwords", "keys"} {
+		if strings.HasSuffix(strings.ToLower(parent), table) {
+			return parent + "." + name
+		}
+	}
+	return name
+}
+
+// lines reads .env, .npmrc, INI and the like. What is no assignment has no
+// key, unless it is all that the file holds: then the file's name is its key.
+func lines(name, text string) []entry {
+	var found []entry
+	unescape := strings.NewReplacer(`\n`, "\n", `\"`, `"`, `\\`, `\`, `\$`, `$`)
+	for _, match := range assignment().FindAllStringSubmatch(text, -1) {
+		value := match[2] + match[3] + strings.TrimSpace(comment().ReplaceAllString(match[4], ""))
+		found = append(found, entry{match[1], value}, entry{match[1], unescape.Replace(value)})
+	}
+	rest := assignment().ReplaceAllString(text, "")
+	for _, match := range netrcField().FindAllStringSubmatch(rest, -1) {
+		if strings.HasSuffix(name, "netrc") {
+			found = append(found, entry{match[1], match[2]})
+		}
+	}
+	if words := strings.Fields(text); len(words) == 1 && (rest != "" && !strings.Contains(text, "=") || strings.HasSuffix(words[0], "=")) {
+		return append(found, entry{strings.TrimSuffix(name, ".txt"), words[0]})
+	}
+	for line := range strings.Lines(rest) {
+		found = append(found, entry{value: strings.TrimSpace(line)})
+	}
+	return found
+}
+
+// keyLines makes each line of a PEM private key a secret of its own.
+func keyLines(text string) []entry {
+	var found []entry
+	for _, match := range privateKey().FindAllStringSubmatch(text, -1) {
+		for _, line := range strings.Fields(match[1]) {
+			if len(line) >= distinctive {
+				found = append(found, entry{"private key", line})
+			}
+		}
+	}
+	return found
+}

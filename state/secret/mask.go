@@ -1,0 +1,117 @@
+// Package secret finds the values that must not leave the user's machine, and
+// masks them in text.
+package secret
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Placeholder stands where a secret was. It needs no escaping in JSON or HTML.
+const Placeholder = "[masked]"
+
+// A secret shorter than this could be part of an honest word or number, so it
+// is masked only where it stands alone.
+const distinctive = 8
+
+// Mask replaces known secrets in text. It is safe for concurrent use, and a
+// nil Mask masks nothing.
+type Mask struct {
+	starts  [1 << 16]bool    // the first two bytes of each spelling: most text is ruled out by one look
+	byFirst [1 << 8][][]byte // spellings by their first byte
+}
+
+// New collects the secrets of an environment, given as KEY=value, and of the
+// files that the configuration copies, given by name. With none it returns nil.
+func New(environ []string, files map[string][]byte) *Mask {
+	var secrets []string
+	for _, variable := range environ {
+		key, value, _ := strings.Cut(variable, "=")
+		secrets = append(secrets, entry{key, value}.declared()...)
+	}
+	for name, content := range files {
+		for _, e := range entries(name, content) {
+			secrets = append(append(secrets, e.declared()...), e.apparent()...)
+		}
+	}
+	var all []string
+	for _, secret := range secrets {
+		all = append(all, spellings(secret)...)
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	slices.Sort(all)
+	m := &Mask{}
+	for _, s := range slices.Compact(all) {
+		m.starts[pair(s[0], s[1])] = true
+		m.byFirst[s[0]] = append(m.byFirst[s[0]], []byte(s))
+	}
+	return m
+}
+
+func pair(a, b byte) uint16 { return uint16(a)<<8 | uint16(b) }
+
+// spellings lists the ways in which programs write a value into JSON and URLs.
+func spellings(value string) []string {
+	query := url.QueryEscape(value)
+	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+	plain := jsonString(value, false)
+	return []string{
+		value, plain, jsonString(value, true), strings.ReplaceAll(plain, "/", `\/`), asciiOnly(plain),
+		query, url.PathEscape(value), component.Replace(query), strings.ReplaceAll(query, "+", "%20"),
+		strings.TrimPrefix(url.UserPassword("", value).String(), ":"),
+	}
+}
+
+func jsonString(value string, escapeHTML bool) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(escapeHTML)
+	_ = encoder.Encode(value) // a string always encodes
+	return strings.TrimSuffix(b.String()[1:], "\"\n")
+}
+
+// asciiOnly escapes JSON text as Python and PHP do.
+func asciiOnly(text string) string {
+	var b strings.Builder
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if unit < utf8.RuneSelf {
+			b.WriteRune(rune(unit))
+		} else {
+			fmt.Fprintf(&b, `\u%04x`, unit)
+		}
+	}
+	return b.String()
+}
+
+// String returns text with its secrets masked.
+func (m *Mask) String(text string) string {
+	if m == nil {
+		return text
+	}
+	return string(m.Bytes([]byte(text)))
+}
+
+// Bytes returns b with its secrets masked, and leaves b as it was.
+func (m *Mask) Bytes(b []byte) []byte {
+	if m == nil {
+		return b
+	}
+	out := bytes.NewBuffer(make([]byte, 0, len(b)))
+	(&scanner{mask: m}).scan(out, b, true)
+	return out.Bytes()
+}
+
+// Writer masks what is written through it. It holds back only an ending that
+// could be the start of a secret; Close writes that, and does not close w.
+func (m *Mask) Writer(w io.Writer) io.WriteCloser {
+	return &writer{to: w, scanner: scanner{mask: m}}
+}
