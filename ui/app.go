@@ -160,7 +160,7 @@ func (a *app) finish() {
 	a.ended, a.dock, a.followed = true, nil, a.summary
 	a.version++
 	switch {
-	case a.quitting || a.run.Result == nil && a.run.Error == nil:
+	case a.quitting || a.run.Result == nil && (a.run.Error == nil || len(a.run.Turns) == 0):
 		a.queue(tea.Quit)
 	case time.Since(a.run.LastAt) > livelyFor: // it had ended before this screen opened
 	case a.run.Error != nil:

@@ -3,7 +3,9 @@ package ui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -78,7 +80,18 @@ func (s *shell) show(ctx context.Context, p page) error {
 func (s *shell) queue(cmd tea.Cmd) { s.queued = append(s.queued, cmd) }
 
 // background does work off the update loop, and then what it returns on the loop.
-func (s *shell) background(work func() resume) { s.queue(func() tea.Msg { return work() }) }
+func (s *shell) background(work func() resume) {
+	s.queue(func() (then tea.Msg) {
+		// Bubble Tea may exit before it has printed a command's panic; it never does with the update loop's.
+		defer func() {
+			if cause := recover(); cause != nil {
+				report := fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				then = resume(func() { panic(report) })
+			}
+		}()
+		return work()
+	})
+}
 
 func (s *shell) after(delay time.Duration, then resume) {
 	s.queue(tea.Tick(delay, func(time.Time) tea.Msg { return then }))

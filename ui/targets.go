@@ -29,6 +29,8 @@ func (a *app) targetHints() []keys.Hint {
 		return []keys.Hint{hint(keys.Copy, "copy the command")}
 	case detail.Log:
 		return []keys.Hint{hint(keys.Open, "log")}
+	case detail.Picture:
+		return []keys.Hint{hint(keys.Open, "screenshot")}
 	case detail.PlanLine:
 		if target.Add == nil {
 			return []keys.Hint{hint(keys.Edit, "edit")}
@@ -83,6 +85,8 @@ func (a *app) openTarget() {
 		a.openDiff(&target, nil)
 	case detail.Log:
 		a.openLog(target)
+	case detail.Picture:
+		a.openPicture(target)
 	case *state.Frozen:
 		a.openDiff(&detail.Diff{Title: "frozen work", From: target.Base, To: target.Tree}, nil)
 	case detail.PlanLine:

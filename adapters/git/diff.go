@@ -31,6 +31,12 @@ func (r *Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
 	return paths, err
 }
 
+// CountChanged counts the files that differ, a rename as one.
+func (r *Repo) CountChanged(ctx context.Context, from, to string) int {
+	deltas, _ := r.deltas(ctx, from, to, "-M")
+	return len(deltas)
+}
+
 func (r *Repo) deltas(ctx context.Context, from, to, renames string) ([]Delta, error) {
 	if from == to {
 		return nil, nil

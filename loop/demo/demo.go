@@ -51,7 +51,7 @@ func Prepare(ctx context.Context, paced bool) (*git.Repo, state.Started, error) 
 	settings.Agents = map[string]state.AgentConfig{"scripted": agent, "scripted-2": agent}
 	settings.Roles.Default, settings.Limits.Strength = "scripted", state.Duration(time.Second)
 	if paced {
-		settings.Limits.Strength *= 4
+		settings.Limits.Strength *= 8
 	}
 	err = errors.Join(memo{Paced: paced, FreeFrom: 5000}.save(memoPath), os.Setenv("XDG_STATE_HOME", filepath.Join(root, "state")))
 	return repo, state.Started{Request: "Give free shipping when the order total is large", Demo: true, Config: settings}, err

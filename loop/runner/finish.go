@@ -67,8 +67,7 @@ func (r *Runner) end(ctx context.Context, end loop.End) error {
 func (r *Runner) suspend(ctx context.Context) error {
 	result := report.Standing(r.run, false)
 	if r.run.Start != nil {
-		changed, _ := r.repo.Changed(ctx, r.run.Start.Tree, r.run.Tree)
-		result.ChangedFiles = len(changed)
+		result.ChangedFiles = r.repo.CountChanged(ctx, r.run.Start.Tree, r.run.Tree)
 	}
 	if r.run.Judge != nil {
 		result.Hint = ""

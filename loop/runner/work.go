@@ -2,6 +2,8 @@ package runner
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 
 	"loopgate/loop"
 	"loopgate/state"
@@ -22,6 +24,17 @@ type outcome struct {
 	err   error
 }
 
+// run turns a panic into an error, which would otherwise leave the terminal raw and the journal open.
+func (j job) run(ctx context.Context) (ended outcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			ended = outcome{err: fmt.Errorf("a step crashed: %v\n%s", cause, debug.Stack())}
+		}
+	}()
+	event, err := j.do(ctx)
+	return outcome{event, err}
+}
+
 // work runs jobs side by side and takes commands meanwhile. It returns when all have ended.
 func (r *Runner) work(ctx context.Context, jobs ...job) error {
 	jobCtx, cancel := context.WithCancel(ctx)
@@ -35,10 +48,7 @@ func (r *Runner) work(ctx context.Context, jobs ...job) error {
 	}
 	outcomes := make(chan outcome)
 	for _, job := range jobs {
-		go func() {
-			event, err := job.do(jobCtx)
-			outcomes <- outcome{event, err}
-		}()
+		go func() { outcomes <- job.run(jobCtx) }()
 	}
 	var failure error
 	for left := len(jobs); left > 0; {

@@ -75,6 +75,7 @@ func (p *page) verify(slice *state.Slice) {
 			p.standing(standing, slice.Verified.Tree)
 		}
 	}
+	p.probes(slice)
 	p.heading("Review")
 	p.judgements(slice)
 	p.claims(slice)

@@ -27,7 +27,17 @@ type entry struct {
 	width int
 }
 
-func (e *entry) folds() bool { return e.call != nil || !e.raw && strings.HasPrefix(e.prose, `{"`) }
+func (e *entry) folds() bool { return e.call != nil || e.isReply() }
+
+func (e *entry) isReply() bool {
+	rest, opens := strings.CutPrefix(e.prose, "{")
+	return opens && !e.raw && strings.HasPrefix(strings.TrimLeft(rest, " \t\r"), `"`)
+}
+
+// maxReply is above what any real reply needs.
+const maxReply = 32 << 10
+
+func (e *entry) roomyReply() bool { return e.isReply() && len(e.prose) < maxReply }
 
 func (e *entry) asItem() scroll.Item {
 	switch {

@@ -2,6 +2,7 @@
 package stream
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -79,8 +80,11 @@ func (f *Feed) prose(s string) {
 		if f.open == nil && ends && strings.TrimSpace(line) == "" && f.afterBlank() {
 			continue
 		}
+		if f.open == nil {
+			f.open = f.continued(line)
+		}
 		for first := true; first || line != ""; first = false {
-			if f.open == nil || len(f.open.prose) >= maxPiece {
+			if f.open == nil || len(f.open.prose) >= maxPiece && !f.open.roomyReply() {
 				e := &entry{fenced: f.fenced}
 				f.push(e)
 				f.open = e
@@ -96,6 +100,18 @@ func (f *Feed) prose(s string) {
 			f.open = nil
 		}
 	}
+}
+
+// continued returns the entry of a JSON reply that the line carries on, so that a reply of many lines folds as one.
+func (f *Feed) continued(line string) *entry {
+	if len(f.entries) == 0 || strings.IndexAny(strings.TrimSpace(line), `"{}[]`) != 0 {
+		return nil
+	}
+	last := f.entries[len(f.entries)-1]
+	if !last.roomyReply() && (last.prose != "{" || last.raw) || json.Valid([]byte(last.prose)) {
+		return nil
+	}
+	return last
 }
 
 // afterBlank reports whether another blank line would only add to the white space.

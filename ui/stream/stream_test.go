@@ -77,3 +77,17 @@ func TestEveryLineOfALogIsReachable(t *testing.T) {
 		t.Errorf("saw %d lines on %d pages", seen, pages)
 	}
 }
+
+func TestAReplyOfManyLinesIsOneEntry(t *testing.T) {
+	for text, want := range map[string]int{
+		"{\n  \"goal\": \"g\",\n  \"slices\": [\n    {}\n  ]\n}\nDone.\n": 2,
+		"{\"a\":1}\n{\"b\":2}\n":                     2,
+		"{\"never closed\nplain words\n\"quoted\"\n": 3,
+	} {
+		feed := &stream.Feed{}
+		feed.Output(state.Output{Kind: state.OutputText, Text: text})
+		if feed.Len() != want {
+			t.Errorf("%q makes %d entries, want %d", text, feed.Len(), want)
+		}
+	}
+}
