@@ -20,7 +20,15 @@ import (
 type Agent interface {
 	// Turn fails, with a hint, only when the agent could not start or its service
 	// refused the turn, or with ctx's error. The response has its Usage even then.
+	// A refusal is a *Refusal in the error's chain.
 	Turn(ctx context.Context, request Request) (Response, error)
+}
+
+// located is an agent that has been found.
+type located interface {
+	Agent
+	// where returns the path of its program, or its endpoint.
+	where() string
 }
 
 // Request is one turn to take.

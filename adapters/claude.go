@@ -79,8 +79,8 @@ type claudeReader struct {
 	streamed, midLine bool
 	// message is the id of the last message that was counted, and replyCall that of the last call of the reply tool.
 	message, replyCall string
-	// errorCode is the CLI's name for the last API error, and reset says when a limit lifts.
-	errorCode, reset string
+	// errorCode is the CLI's name for the last API error.
+	errorCode string
 }
 
 func (r *claudeReader) read(event gjson.Result) {
@@ -186,21 +186,22 @@ func (r *claudeReader) apiRetry(event gjson.Result) {
 	r.warn(fmt.Sprintf("%s; retry %d of %d in %s", detail, attempt, event.Get("max_retries").Int(), delay.Round(100*time.Millisecond)))
 	r.retry(why, attempt, r.message != "", detail)
 	if delay > longestWait {
-		r.giveUp(why, detail+"; "+cmp.Or(r.reset, resetsAt(time.Now().Add(delay))))
+		r.resetAt = cmp.Or(r.resetAt, time.Now().Add(delay))
+		r.giveUp(why, detail)
 	}
 }
 
 // rateLimit ends nothing by itself: an account with extra usage goes on past a rejection.
 func (r *claudeReader) rateLimit(info gjson.Result) {
-	if r.reset = ""; info.Get("resetsAt").Int() == 0 {
+	if r.resetAt = (time.Time{}); info.Get("resetsAt").Int() == 0 {
 		return
 	}
-	reset := resetsAt(time.Unix(info.Get("resetsAt").Int(), 0))
+	reset := time.Unix(info.Get("resetsAt").Int(), 0)
 	switch info.Get("status").Str {
 	case "rejected":
-		r.reset = reset
+		r.resetAt = reset
 	case "allowed_warning":
-		r.warn("the usage limit is near; it " + reset)
+		r.warn("the usage limit is near; it " + resetsAt(reset))
 	}
 }
 
@@ -223,9 +224,8 @@ func (r *claudeReader) ended(event gjson.Result) {
 	case reason == "prompt_too_long", r.errorCode == "max_output_tokens", reason != "api_error" && why == causeOther:
 		r.failure = cmp.Or(event.Get("errors.0").Str, said, reason, event.Get("subtype").Str, "no reason given")
 		return
-	case why == causeLimit && r.reset != "":
+	case why == causeLimit && !r.resetAt.IsZero():
 		said, _, _ = strings.Cut(said, " · resets")
-		said += "; " + r.reset
 	case status == 0 && r.retrying != nil && why != causeLogin:
 		why = causeNetwork
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -31,6 +32,8 @@ type cliAgent struct {
 	*cli
 	path, model string
 }
+
+func (a cliAgent) where() string { return a.path }
 
 func (a cliAgent) Turn(ctx context.Context, request Request) (Response, error) {
 	spec, err := a.launch(request, a.model)
@@ -66,6 +69,8 @@ type transcript struct {
 	failure string
 	// refusal is set once the service's refusal is certain, and retrying while the CLI still tries.
 	refusal, retrying error
+	// resetAt is when a limit lifts, if an event gave that apart from its message.
+	resetAt time.Time
 	// began is set by the first event, and complaint by the first line on stderr that speaks of an error, or else the last.
 	began     bool
 	complaint string

@@ -18,7 +18,7 @@ type command struct {
 	argv []string
 }
 
-func findCommand(name string, argv []string, checkout string) (Agent, error) {
+func findCommand(name string, argv []string, checkout string) (located, error) {
 	program, err := locate(argv[0], checkout)
 	if err != nil {
 		return nil, state.Hinted(
@@ -31,6 +31,8 @@ func findCommand(name string, argv []string, checkout string) (Agent, error) {
 	}
 	return agent, nil
 }
+
+func (c command) where() string { return c.argv[0] }
 
 func (c command) Turn(ctx context.Context, request Request) (Response, error) {
 	emit := request.emitter()

@@ -19,6 +19,19 @@ var builtins = []*cli{&claude, &codex}
 
 // Find returns the named agent, ready to take turns. Relative paths in its configuration are from checkout.
 func Find(name string, config state.Config, checkout string) (Agent, error) {
+	return find(name, config, checkout)
+}
+
+// Describe returns the path of the agent's program, or its endpoint, or Find's error. It runs and contacts nothing.
+func Describe(name string, config state.Config, checkout string) (where string, err error) {
+	agent, err := find(name, config, checkout)
+	if err != nil {
+		return "", err
+	}
+	return agent.where(), nil
+}
+
+func find(name string, config state.Config, checkout string) (located, error) {
 	settings, configured := config.Agents[name]
 	if len(settings.Command) > 0 {
 		return findCommand(name, settings.Command, checkout)
@@ -29,10 +42,10 @@ func Find(name string, config state.Config, checkout string) (Agent, error) {
 	case i >= 0:
 		return findCLI(builtins[i], name, settings, checkout)
 	case settings.Use != "":
-		return nil, state.Hinted(suggest(use, builtinNames()), "agent %s uses %q, which is not a built-in agent", name, use)
+		return nil, state.Hinted(suggest(use, BuiltIns()), "agent %s uses %q, which is not a built-in agent", name, use)
 	case configured:
 		return nil, state.Hinted(
-			"under [agents."+name+`], set command = ["./program"], or use = one of `+strings.Join(builtinNames(), ", "),
+			"under [agents."+name+`], set command = ["./program"], or use = one of `+strings.Join(BuiltIns(), ", "),
 			"agent %s is not built in and has no command", name)
 	}
 	return nil, state.Hinted(suggest(name, names(config))+"; [agents.NAME] in loopgate.toml defines your own", "unknown agent %q", name)
@@ -67,7 +80,7 @@ func Default(config state.Config, checkout string) (string, error) {
 	return "", state.Hinted("install "+strings.Join(ways, " or ")+"; `loopgate demo` needs no agent", "no coding agent is installed")
 }
 
-func findCLI(c *cli, name string, settings state.AgentConfig, checkout string) (Agent, error) {
+func findCLI(c *cli, name string, settings state.AgentConfig, checkout string) (located, error) {
 	path, err := locate(cmp.Or(settings.Path, c.name), checkout)
 	switch {
 	case err == nil:
@@ -112,7 +125,8 @@ func fileIn(dir, name string) string {
 	return path
 }
 
-func builtinNames() []string {
+// BuiltIns names the agent CLIs that loopgate knows, installed or not.
+func BuiltIns() []string {
 	var list []string
 	for _, c := range builtins {
 		list = append(list, c.name)
@@ -121,7 +135,7 @@ func builtinNames() []string {
 }
 
 func names(config state.Config) []string {
-	list := builtinNames()
+	list := BuiltIns()
 	for _, name := range slices.Sorted(maps.Keys(config.Agents)) {
 		if !slices.Contains(list, name) {
 			list = append(list, name)

@@ -6,6 +6,19 @@ import (
 	"loopgate/state"
 )
 
+// Refusal is a turn that the agent's service would not take. Turn's error holds one, beside a hint.
+type Refusal struct {
+	// Passing is set for a usage or rate limit, an overload or a network fault, which time mends.
+	// A bad key, no credit, an unknown model or a broken sandbox needs a person.
+	Passing bool
+	// ResetAt is when the limit lifts, or zero if the agent did not say.
+	ResetAt time.Time
+	// Text says in one line who refused and why.
+	Text string
+}
+
+func (r *Refusal) Error() string { return r.Text }
+
 // cause is why a service refused a turn.
 type cause int
 
@@ -28,11 +41,11 @@ const (
 )
 
 // refused words a refusal. The detail is the CLI's own account.
-func (c *cli) refused(why cause, detail string) error {
+func (t *transcript) refused(why cause, detail string) error {
 	what, mend := "was refused by its service", "check the agent's model and account"
 	switch why {
 	case causeLogin:
-		what, mend = "is not logged in, or its key was refused", c.login
+		what, mend = "is not logged in, or its key was refused", t.cli.login
 	case causeCredit:
 		what, mend = "has no credit left", "add credit to the account"
 	case causeLimit:
@@ -44,13 +57,24 @@ func (c *cli) refused(why cause, detail string) error {
 	case causeSandbox:
 		what, mend = "cannot start its sandbox here", "allow unprivileged user namespaces, or run outside the container or `wrap`"
 	}
-	return state.Hinted(mend+", then run `loopgate resume`", "%s %s: %s", c.title, what, oneLine(detail))
+	refusal := &Refusal{
+		Passing: why == causeLimit || why == causeOverload || why == causeNetwork,
+		Text:    t.cli.title + " " + what + ": " + oneLine(detail),
+	}
+	if refusal.Passing {
+		if refusal.ResetAt = t.resetAt; t.resetAt.IsZero() {
+			refusal.ResetAt = resetIn(detail, time.Now())
+		} else {
+			refusal.Text += "; " + resetsAt(t.resetAt)
+		}
+	}
+	return &state.HintError{Err: refusal, Hint: mend + ", then run `loopgate resume`"}
 }
 
 // refuse records a refusal that the CLI has ended the turn on.
 func (t *transcript) refuse(why cause, detail string) {
 	if t.refusal == nil {
-		t.refusal = t.cli.refused(why, detail)
+		t.refusal = t.refused(why, detail)
 	}
 }
 
@@ -63,7 +87,7 @@ func (t *transcript) giveUp(why cause, detail string) {
 // retry notes that the CLI is trying a request again, and gives up where that cannot help.
 // A turn that has already spent tokens is worth the CLI's full patience with the network.
 func (t *transcript) retry(why cause, attempt int, answered bool, detail string) {
-	t.retrying = t.cli.refused(why, detail)
+	t.retrying = t.refused(why, detail)
 	if why == causeLogin && attempt >= loginAttempts || why == causeNetwork && !answered && attempt >= networkAttempts {
 		t.giveUp(why, detail)
 	}
@@ -83,5 +107,3 @@ func causeOfStatus(status int) cause {
 	}
 	return causeOther
 }
-
-func resetsAt(when time.Time) string { return "resets " + when.Local().Format("Mon 2 Jan 15:04 MST") }
