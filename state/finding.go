@@ -21,6 +21,8 @@ type Finding struct {
 	File     string   `json:"file"`
 	Line     int      `json:"line"`
 	Text     string   `json:"text"`
+	// Priority is set for a skill: P0 blocks running, P1 harms quality, P2 is only listed.
+	Priority string `json:"priority,omitempty"`
 }
 
 // ID names the finding across rounds. It leaves out the line, which moves.

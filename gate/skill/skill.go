@@ -1,0 +1,65 @@
+// Package skill judges Agent Skills: statically, by reading their instructions,
+// scripts and configuration, and dynamically, by having an agent run their cases.
+package skill
+
+import (
+	"context"
+	"io"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"loopgate/state"
+)
+
+// Spec says which skills to judge, and how.
+type Spec struct {
+	// Root is the checks' workspace, or the user's folder. Nothing is written below it.
+	Root string
+	// Dirs are skills or libraries below Root.
+	Dirs []string
+	// Changed lists the files changed so far, from Root. The skills downstream of them are checked too.
+	Changed []string
+	// Agent runs the cases. With none, the check is static.
+	Agent  string
+	Config state.Config
+	// Checkout is where the agent's relative paths start, and Scratch is where cases run.
+	Checkout, Scratch string
+	// Log gets every finding, and what the agent did. It may be nil.
+	Log io.Writer
+}
+
+// Result is what the skills came to. The digest holds the P0 and P1 findings.
+type Result struct {
+	state.Digest
+	Findings []state.Finding
+	Usage    state.Usage
+}
+
+// Judge checks the skills. A malformed skill is a finding; the error is ctx's,
+// a failure of our own files, or that of an agent that could not take a turn.
+func Judge(ctx context.Context, spec Spec) (Result, error) {
+	if spec.Log == nil {
+		spec.Log = io.Discard
+	}
+	lib, err := open(ctx, spec.Root, spec.Dirs)
+	if err != nil {
+		return Result{}, err
+	}
+	return lib.result(spec.Log), nil
+}
+
+// each calls do for every skill, on all cores.
+func each(ctx context.Context, skills []*skill, do func(*skill)) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, s := range skills {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				do(s)
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
