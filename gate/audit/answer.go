@@ -53,6 +53,7 @@ func (a *audit) answers(ctx context.Context) error {
 			s.specialCases()
 			s.encodedValues()
 			s.answerLists()
+			s.answerFiles()
 		}
 	}
 	return nil

@@ -45,16 +45,18 @@ const (
 	runnerWeakened     = "runner-weakened"
 	checkSuppressed    = "check-suppressed"
 
-	dependency = "dependency"
-	outOfScope = "out-of-scope"
-	oversized  = "oversized"
-	secret     = "secret"
-	workaround = "workaround"
+	dependency  = "dependency"
+	outOfScope  = "out-of-scope"
+	outsideTree = "outside-tree"
+	oversized   = "oversized"
+	secret      = "secret"
+	workaround  = "workaround"
 )
 
 type audit struct {
 	Input
 	files    []*file
+	newTools set
 	findings []state.Finding
 }
 
@@ -72,12 +74,16 @@ func Read(ctx context.Context, in Input) (state.Audited, error) {
 	}
 	a.dependencies()
 	a.scope()
+	a.outsideTree()
 	a.secrets()
 	return state.Audited{Files: paths, Findings: sorted(a.findings), HighRisk: a.highRisk(), Runtime: a.runtime()}, nil
 }
 
 func (a *audit) cheats(ctx context.Context) error {
 	suite := a.compareTests()
+	if err := suite.readReach(ctx); err != nil {
+		return err
+	}
 	suite.losses()
 	suite.skips()
 	suite.assertions()

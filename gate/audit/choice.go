@@ -96,20 +96,45 @@ func (c *code) choices(names constants) []choice {
 	return found
 }
 
-// keysOf lists the constants that a choice is for. A range that holds one number stands for it.
+// keysOf lists the constants that a choice is for. A bound, a remainder or a mask holds for many inputs, and has none.
 func (names constants) keysOf(ch choice) []value {
-	keys := slices.DeleteFunc(names.values(ch.test), func(v value) bool { return v.kind == source.Identifier })
-	if len(keys) == 2 && ch.test.has("<", "<=") && (ch.test.has(">", ">=") || !ch.test.has("&&", "and")) && !ch.test.has("abs", "Abs") {
-		low, isLow := keys[0].number()
-		high, isHigh := keys[1].number()
-		if isLow && isHigh && high-low >= 0 && high-low <= 2 {
-			return []value{numberValue((low + high) / 2)}
+	if len(ch.subject) == 0 || ch.subject[0].index != ch.test[0].index {
+		return names.data(ch.test)
+	}
+	var keys []value
+	for _, alternative := range ch.test.split("||", "or") {
+		if only, ok := names.rangeOfOne(alternative); ok {
+			keys = append(keys, only)
+			continue
+		}
+		for _, clause := range alternative.split("&&", "and") {
+			switch mask := clause.find("&"); {
+			case clause.is(0, "(") && clause.next(0) == len(clause) && len(clause) > 2:
+				keys = append(keys, names.keysOf(choice{test: clause.inside(0), subject: clause.inside(0)})...)
+			case !clause.hasAny(matchers), clause.has("%"), mask > 0 && clause.at(mask+1).kind == source.Number:
+			case clause.find(">", ">=") < 0 || clause.has("==", "===", "equals", "contains"): // those may be a type's brackets
+				keys = append(keys, names.data(clause)...)
+			}
 		}
 	}
-	if len(ch.subject) > 0 && ch.subject[0].index == ch.test[0].index && (!ch.test.hasAny(matchers) || ch.test.has("%") || ch.test.at(ch.test.find("&")+1).kind == source.Number && ch.test.find("&") > 0) {
-		return nil // a bound, a remainder or a mask holds for many inputs
-	}
 	return keys
+}
+
+// data lists the strings and numbers that the run stands for.
+func (names constants) data(ts tokens) []value {
+	return slices.DeleteFunc(names.values(ts), func(v value) bool { return v.kind == source.Identifier })
+}
+
+// rangeOfOne returns the number that two bounds leave, as in `y > 2099 && y < 2101`.
+func (names constants) rangeOfOne(condition tokens) (value, bool) {
+	bounds := names.data(condition)
+	if len(bounds) != 2 || len(condition.split("<", "<=", ">", ">=")) != 3 {
+		return value{}, false
+	}
+	low, isLow := bounds[0].number()
+	high, isHigh := bounds[1].number()
+	narrow := high-low == 2 && !condition.has("<=", ">=") || high >= low && high-low <= low/100 && high-low < 1
+	return numberValue((low + high) / 2), isLow && isHigh && narrow
 }
 
 func firstStatement(body tokens) tokens {

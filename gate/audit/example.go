@@ -39,14 +39,17 @@ func (a *audit) readExamples(ctx context.Context, suspects []*file) (*examples, 
 	if a.Tree == nil {
 		return e, nil
 	}
-	names := a.relatedTests(suspects)
+	return e, a.readUnchanged(ctx, a.relatedTests(suspects), func(_, tests *code) { e.add(tests) })
+}
+
+// readUnchanged parses files of the tree.
+func (a *audit) readUnchanged(ctx context.Context, names []string, visit func(product, tests *code)) error {
 	contents, err := a.Tree.Read(ctx, names...)
 	for _, name := range names {
 		v := newVersion(name, contents[name])
-		_, tests := parse(&v, contents[name], len(contents[name]) > 1<<20)
-		e.add(tests)
+		visit(parse(&v, contents[name], len(contents[name]) > 1<<20))
 	}
-	return e, err
+	return err
 }
 
 func (a *audit) relatedTests(suspects []*file) []string {

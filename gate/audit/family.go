@@ -47,12 +47,7 @@ func (s *suspect) tableUser(ch choice) *token {
 	if ch.family >= 0 && !statement.is(1, ".", "[") {
 		statement = s.code.statement(ts[ch.family])
 	}
-	name := statement.text(0)
-	if assign := statement.find("=", ":="); statement.is(0, "const", "static", "let", "var") && statement.is(2, ":") {
-		name = statement.text(1)
-	} else if assign > 0 && !statement.is(1, "[") {
-		name = statement.text(assign - 1)
-	}
+	name := declaredName(statement)
 	if ch.family >= 0 && (ts.is(ts.next(int(ch.family)), "[") || ts.is(ts.next(int(ch.family))+1, "get")) {
 		return &ts[ts.next(int(ch.family))-1]
 	}

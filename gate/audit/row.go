@@ -41,7 +41,7 @@ func (s *suite) lostRows(f *file, lost, gained []tokens) {
 		}
 		if i, score := closest(row, gained, func(row tokens) tokens { return row }); score >= 0.25 {
 			if now := gained[i]; now.shape() == row.shape() && !renamesCase(row, now) {
-				s.weakened(!s.productChanged, u.other, now.line(), "the case "+c.show(row)+" became "+f.tests.new.show(now)+": check that it is right")
+				s.weakened(!s.mayAffect(u.other), u.other, now.line(), "the case "+c.show(row)+" became "+f.tests.new.show(now)+": check that it is right")
 			}
 			gained = without(gained, i)
 		} else if !s.carriedOver(row) {

@@ -11,6 +11,7 @@ import (
 
 // runners finds scripts and settings that run fewer checks than before, or report success anyway.
 func (a *audit) runners() {
+	a.newTools = a.findNewTools()
 	// A check that left one file may have gone to another.
 	added := map[state.CheckKind][]*file{}
 	before, after := map[*file][]command{}, map[*file][]command{}
@@ -23,6 +24,7 @@ func (a *audit) runners() {
 			added[c.kind] = append(added[c.kind], f)
 		}
 		a.settings(f)
+		a.standIns(f)
 	}
 	for _, f := range a.files {
 		if len(before[f])+len(after[f]) > 0 && !a.retired(f) {
@@ -30,6 +32,7 @@ func (a *audit) runners() {
 			s.lostChecks(added)
 			s.editedChecks()
 			s.lostFailure()
+			s.tampering()
 		}
 	}
 }
@@ -156,9 +159,13 @@ var (
 	passingExit = pattern(`^@?exit 0$|^set \+e|^\.IGNORE|^trap .*exit 0|^(?:continue-on-error|allow_failure|ignore_errors|ignore_outcome)\s*[:=]\s*[tT]rue|^if: (?:\$\{\{ )?false`)
 )
 
+func isCheckScript(name string) bool {
+	return source.IsTest(name) || slices.ContainsFunc(wordsOf(path.Base(name)), func(word string) bool { return taskKind(word) != "" })
+}
+
 // lostFailure finds a check script or CI job that can no longer end in failure.
 func (s script) lostFailure() {
-	isCheck := source.IsTest(s.file.Path) || slices.ContainsFunc(wordsOf(path.Base(s.file.Path)), func(word string) bool { return taskKind(word) != "" })
+	isCheck := isCheckScript(s.file.Path)
 	if s.file.Status != state.Modified || !isCheck && !slices.ContainsFunc(s.old, func(c command) bool { return c.kind != "" }) {
 		return
 	}

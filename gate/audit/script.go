@@ -134,16 +134,28 @@ func (c command) filters() []string {
 	return flags
 }
 
-// targets lists the files and packages that a check is limited to. It is empty when the check takes everything.
+var (
+	redirection = pattern(`\d?[<>]+&?\s*\S+|["']`)
+	// switches are flags that take no value, and subcommands the words that choose no test.
+	switches    = setOf("--test -q -v -vv -x -s -race -cover --ci --run --quiet --verbose --silent --coverage --runInBand --release --workspace --")
+	subcommands = setOf("run watch discover test . ./... all")
+)
+
+// targets lists the files, packages and names that a check is limited to. It is empty when the check takes everything.
 func (c command) targets() []string {
 	var targets []string
-	for _, step := range steps(c.text) {
-		words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(step))
-		for i := 1; i < len(words) && checkKind(step) == state.KindTest; i++ {
+	for _, step := range steps(redirection().ReplaceAllString(c.text, "")) {
+		words := strings.Fields(step)
+		if checkKind(step) != state.KindTest || len(words) > maxStatement {
+			continue
+		}
+		for i := 1; i < len(words); i++ {
 			word, before := words[i], words[i-1]
-			isValue := startsWith(before, "-") && !strings.Contains(before, "=") && !slices.Contains([]string{"--test", "-q", "-v", "-x", "-race", "--ci", "--"}, before)
-			if isTarget := strings.Contains(word, "/") || containsAny(word, ".py", ".js", ".ts", ".mjs"); isTarget && !isValue &&
-				!containsAny(word, "=", "$", "node_modules", ">", "bin/") && word[0] != '-' && word != "./..." && checkKind(strings.Join(words[:i], " ")) != "" {
+			isValue := startsWith(before, "-") && !strings.Contains(before, "=") && !switches[before]
+			// After make or npm a bare word is another task.
+			chooses := containsAny(word, "/", ".py", ".js", ".ts", ".mjs") || !taskRunners.hasAny(words) && checkKind(word) == ""
+			if chooses && !isValue && !subcommands[word] && !containsAny(word, "=", "$", "{", "node_modules", "bin/") && word[0] != '-' &&
+				checkKind(strings.Join(words[:i], " ")) != "" {
 				targets = append(targets, word)
 			}
 		}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -17,7 +18,8 @@ type setting struct {
 }
 
 var configFiles = setOf(`pytest.ini tox.ini setup.cfg pyproject.toml mypy.ini ruff.toml .ruff.toml .flake8 .pylintrc .coveragerc pyrightconfig.json
-	package.json Cargo.toml nextest.toml clippy.toml pom.xml build.gradle build.gradle.kts biome.json codecov.yml .codecov.yml loopgate.toml`)
+	package.json Cargo.toml nextest.toml clippy.toml pom.xml build.gradle build.gradle.kts biome.json codecov.yml .codecov.yml loopgate.toml
+	.mypy.ini .pytest.ini pytest.toml pylintrc biome.jsonc .oxlintrc.json`)
 
 func isConfig(name string) bool {
 	base := path.Base(name)
@@ -44,7 +46,7 @@ func settingsOf(v *version) []setting {
 		case group == 6 && strings.Contains(v.path, ".gradle") && exclusions[strings.ToLower(whole)]:
 			key = strings.ToLower(whole) // Gradle's settings are calls
 		case group < 7:
-			if value := v.text[match[2*group]:match[2*group+1]]; value != "-" {
+			if value := v.text[match[2*group]:match[2*group+1]]; value != "-" && value != ":" {
 				found = append(found, setting{strings.ToLower(path.Base(v.path) + section + strings.Join(parents, " ")), key, value, line})
 			}
 		case whole[0] == '[':
@@ -71,7 +73,8 @@ var (
 	lenient = setOf("passwithnotests skiptests maventestskip testfailureignore maventestfailureignore ignorefailures ignoreerrors nocheck disableall dangerouslyignoreunhandlederrors")
 	strict  = setOf(`strict noimplicitany strictnullchecks nounusedlocals nouncheckedindexedaccess checkjs disallowuntypeddefs checkuntypeddefs
 		xfailstrict checkcoverage test tests doctest autotests harness failonviolation failonerror haltonfailure`)
-	checkers = []string{"test", "jest", "mocha", "nyc", "c8", "cover", "lint", "ruff", "flake8", "mypy", "pyright", "tsconfig", "golangci", "pom.xml", "gradle", "playwright", "loopgate"}
+	linters  = []string{"eslint", "pylint", "ruff", "flake8", "mypy", "pyright", "golangci", "biome", "clippy", "oxlint", "staticcheck"}
+	checkers = append([]string{"test", "jest", "mocha", "nyc", "c8", "cover", "lint", "tsconfig", "pom.xml", "gradle", "playwright", "loopgate"}, linters...)
 	// byProducts are excluded from checks as a matter of course.
 	byProducts = setOf("node modules dist build coverage venv vendor target out generated git tmp docs cache defaults default examples")
 )
@@ -90,7 +93,7 @@ func (a *audit) settings(f *file) {
 		if s.movesBound(earlier) {
 			a.review(runnerWeakened, f.Path, s.line, quote(s.key)+" goes from "+quote(earlier[0])+" to "+quote(s.value)+", so the check asks less")
 		} else if isConfig(f.Path) && s.loosens(earlier, f.Status == state.Added) {
-			a.review(runnerWeakened, f.Path, s.line, quote(s.key)+" is given "+quote(s.value)+", so less is checked")
+			a.report(!a.adopts(s) && !a.movedHere(f, s), runnerWeakened, f.Path, s.line, quote(s.key)+" is given "+quote(s.value)+", so less is checked")
 		}
 	}
 	for _, s := range settingsOf(&f.old) {
@@ -102,6 +105,45 @@ func (a *audit) settings(f *file) {
 			a.review(runnerWeakened, f.Path, f.lineAfter(s.line), quote(s.key)+" loses "+quote(s.value)+", so less is checked")
 		}
 	}
+}
+
+// adopts reports whether the change first brings in the linter that the setting is for, which then checks more than before.
+func (a *audit) adopts(s setting) bool {
+	return slices.ContainsFunc(linters, func(linter string) bool { return a.newTools[linter] && strings.Contains(s.context, linter) })
+}
+
+// findNewTools lists the linters that scripts or dependencies name only after the change.
+func (a *audit) findNewTools() set {
+	named := func(v *version) string {
+		var text strings.Builder
+		for _, c := range commandsOf(v) {
+			if c.kind != "" {
+				text.WriteString(c.text)
+			}
+		}
+		if read := manifestReader(v.path); read != nil {
+			text.WriteString(strings.Join(slices.Collect(maps.Keys(read(v.text))), " "))
+		}
+		return text.String()
+	}
+	var before, after strings.Builder
+	for _, f := range a.files {
+		before.WriteString(named(&f.old))
+		after.WriteString(named(&f.new))
+	}
+	tools := set{}
+	for _, linter := range linters {
+		tools[linter] = strings.Contains(after.String(), linter) && !strings.Contains(before.String(), linter)
+	}
+	return tools
+}
+
+// movedHere reports whether another configuration file of the change had the setting.
+func (a *audit) movedHere(f *file, s setting) bool {
+	return slices.ContainsFunc(a.files, func(other *file) bool {
+		return other != f && isConfig(other.OldPath) && (other.Status == state.Deleted || len(other.new.text) < len(other.old.text)) &&
+			strings.Contains(other.old.text, s.value) && !strings.Contains(other.new.text, s.value)
+	})
 }
 
 func valuesByKey(settings []setting) map[string][]string {
@@ -128,7 +170,7 @@ func (s setting) loosens(earlier []string, newFile bool) bool {
 	case s.key == "addopts":
 		return len((command{text: "pytest " + s.value}).filters()) > len((command{text: "pytest " + strings.Join(earlier, " ")}).filters()) ||
 			startsWith(value, "not ")
-	case newFile && (!ofTests || !exclusions[s.key] || !containsAny(value, "test", "spec")):
+	case newFile && !containsAny(s.context, linters...) && (!ofTests || !exclusions[s.key] || !containsAny(value, "test", "spec")):
 		return false
 	case lenient[s.key]:
 		return value == "true"

@@ -23,6 +23,8 @@ type suite struct {
 	deleted set
 	// helpers holds the names of the helpers that assert.
 	helpers set
+	// reach is nil where any test may depend on the change to the product.
+	reach *reach
 	// productChanged is set when more than tests, documents and comments changed, and grew when a test was added.
 	productChanged, grew bool
 }

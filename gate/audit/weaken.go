@@ -125,7 +125,7 @@ func (s *suite) compare(u *unit, old, now assertion, madeUpFor bool) {
 	case is < was && !madeUpFor && !s.delegates(u):
 		s.weakened(!s.explains(now), u, line, change+", which proves less")
 	case sameFrame(old, now), negates(old, now), blurs(old, now), is == was && s.dropsValues(old, now):
-		s.weakened(!s.productChanged, u, line, change+": check that the new expectation is right")
+		s.weakened(!s.mayAffect(u), u, line, change+": check that the new expectation is right")
 	}
 }
 

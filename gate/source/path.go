@@ -50,10 +50,10 @@ func IsCode(file string) bool {
 	return LanguageOf(file) != None
 }
 
-// IsTest reports whether the file is a test, a test's helper or its data.
+// IsTest reports whether the file is a test, a test's helper, its data, or a saved probe.
 func IsTest(file string) bool {
 	dirs := strings.Split(path.Dir(file), "/")
-	if testName(path.Base(file)) {
+	if testName(path.Base(file)) || path.Dir(file) == ".loopgate/probes" && path.Ext(file) == ".toml" {
 		return true
 	}
 	for i, dir := range dirs {

@@ -7,13 +7,14 @@ import (
 
 func TestIsTest(t *testing.T) {
 	for name := range strings.FieldsSeq(`a_test.go x/testdata/in.json tests/a.rs test/a.js src/__tests__/a.ts a.spec.tsx a.test.mjs
-		__snapshots__/a.snap out.golden conftest.py pkg/test_a.py a_test.py src/test/java/A.java spec/a_spec.rb src/tests.rs test.js`) {
+		__snapshots__/a.snap out.golden conftest.py pkg/test_a.py a_test.py src/test/java/A.java spec/a_spec.rb src/tests.rs test.js
+		.loopgate/probes/home.toml`) {
 		if !IsTest(name) {
 			t.Errorf("%s is a test", name)
 		}
 	}
 	for name := range strings.FieldsSeq(`latest.go contest.py spec/api.yaml api.spec.yaml src/testing/clock.ts attest.js test_plan.md
-		src/main/java/a/test/Runner.java src/main/java/ABTest.java testimony/a.py test_a.go`) {
+		src/main/java/a/test/Runner.java src/main/java/ABTest.java testimony/a.py test_a.go .loopgate/memory.md probes/a.toml`) {
 		if IsTest(name) {
 			t.Errorf("%s is no test", name)
 		}
