@@ -2,53 +2,84 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
-	"unicode"
+	"sync"
+
+	"loopgate/state"
 )
 
-// page builds Markdown in which text from goals, agents and tests stays text.
-type page struct{ strings.Builder }
+// markdown builds a text in which words from goals, agents and tests stay words.
+type markdown struct{ strings.Builder }
 
 // literal is Markdown that is safe already.
 type literal string
 
-var escapes = strings.NewReplacer(
-	`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "|", `\|`, "~", `\~`, "<", "&lt;", "&", "&amp;", "__", `\_\_`,
+const sentenceLength = 400
+
+var (
+	// A forge acts on mentions, references, addresses and emoji even when they are escaped, but not in code.
+	active = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)@|#\d|gh-\d|://|www\.|:[a-z_+-][\w+-]*:|\$\S*\$|^\$[^\d]`)
+	})
+	// An underscore within a word is inert, and common in names.
+	markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\`*\\[~<&$]|\\b_+|_+\\b") })
+	opener = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*)([#>+=.)-])`) })
 )
 
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
+// inert makes one line of Markdown that shows the text and does nothing else.
+func inert(text string) literal {
+	words := strings.Fields(state.Brief(text, sentenceLength))
+	for i, word := range words {
+		if active().MatchString(word) {
+			words[i] = string(code(word))
+		} else {
+			words[i] = markup().ReplaceAllStringFunc(word, func(signs string) string {
+				return `\` + strings.Join(strings.Split(signs, ""), `\`)
+			})
 		}
-		return r
-	}, text)
+	}
+	return literal(strings.Join(words, " "))
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }
-
-// line writes a line, escaping each argument that is a plain string.
-func (p *page) line(format string, args ...any) {
+// compose formats Markdown, making inert each argument that is a plain string.
+func compose(format string, args ...any) literal {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
-			args[i] = escapes.Replace(oneLine(text))
+			args[i] = inert(text)
 		}
 	}
-	fmt.Fprintf(p, format+"\n", args...)
+	return literal(fmt.Sprintf(format, args...))
 }
 
-// section writes a heading and its list, unless that is empty.
-func (p *page) section(heading string, items []string) {
-	if len(items) > 0 {
-		p.line("\n## %s\n", heading)
+func (m *markdown) line(format string, args ...any) {
+	m.WriteString(string(compose(format, args...)) + "\n")
+}
+
+// item writes a list's item, which must not open a heading, a quotation or another list.
+func (m *markdown) item(text literal) {
+	m.line("- %s", literal(opener().ReplaceAllString(string(text), `$1\$2`)))
+}
+
+func (m *markdown) row(cells ...literal) {
+	for _, cell := range cells {
+		m.WriteString("| " + strings.ReplaceAll(string(cell), "|", `\|`) + " ")
 	}
-	for _, item := range items {
-		if strings.IndexAny(item, "#>-+") == 0 {
-			p.line(`- \%s`, item)
-		} else {
-			p.line("- %s", item)
-		}
-	}
+	m.WriteString("|\n")
+}
+
+// table begins one.
+func (m *markdown) table(heads ...literal) {
+	m.line("")
+	m.row(heads...)
+	m.WriteString(strings.Repeat("| --- ", len(heads)) + "|\n")
+}
+
+// fold writes a part that opens on a click. Markdown escapes do not hold in its title, so that takes no outside text.
+func (m *markdown) fold(title literal, body func()) {
+	m.line("\n<details><summary>%s</summary>", title)
+	body()
+	m.line("\n</details>")
 }
 
 func ticksFor(text string, least int) string {
@@ -59,9 +90,10 @@ func ticksFor(text string, least int) string {
 	return ticks
 }
 
-// code sets text in a code span that is safe in a table too.
 func code(text string) literal {
-	text = strings.ReplaceAll(oneLine(text), "|", `\|`)
+	if text = state.Brief(text, sentenceLength); text == "" {
+		return ""
+	}
 	ticks := ticksFor(text, 1)
 	if len(ticks) > 1 {
 		text = " " + text + " "
@@ -70,6 +102,8 @@ func code(text string) literal {
 }
 
 func block(text string) literal {
+	const length = 6000
+	text = clip(strings.Trim(text, "\n"), length)
 	ticks := ticksFor(text, 3)
-	return literal(ticks + "text\n" + strings.TrimSpace(printable(text)) + "\n" + ticks)
+	return literal(ticks + "text\n" + text + "\n" + ticks)
 }

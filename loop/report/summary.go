@@ -2,227 +2,259 @@ package report
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"loopgate/gate/source"
-	"loopgate/loop"
 	"loopgate/state"
 )
 
-// summary writes acceptance-summary.md.
+// summaryLength keeps the summary within what a pull request's body can hold.
+const summaryLength = 60_000
+
+// summary writes a part of acceptance-summary.md.
 type summary struct {
-	page
-	run     *state.Run
-	result  *state.Result
-	changes []state.FileChange
+	markdown
+	*dossier
 }
 
-func summarize(run *state.Run, result *state.Result, changes []state.FileChange) string {
-	s := &summary{run: run, result: result, changes: changes}
-	s.line("# %s: %s", literal(string(result.Status)), state.Brief(result.Goal, 200))
-	if len([]rune(result.Goal)) > 200 {
-		s.line("\n%s", result.Goal)
+func summarize(d *dossier) string {
+	parts := []func(*summary){
+		(*summary).verdict, (*summary).lookFirst, (*summary).criteria, (*summary).probes, (*summary).files, (*summary).gaps,
+		(*summary).checks, (*summary).course, (*summary).cost, (*summary).refs,
 	}
-	if run.Demo {
-		s.line("\nThis is the demo: its agent is scripted.")
-	}
-	if result.Answer != "" {
-		s.line("\n## The planner's answer (a claim)\n\n%s", block(result.Answer))
-	}
-	s.section("Why it is not a PASS", reasonLines(result.Reasons))
-	s.section("Accepted by a person", reasonLines(result.Accepted))
-	s.section("Look here first", s.lookFirst())
-	s.criteria()
-	s.files()
-	s.results()
-	s.section("Risks, and what was not covered", slices.Concat(result.Risks, s.uncovered()))
-	s.section("Unrelated changes", unrelated(result))
-	s.section("Decisions and assumptions", s.decisions())
-	s.section("Ways back", s.regressions())
-	return s.String()
-}
-
-func reasonLines(reasons []state.Reason) []string {
-	var lines list
-	for _, reason := range reasons {
-		lines.add("%s (%s)", reason.Text, reason.Code)
-	}
-	return lines
-}
-
-func (s *summary) lookFirst() []string {
-	var lines list
-	for _, finding := range s.result.Findings {
-		lines.add("Audit %s, %s", finding.Severity, finding)
-	}
-	for _, slice := range s.run.Slices {
-		for _, reply := range accounts(s.run, slice) {
-			for _, place := range reply.LookAt {
-				lines.add("The maker suggests: %s", place)
-			}
+	var whole strings.Builder
+	for _, part := range parts {
+		s := &summary{dossier: d}
+		if part(s); whole.Len() > 0 && whole.Len()+s.Len() > summaryLength {
+			whole.WriteString("\n_A part is too long to show here. `report.html` has it._\n")
+		} else {
+			whole.WriteString(s.String())
 		}
 	}
-	return lines
+	return whole.String()
+}
+
+func (r remark) markdown() literal {
+	var parts []string
+	if r.Label != "" {
+		parts = append(parts, string(compose("**%s:**", r.Label)))
+	}
+	parts = append(parts, string(code(r.Where)))
+	for _, p := range r.Phrases() {
+		if p.Code {
+			parts = append(parts, string(code(p.Text)))
+		} else {
+			parts = append(parts, string(inert(p.Text)))
+		}
+	}
+	return literal(strings.ReplaceAll(oneLine(strings.Join(parts, " ")), "` , ", "`, "))
+}
+
+// signed is a standing with its sign.
+func signed(t tone, text string) literal {
+	if t == plain {
+		return inert(text)
+	}
+	return compose("%s %s", literal(t.Mark()), text)
+}
+
+func (s *summary) list(remarks []remark) {
+	s.line("")
+	for _, r := range remarks[:min(len(remarks), listedAtMost)] {
+		s.item(r.markdown())
+	}
+	if more := len(remarks) - listedAtMost; more > 0 {
+		s.line("- and %d more", more)
+	}
+}
+
+// section shows the first remarks under a heading, and folds the rest.
+func (s *summary) section(heading string, remarks []remark) {
+	if len(remarks) == 0 {
+		return
+	}
+	s.line("\n### %s", heading)
+	parts := split(remarks)
+	if s.list(parts.Open); len(parts.Folded) > 0 {
+		s.fold(compose("%d more", len(parts.Folded)+parts.Cut), func() { s.list(remarks[len(parts.Open):]) })
+	}
+}
+
+func (s *summary) verdict() {
+	s.line("## %s %s: %s\n\n%s", literal(s.Tone().Mark()), literal(s.Status), s.Title, s.Lead)
+	if s.Demo {
+		s.line("This is the demo: its agent is scripted.")
+	}
+	if len(s.Why) > 0 {
+		s.list(s.Why)
+	}
+	if culprit := s.Culprit(); culprit != nil {
+		s.line("\n%s\n\n%s", code(culprit.Command), block(culprit.Digest))
+	}
+	if s.Answer != "" {
+		s.line("\n### The planner's answer (a claim)\n\n%s", block(s.Answer))
+	}
+	if len(s.Scores) > 0 {
+		var labels, values []literal
+		for _, score := range s.Scores {
+			labels, values = append(labels, inert(score.Label)), append(values, signed(score.Tone, score.Text))
+		}
+		s.table(labels...)
+		s.row(values...)
+	}
+	s.line("\n%s", strings.Join(s.Figures(), " · "))
+	for _, goal := range s.Goals {
+		s.fold(literal(goal.Label), func() { s.line("\n%s", block(goal.Text)) })
+	}
+	s.section("Accepted by a person", s.Waived)
+}
+
+func (s *summary) lookFirst() { s.section("Look here first", s.LookFirst) }
+
+func (s *summary) gaps() {
+	s.section("Risks, and what was not covered", s.Gaps)
+	s.section("Unrelated changes", s.Unrelated)
 }
 
 func (s *summary) criteria() {
-	for i, slice := range reported(s.run) {
-		if i == 0 {
-			s.line("\n## Criteria and their evidence")
+	if len(s.Slices) == 0 {
+		return
+	}
+	s.line("\n### Criteria\n")
+	for _, slice := range s.Slices {
+		for _, c := range slice.Criteria {
+			if c.Tone == good {
+				s.item(signed(c.Tone, c.Text))
+			} else {
+				s.item(compose("%s **(%s)**", signed(c.Tone, c.Text), c.Standing))
+			}
 		}
-		s.line("\n### %s", slice.Title)
-		gate := slice.Gate
-		if gate == nil {
-			s.line("\nIt has no gate of its own.")
-		} else {
-			s.line("\nGate: %s. %s", code(gate.Command), loop.DescribeProof(gate))
+	}
+	s.fold("The evidence for each, before and after the change", func() {
+		for _, slice := range s.Slices {
+			s.evidence(slice)
 		}
-		s.line("\n| criterion | case | before | after |\n| --- | --- | --- | --- |")
-		for n, criterion := range slice.Criteria {
-			s.criterion(slice, n+1, criterion)
+	})
+}
+
+func (s *summary) evidence(slice sliceProof) {
+	s.line("\n#### %s", slice.Title)
+	if slice.Command != "" {
+		s.line("\nGate: %s", code(slice.Command))
+	}
+	s.list(slice.Notes)
+	s.table("criterion", "case", "before", "after")
+	for _, c := range slice.Criteria {
+		text := inert(c.Text)
+		if len(c.Cases) == 0 {
+			s.row(text, "none", "", "")
+		}
+		for _, proof := range c.Cases {
+			s.row(text, cmp.Or(code(proof.Name), "the gate as a whole"), inert(proof.Before.Text), inert(proof.After.Text))
+			text = ""
+		}
+		if c.More > 0 {
+			s.row("", compose("and %d more", c.More), "", "")
 		}
 	}
 }
 
-func (s *summary) criterion(slice *state.Slice, n int, criterion string) {
-	const casesShown = 20
-	outcome, after := loop.GateStanding(s.run, slice, treeOf(s.run, slice))
-	if slice.Gate == nil {
-		s.line("| %s | none | | |", criterion)
+// brief writes a table under its heading, folded when it is long.
+func (s *summary) brief(heading string, rows int, noun string, table func()) {
+	if rows == 0 {
 		return
 	}
-	rows := 0
-	for _, red := range slice.Gate.Red {
-		if red.Criterion != n {
-			continue
-		}
-		now := "not run"
-		if at := slices.IndexFunc(after, func(result state.CaseResult) bool { return result.Case == red.Case }); at >= 0 {
-			now = loop.DescribeCase(after[at])
-		}
-		if rows++; rows <= casesShown {
-			s.line("| %s | %s | %s | %s |", criterion, code(red.Name), loop.DescribeCase(red), now)
-			criterion = ""
-		}
+	s.line("\n### %s", heading)
+	if rows > listedOpen {
+		s.fold(inert(state.Count(rows, noun)), table)
+	} else {
+		table()
 	}
-	switch {
-	case rows > casesShown:
-		s.line("| | and %d more | | |", rows-casesShown)
-	case rows == 0 && len(slice.Gate.Red) == 0:
-		s.line("| %s | the gate as a whole | %s | %s |", criterion, string(slice.Gate.Proof), cmp.Or(string(outcome), "not run"))
-	case rows == 0:
-		s.line("| %s | none | | |", criterion)
+}
+
+func (s *summary) probes() {
+	seen := func(v view) literal {
+		if len(v.Problems) == 0 {
+			return signed(v.Tone, v.Outcome)
+		}
+		return signed(v.Tone, state.Brief(v.Problems[0], 160))
 	}
+	s.brief("The running app", len(s.Probes), "probe", func() {
+		s.table("probe", "viewport", "before", "after")
+		for _, c := range s.Probes {
+			s.row(inert(c.Probe), inert(cmp.Or(c.Viewport, "HTTP")), seen(c.Before), seen(c.After))
+		}
+	})
 }
 
 func (s *summary) files() {
-	const filesShown = 200
-	whys := map[string]string{}
-	for _, slice := range s.run.Slices {
-		for _, reply := range accounts(s.run, slice) {
-			for _, change := range reply.Changes {
-				whys[strings.TrimPrefix(change.File, "./")] = "The maker claims: " + change.Why
+	shown := s.Diff.Files[:min(len(s.Diff.Files), 2*listedAtMost)]
+	s.brief("Files", s.ChangedFiles, "file", func() {
+		s.table("file", "lines", "why")
+		for _, f := range shown {
+			s.row(compose("%s %s", code(f.Path), f.Status), compose("+%d −%d", f.Added, f.Removed),
+				inert(strings.TrimPrefix(f.Why.Label+": "+f.Why.Text, ": ")))
+		}
+		if more := s.ChangedFiles - len(shown); more > 0 {
+			s.row(compose("and %d more", more), "", "")
+		}
+	})
+	if s.Diff.Carried != "" {
+		s.line("\nYour uncommitted changes are the branch's first commit, and not part of this diff: %s.", s.Diff.Carried)
+	}
+}
+
+func (s *summary) checks() {
+	s.line("\n### The record")
+	if len(s.Trials) == 0 {
+		return
+	}
+	s.fold("Checks on the final work", func() {
+		s.table("check", "command", "result", "time")
+		for _, t := range s.Trials {
+			result := signed(t.Tone, t.Outcome)
+			for _, n := range t.Notes {
+				result += ". " + n.markdown()
+			}
+			s.row(inert(t.Name), code(t.Command), result, inert(t.Took))
+		}
+	})
+}
+
+func (s *summary) course() {
+	var ways []remark
+	for _, v := range s.Timeline {
+		for _, event := range v.Events {
+			if event.Label == wayBack {
+				ways = append(ways, event)
 			}
 		}
 	}
-	for _, file := range loop.GateFiles(s.run) {
-		whys[file] = "part of the gate"
+	if len(s.Decisions) > 0 {
+		s.fold(compose("Decisions and assumptions (%d)", len(s.Decisions)), func() { s.list(s.Decisions) })
 	}
-	for i, change := range s.changes[:min(len(s.changes), filesShown)] {
-		if i == 0 {
-			s.line("\n## Files\n\n| file | lines | why |\n| --- | --- | --- |")
-		}
-		why := whys[change.Path]
-		if why == "" && source.IsTest(change.Path) {
-			why = "a test"
-		}
-		added, removed := change.Counts()
-		s.line("| %s | +%d −%d | %s |", code(change.Path), added, removed, cmp.Or(why, "no reason was given"))
-	}
-	if more := len(s.changes) - filesShown; more > 0 {
-		s.line("| and %d more | | |", more)
-	}
-	if s.run.Start != nil && len(s.run.Start.Carried) > 0 {
-		s.line("\nYour uncommitted changes are the branch's first commit, and not part of this diff: %s.", state.Some(s.run.Start.Carried))
+	if len(ways) > 0 {
+		s.fold(compose("Ways back (%d)", len(ways)), func() { s.list(ways) })
 	}
 }
 
-func (s *summary) results() {
-	var lines list
-	for _, name := range slices.Sorted(maps.Keys(s.result.Checks)) {
-		lines.add("%s: %s", name, s.result.Checks[name])
+func (s *summary) cost() {
+	if len(s.Bill.Lines) == 0 {
+		return
 	}
-	for _, slice := range s.run.Slices {
-		if strength := slice.Strength; strength != nil && strength.Tree == treeOf(s.run, slice) {
-			lines.add("Gate strength of “%s”: %d of %s caught, %d unnoticed", slice.Title, strength.Caught, state.Count(strength.Tried, "mutant"), len(strength.Unguarded))
+	s.fold("Cost by role", func() {
+		s.table("role", "agent", "turns", "time", "tokens", "cost")
+		for _, c := range append(s.Bill.Lines, s.Bill.Total) {
+			s.row(inert(c.Role), inert(c.Agent), compose("%d", c.Turns), inert(c.Took()), inert(c.Tokens()), inert(c.Cost()))
 		}
-		if review := lastReview(s.run, slice); review != nil {
-			verdict := "approved"
-			if !review.Approved {
-				verdict = "rejected"
-			}
-			lines.add("The checker %s “%s”, with %s", verdict, slice.Title, state.Count(len(review.Findings), "finding"))
-		}
-	}
-	if covered := s.result.Coverage; covered != nil {
-		lines.add("Coverage: %d of %d changed lines", covered.Lines.Hit, covered.Lines.Total)
-		if covered.Branches.Total > 0 {
-			lines.add("Coverage: %d of %d changed branches", covered.Branches.Hit, covered.Branches.Total)
-		}
-	}
-	lines.add("%s", Figures(s.result))
-	if s.result.Branch != "" {
-		lines.add("Branch %s, at %.12s", s.result.Branch, s.result.Commit)
-	}
-	if s.result.Frozen != "" {
-		lines.add("The uncommitted work is frozen as %s", s.result.Frozen)
-	}
-	s.section("Results", lines)
+	})
 }
 
-// Figures gives a run's size and cost in one line. An unknown cost is never shown as zero.
-func Figures(result *state.Result) string {
-	parts := []string{state.Count(result.ChangedFiles, "file") + " changed"}
-	if result.Turns > 0 {
-		parts = append(parts, state.Count(result.Rounds, "round"), state.Count(result.Turns, "turn"))
-	}
-	if result.CostUSD != nil {
-		parts = append(parts, fmt.Sprintf("$%.2f", *result.CostUSD))
-	} else if result.Tokens > 0 {
-		parts = append(parts, state.Count(result.Tokens, "token"))
-	}
-	return strings.Join(append(parts, result.Elapsed.String()), ", ")
-}
-
-func (s *summary) uncovered() []string {
-	if s.result.Coverage == nil || len(s.result.Coverage.Uncovered) == 0 {
-		return nil
-	}
-	var places []string
-	for _, place := range s.result.Coverage.Uncovered {
-		places = append(places, state.At(place.File, place.Line))
-	}
-	return []string{"No test runs " + state.Some(places)}
-}
-
-func (s *summary) decisions() []string {
-	var lines list
-	for _, settled := range loop.Decisions(s.run) {
-		if settled.Assumed {
-			settled.Text = "Assumed: " + settled.Text
+func (s *summary) refs() {
+	s.fold("Where it is in git", func() {
+		s.line("")
+		for _, ref := range s.Refs {
+			s.item(compose("%s: %s", ref.Label, code(ref.Text)))
 		}
-		lines.add("%s", settled.Text)
-	}
-	return lines
-}
-
-func (s *summary) regressions() []string {
-	var lines list
-	for _, back := range s.run.Regressions {
-		lines.add("From %s to %s, as %s: %s", back.From, back.To, back.Trigger, back.Fact)
-	}
-	return lines
+	})
+	s.line("\n<sub>Results come from loopgate's own runs. What an agent only says is marked as a claim. `report.html` has the diff with its findings, and any screenshots.</sub>")
 }

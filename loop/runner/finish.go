@@ -49,7 +49,7 @@ func (r *Runner) end(ctx context.Context, end loop.End) error {
 	run := r.run
 	result := report.Result(run, end.Status, end.Reasons)
 	result.Hint, result.Package = cmp.Or(end.Hint, result.Hint), filepath.Join(r.Dir(), "package")
-	if err := report.Write(ctx, r.repo, run, result, r.Dir()); err != nil {
+	if err := report.Write(ctx, r.repo, run, result, r.Dir(), nil); err != nil {
 		return err
 	}
 	if run.Judge != nil {

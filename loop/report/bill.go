@@ -1,0 +1,143 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"loopgate/state"
+)
+
+const unknown = "unknown"
+
+// bill is what the agents consumed.
+type bill struct {
+	Lines []charge
+	Total charge
+}
+
+// charge is the turns that one agent took in one role.
+type charge struct {
+	Role, Agent string
+	Turns       int
+	took        time.Duration
+	usage       state.Usage
+	// unpriced and uncounted are the turns that reported no price, and no tokens.
+	unpriced, uncounted int
+}
+
+func billOf(run *state.Run) bill {
+	b := bill{Total: charge{Role: "total"}}
+	for _, role := range state.AllRoles {
+		for _, turn := range run.Turns {
+			if turn.Role != role || turn.Ended == nil {
+				continue
+			}
+			at := slices.IndexFunc(b.Lines, func(c charge) bool { return c.Role == string(role) && c.Agent == turn.Agent })
+			if at < 0 {
+				at, b.Lines = len(b.Lines), append(b.Lines, charge{Role: string(role), Agent: turn.Agent})
+			}
+			b.Lines[at].add(turn.Ended)
+			b.Total.add(turn.Ended)
+		}
+	}
+	return b
+}
+
+func (c *charge) add(turn *state.TurnEnded) {
+	c.Turns, c.took, c.usage = c.Turns+1, c.took+turn.Took.Std(), c.usage.Plus(turn.Usage)
+	if turn.Usage.CostUSD == nil {
+		c.unpriced++
+	}
+	if turn.Usage.Tokens() == 0 {
+		c.uncounted++
+	}
+}
+
+// Took is the turns' time.
+func (c charge) Took() string { return span(c.took) }
+
+// Cost never passes an unknown price off as zero, nor a part as the whole.
+func (c charge) Cost() string { return c.qualified(dollars(c.usage.Cost()), c.unpriced) }
+
+// Tokens counts every kind together.
+func (c charge) Tokens() string { return c.qualified(grouped(c.usage.Tokens()), c.uncounted) }
+
+// Split gives the tokens by kind, where any were counted.
+func (c charge) Split() string {
+	if c.usage.Tokens() == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s in, %s cached, %s out", grouped(c.usage.Input), grouped(c.usage.CacheRead+c.usage.CacheWrite), grouped(c.usage.Output))
+}
+
+func (c charge) qualified(sum string, silent int) string {
+	switch silent {
+	case c.Turns:
+		return unknown
+	case 0:
+		return sum
+	}
+	return "at least " + sum
+}
+
+func dollars(cost float64) string {
+	if cost > 0 && cost < 0.01 {
+		return fmt.Sprintf("$%.4f", cost)
+	}
+	return fmt.Sprintf("$%.2f", cost)
+}
+
+func grouped(n int) string {
+	text := strconv.Itoa(n)
+	for at := len(text) - 3; at > 0; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text
+}
+
+// span rounds a time to what a reader cares for.
+func span(d time.Duration) string {
+	switch {
+	case d < time.Second:
+		return d.Round(time.Millisecond).String()
+	case d < time.Minute:
+		return d.Round(100 * time.Millisecond).String()
+	}
+	return state.Duration(d.Round(time.Second)).String()
+}
+
+// Figures gives a run's size and cost in one line. An unknown cost is never shown as zero.
+func Figures(result *state.Result) string {
+	cost := ""
+	if result.CostUSD != nil {
+		cost = dollars(*result.CostUSD)
+	} else if result.Tokens > 0 {
+		cost = state.Count(result.Tokens, "token")
+	}
+	return strings.Join(figures(result, cost), ", ")
+}
+
+// Figures gives the run's size and cost.
+func (d *dossier) Figures() []string {
+	cost := d.Bill.Total.Cost()
+	if d.Turns == 0 {
+		cost = ""
+	} else if cost == unknown {
+		cost = "cost unknown"
+	}
+	return figures(d.Result, cost)
+}
+
+func figures(result *state.Result, cost string) []string {
+	parts := []string{state.Count(result.ChangedFiles, "file") + " changed"}
+	if result.Turns > 0 {
+		parts = append(parts, state.Count(result.Rounds, "round"), state.Count(result.Turns, "turn"))
+	}
+	if cost != "" {
+		parts = append(parts, cost)
+	}
+	return append(parts, result.Elapsed.String())
+}

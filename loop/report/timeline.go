@@ -1,0 +1,150 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"loopgate/loop"
+	"loopgate/state"
+)
+
+// visit is one stay in a stage. The first, with no stage, is the baseline.
+type visit struct {
+	Stage state.Stage
+	// Slice is named when the run has several.
+	Slice string
+	// Back is set when the run came back to this stage.
+	Back bool
+	// At and Took are working time.
+	At, Took string
+	Events   []remark
+
+	began time.Duration
+}
+
+// Name is the stage's.
+func (v visit) Name() string { return cmp.Or(string(v.Stage), "baseline") }
+
+// Track says of each stage whether it is this one.
+func (v visit) Track() []bool {
+	track := make([]bool, len(state.Stages))
+	for i, stage := range state.Stages {
+		track[i] = stage == v.Stage
+	}
+	return track
+}
+
+func timelineOf(entries []state.Entry) []visit {
+	run, visits := &state.Run{}, []visit{{}}
+	for _, entry := range entries {
+		run.Apply(entry)
+		last := &visits[len(visits)-1]
+		entered, ok := entry.Event.(*state.Entered)
+		if !ok {
+			last.Events = append(last.Events, told(run, entry.Event)...)
+			continue
+		}
+		next := visit{Stage: entered.Stage, began: run.Elapsed}
+		if len(run.Slices) > 1 && run.Slice() != nil && entered.Stage.Number() >= state.StageGate.Number() {
+			next.Slice = run.Slice().Title
+		}
+		for _, event := range last.Events {
+			next.Back = next.Back || event.Label == wayBack
+		}
+		visits = append(visits, next)
+	}
+	end := run.Elapsed
+	for i := len(visits) - 1; i >= 0; i-- {
+		began := visits[i].began
+		visits[i].At = fmt.Sprintf("%d:%02d", int(began.Minutes()), int(began.Seconds())%60)
+		visits[i].Took, end = span(end-began), began
+	}
+	return visits
+}
+
+const wayBack = "Way back"
+
+func say(t tone, format string, args ...any) []remark {
+	const length = 400
+	return []remark{{Text: state.Brief(fmt.Sprintf(format, args...), length), Tone: t}}
+}
+
+// told gives what the timeline says of an event that the run has just folded.
+func told(run *state.Run, event state.Event) []remark {
+	switch e := event.(type) {
+	case *state.Checked:
+		if run.Stage() == "" && e.Repeat == 0 {
+			t := trialOf(e)
+			return say(t.Tone, "%s: %s", t.Name, t.Outcome)
+		}
+	case *state.Planned:
+		return say(plain, "The plan has %s.", state.Count(len(e.Slices), "slice"))
+	case *state.Skipped:
+		return say(plain, "The %s stage is skipped: %s", e.Stage, e.Why)
+	case *state.Retried:
+		if e.Feedback != nil && run.Stage() == state.StageGate {
+			return say(back, "Returned to the tester: %s", e.Feedback.Text)
+		}
+	case *state.Locked:
+		return say(good, "The gate is locked. %s", loop.DescribeProof(run.Slice().Gate))
+	case *state.TurnEnded:
+		return toldOfTurn(e)
+	case *state.Round:
+		return toldOfRound(e)
+	case *state.Regressed:
+		way := say(back, "from %s to %s, as %s: %s", e.From, e.To, e.Trigger, e.Fact)
+		way[0].Label = wayBack
+		return way
+	case *state.Answer:
+		return toldOfAnswer(run.Decisions[len(run.Decisions)-1], e)
+	case *state.Note:
+		return say(plain, "A person's note: %s", e.Text)
+	case *state.Switched:
+		return say(plain, "The %s is now %s.", e.Role, e.Agent)
+	case *state.Committed:
+		if run.Judge == nil {
+			return say(good, "Committed as %.12s.", e.Commit)
+		}
+	case *state.Errored:
+		return say(bad, "An error stopped the run: %s", e.Text)
+	case *state.Result:
+		return say(plain, "The run stood at %s, and was resumed.", e.Status)
+	}
+	return nil
+}
+
+func toldOfTurn(turn *state.TurnEnded) []remark {
+	var remarks []remark
+	if reply := turn.Reply.Implement; reply != nil && reply.RootCause != "" {
+		remarks = say(claim, "%s", reply.RootCause)
+		remarks[0].Label = makerClaims
+	}
+	if len(turn.PutBack) > 0 {
+		remarks = append(remarks, say(doubt, "Edits to locked files were put back: %s", state.Some(turn.PutBack))...)
+	}
+	if turn.Reply.Verify != nil {
+		remarks = append(remarks, verdictOf(turn.Reply.Verify))
+	}
+	return remarks
+}
+
+func toldOfRound(round *state.Round) []remark {
+	switch {
+	case round.Green:
+		return say(good, "Round %d is green.", round.N)
+	case round.RolledBack:
+		return say(bad, "Round %d made it worse, with %d failing, and is rolled back.", round.N, round.Failing)
+	}
+	return say(bad, "Round %d is red, with %d failing.", round.N, round.Failing)
+}
+
+func toldOfAnswer(decision *state.Decision, answer *state.Answer) []remark {
+	switch {
+	case !answer.Assumed:
+		return say(plain, "A person answered the %s decision: %s %s", decision.Kind, answer.Option, answer.Text)
+	case answer.Option == state.Approve || decision.Kind == state.AskRegression:
+		return nil // what follows says as much
+	}
+	return say(plain, "Unattended, the %s decision was answered: %s", decision.Kind, answer.Option)
+}

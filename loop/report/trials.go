@@ -1,0 +1,101 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"loopgate/state"
+)
+
+// trial is a check's result.
+type trial struct {
+	Name, Command string
+	Outcome       string
+	Tone          tone
+	Took          string
+	Digest        string
+	Notes         []remark
+	// Log and Artifacts are files of the package.
+	Log       string
+	Artifacts []string
+	// spared is set for a check that the change did not call for.
+	spared bool
+}
+
+func trialOf(checked *state.Checked) trial {
+	t := trial{
+		Name: checked.Name, Command: checked.Run, Outcome: string(checked.Outcome), Tone: toneOf(checked.Outcome),
+		Took: span(checked.Took.Std()), Digest: checked.Text, Log: checked.Log, Artifacts: checked.Artifacts,
+	}
+	if checked.Unavailable != "" {
+		t.Outcome, t.Tone, t.Digest = "could not run", doubt, checked.Unavailable
+	}
+	return t
+}
+
+// trialsOf lists the checks on the final work, the gravest first.
+func trialsOf(run *state.Run, result *state.Result) []trial {
+	if len(run.Slices) == 0 && result.Status != state.StatusFail {
+		return nil
+	}
+	// One command runs once, whatever it is called, so a name is looked up by its command.
+	named := map[string]*state.Checked{}
+	for _, checked := range run.Checks {
+		if checked.Tree == run.Tree {
+			named[checked.Name] = checked
+		}
+	}
+	if slice := run.Slice(); slice != nil && slice.Gate != nil {
+		named["gate"] = cmp.Or(run.Checked(gateTrial(slice.Gate, run.Tree)), named["gate"])
+	}
+	var trials []trial
+	for _, check := range run.Project.Checks {
+		if named[check.Name] = cmp.Or(run.Checked(state.Trial{Check: check, Tree: run.Tree}), named[check.Name]); named[check.Name] == nil {
+			trials = append(trials, trial{Name: check.Name, Command: check.Run, Outcome: "not run", Tone: plain, spared: result.Status != state.StatusFail})
+		}
+	}
+	listed := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		if checked := named[name]; checked != nil {
+			trials, listed[checked.Run] = append(trials, weighed(run, result, name, checked)), true
+		}
+	}
+	for _, checked := range slices.Backward(run.Checks) { // the gates of other slices
+		if checked.Tree == run.Tree && !listed[checked.Run] {
+			trials, listed[checked.Run] = append(trials, trialOf(checked)), true
+		}
+	}
+	slices.SortStableFunc(trials, func(a, b trial) int { return gravity(a.Tone) - gravity(b.Tone) })
+	return trials
+}
+
+// weighed is a check as the method judged it, which its exit status alone does not tell.
+func weighed(run *state.Run, result *state.Result, name string, checked *state.Checked) trial {
+	t := trialOf(checked)
+	t.Name = name
+	if outcome := result.Checks[name]; outcome != "" && checked.Unavailable == "" {
+		t.Outcome, t.Tone = string(outcome), toneOf(outcome)
+	}
+	slice := run.Slice()
+	if slice == nil || slice.Verified == nil || slice.Verified.Tree != run.Tree {
+		return t
+	}
+	for _, standing := range slice.Verified.Checks {
+		if standing.Name != name {
+			continue
+		}
+		if len(standing.Known) > 0 {
+			t.Notes = append(t.Notes, remark{Label: "Failed before the change too", Text: state.Some(standing.Known), Tone: doubt})
+		}
+		if len(standing.Flaky) > 0 {
+			t.Notes = append(t.Notes, remark{Label: "Flaky", Text: state.Some(standing.Flaky), Tone: doubt})
+		}
+		if standing.Green && t.Tone == bad {
+			t.Outcome, t.Tone = "no new failure", doubt
+		} else if !standing.Green && t.Tone == good {
+			t.Outcome, t.Tone = "passed, but not accepted", bad
+		}
+	}
+	return t
+}
