@@ -79,7 +79,7 @@ func TestStrictSchemaClosesEveryObject(t *testing.T) {
 	}
 	for _, stage := range state.Stages {
 		schema, err := strict.replySchema(stage)
-		if err != nil || gjson.GetBytes(schema, "type").Str != "object" || strings.Contains(string(schema), "probes") {
+		if err != nil || gjson.GetBytes(schema, "type").Str != "object" || strings.Contains(string(schema), "probes") != (stage == "gate") {
 			t.Fatalf("%s: %s, %v", stage, schema, err)
 		}
 		check(gjson.ParseBytes(schema))
@@ -96,7 +96,8 @@ func TestLenientSchemaRequiresOnlyWhatTheReplyDoes(t *testing.T) {
 		{"frame", `{"question":null,"goal":"g","slices":[{"title":"t","criteria":["c"]}],"architecture":"one line"}`, true},
 		{"frame", `{"goal":"g","slices":[{"title":"t"}]}`, false},
 		{"model", `{}`, false},
-		{"gate", `{"command":"c","probes":[]}`, true},
+		{"gate", `{"command":"c","probes":[{"name":"p","path":"/","steps":[{"expect":"h1","is":"absent"}]}]}`, true},
+		{"gate", `{"command":"c","probes":[{"name":"p","path":"/","steps":[{"expect":"h1","is":"gone"}]}]}`, false},
 		{"implement", `{}`, true},
 		{"verify", `{"approved":false,"findings":[{"text":"t"}]}`, true},
 		{"verify", `{"approved":false,"findings":[{"priority":"P9"}]}`, false},

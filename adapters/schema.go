@@ -55,9 +55,6 @@ func (d dialect) object(t reflect.Type) *jsonschema.Schema {
 		object.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}} // written as false
 	}
 	for field := range t.Fields() {
-		if field.Tag.Get("schema") == "-" {
-			continue
-		}
 		name, property := jsonName(field), d.describe(field.Type)
 		for _, value := range enumOf(field) {
 			property.Enum = append(property.Enum, value)

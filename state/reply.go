@@ -72,7 +72,7 @@ type GateReply struct {
 	Reason        string       `json:"reason,omitempty"`
 	HiddenFiles   []string     `json:"hidden_files,omitempty"`
 	HiddenCommand string       `json:"hidden_command,omitempty"`
-	Probes        []Probe      `json:"probes,omitempty" schema:"-"`
+	Probes        []Probe      `json:"probes,omitempty"`
 	Retires       []Retirement `json:"retires,omitempty"`
 	Regenerate    string       `json:"regenerate,omitempty"`
 }

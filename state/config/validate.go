@@ -27,6 +27,7 @@ func validate(config *state.Config) *fault {
 		validLimits(config.Limits),
 		validPercent(top("coverage").key("lines"), config.Coverage.Lines),
 		validPercent(top("coverage").key("branches"), config.Coverage.Branches),
+		validApp(config.App),
 		validProbes(config.Probes),
 	)
 }
@@ -114,14 +115,4 @@ func validPercent(at address, percent float64) *fault {
 		return nil
 	}
 	return at.fault("write 90 for 90%, or 0 for no floor", "%s must be a percentage from 1 to 100, not %v", at, percent)
-}
-
-func validProbes(probes []state.Probe) *fault {
-	for i, probe := range probes {
-		if (probe.Path == "") == (probe.Request == "") {
-			return top("probe").index(i).fault(`give path = "/login" for a page, or request = "GET /api/users" for HTTP`,
-				"a probe needs either path or request")
-		}
-	}
-	return nil
 }

@@ -1,0 +1,78 @@
+package probe
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/tidwall/gjson"
+)
+
+// describeException names the error and the module that threw it. It gives no line,
+// because a dev server's module is not the file line for line.
+func describeException(details *runtime.ExceptionDetails) string {
+	text, module := details.Text, details.URL
+	if details.Exception != nil {
+		text = "Uncaught " + describeValue(details.Exception)
+		// An error that a framework caught and threw again has its origin in its own stack alone.
+		for line := range strings.Lines(details.Exception.Description) {
+			if _, address, found := strings.Cut(line, "://"); found && strings.HasPrefix(line, "    at ") && !strings.Contains(line, "node_modules") {
+				return text + place("http://"+address)
+			}
+		}
+	}
+	return text + place(module)
+}
+
+// place gives " (in /src/main.js)" for a module's address.
+func place(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	start := strings.Index(rest, "/")
+	if start < 0 {
+		return ""
+	}
+	module := rest[start:]
+	if end := strings.IndexAny(module, "?:\n"); end >= 0 {
+		module = module[:end]
+	}
+	return " (in " + module + ")"
+}
+
+// formatConsole joins a console call's arguments as the console would show them.
+func formatConsole(args []*runtime.RemoteObject) string {
+	var values []string
+	for _, arg := range args {
+		values = append(values, describeValue(arg))
+	}
+	if len(values) == 0 {
+		return ""
+	}
+	format, values := values[0], values[1:]
+	var text strings.Builder
+	for i := 0; i < len(format); i++ {
+		if format[i] != '%' || i+1 == len(format) || !strings.ContainsRune("sdifoOc", rune(format[i+1])) || len(values) == 0 {
+			text.WriteByte(format[i])
+			continue
+		}
+		if i++; format[i] != 'c' { // a style shows nothing
+			text.WriteString(values[0])
+		}
+		values = values[1:]
+	}
+	return strings.Join(append([]string{text.String()}, values...), " ")
+}
+
+func describeValue(value *runtime.RemoteObject) string {
+	if value.Preview != nil && value.Subtype != "error" {
+		var fields []string
+		for _, field := range value.Preview.Properties {
+			fields = append(fields, field.Name+": "+field.Value)
+		}
+		return "{" + strings.Join(fields, ", ") + "}"
+	}
+	text, _, _ := strings.Cut(cmp.Or(gjson.ParseBytes(value.Value).String(), value.Description), "\n    at ")
+	if text == "" && value.Type != "string" {
+		return cmp.Or(string(value.Subtype), string(value.Type))
+	}
+	return text
+}

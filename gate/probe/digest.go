@@ -1,0 +1,170 @@
+package probe
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"loopgate/state"
+)
+
+const (
+	maxLines = 20
+	maxLine  = 400
+)
+
+func (s *session) result(cutShort bool) Result {
+	result := Result{Digest: state.Digest{Runner: "probe", CutShort: cutShort}, Unavailable: s.unavailable}
+	var failed []*look
+	for _, look := range s.looks() {
+		if s.down != nil {
+			look.skipped, look.Problems = false, []string{strings.TrimSuffix(s.down.why+": "+cause(s.down.log), ": ")}
+		}
+		if look.skipped {
+			result.Skipped = append(result.Skipped, look.name())
+			continue
+		}
+		look.Problems, look.Console = s.plain(look.Problems), s.plain(look.Console)
+		result.Sightings = append(result.Sightings, look.Sighting)
+		if len(look.Problems) == 0 {
+			result.Passed = append(result.Passed, look.name())
+			continue
+		}
+		failed = append(failed, look)
+		result.Failures = append(result.Failures, state.Failure{Name: look.name(), Test: true, Text: state.Brief(strings.Join(look.Problems, "; "), 2*maxLine)})
+	}
+	switch {
+	case slices.ContainsFunc(failed, func(l *look) bool { return l.unsound }):
+		result.Outcome = state.Broken
+	case len(failed) > 0:
+		result.Outcome = state.Failed
+	case len(result.Passed) > 0:
+		result.Outcome = state.Passed
+	default:
+		result.Outcome = state.Empty
+	}
+	result.Text, result.Fingerprint = s.text(result, failed), fingerprint(result.Outcome, failed)
+	return result
+}
+
+// plain takes this run's ports and folder out of the lines.
+func (s *session) plain(lines []string) []string {
+	if s.app == nil {
+		return lines
+	}
+	var pairs []string
+	if dir, err := filepath.EvalSymlinks(s.spec.Dir); err == nil && filepath.IsAbs(dir) {
+		pairs = append(pairs, "file://"+dir+"/", "", dir+"/", "", s.spec.Dir+"/", "", dir, ".")
+	}
+	pairs = append(pairs, s.app.front().origin()+"/", "/")
+	for i, server := range s.app.servers {
+		if server.picked {
+			variable := ":$" + server.PortVariable()
+			if i == len(s.app.servers)-1 {
+				variable = ":$PORT"
+			}
+			pairs = append(pairs, fmt.Sprint(":", server.Port), variable, fmt.Sprint("port ", server.Port), "port "+variable[1:])
+		}
+	}
+	replacer, plain := strings.NewReplacer(pairs...), []string(nil)
+	for _, line := range lines {
+		plain = append(plain, replacer.Replace(line))
+	}
+	return plain
+}
+
+func (s *session) text(result Result, failed []*look) string {
+	var lines, log []string
+	if s.down != nil {
+		lines, log = []string{s.down.why}, s.down.log
+	} else if slices.ContainsFunc(failed, func(l *look) bool { return l.serverFault }) {
+		log = s.app.complaints()
+		log = log[:min(len(log), 4)]
+	}
+	var end []string
+	for _, line := range s.plain(log) {
+		end = append(end, "  log: "+line)
+	}
+	if s.unavailable != "" {
+		end = append(end, s.unavailable)
+	}
+	end = append(end, fmt.Sprintf("probes: %d failed, %d passed, %d skipped", len(failed), len(result.Passed), len(result.Skipped)))
+	if s.down == nil {
+		lines = fit(paragraphs(failed), maxLines-len(end))
+	}
+	return strings.Join(append(lines, end...), "\n")
+}
+
+// paragraphs tells each way of failing once, under the names of all that failed so.
+func paragraphs(failed []*look) [][]string {
+	var found [][]string
+	for len(failed) > 0 {
+		first, names := failed[0], []string(nil)
+		failed = slices.DeleteFunc(slices.Clone(failed), func(other *look) bool {
+			alike := slices.Equal(other.Problems, first.Problems)
+			if alike {
+				names = append(names, other.name())
+			}
+			return alike
+		})
+		lines := []string{"FAIL " + state.Brief(state.Some(names), maxLine)}
+		for _, problem := range first.Problems {
+			lines = append(lines, "  "+problem)
+		}
+		// The console's errors are among the problems already.
+		rest := slices.DeleteFunc(slices.Clone(first.Console), func(line string) bool {
+			return !strings.HasPrefix(line, "log: ") && !strings.HasPrefix(line, "warning: ")
+		})
+		for _, line := range rest[max(len(rest)-3, 0):] {
+			lines = append(lines, "  console "+line)
+		}
+		found = append(found, lines)
+	}
+	return found
+}
+
+// fit shortens the longest paragraphs first, and then leaves out the last ones.
+func fit(paragraphs [][]string, room int) []string {
+	for len(slices.Concat(paragraphs...)) > room {
+		longest := 0
+		for i, paragraph := range paragraphs {
+			if len(paragraph) >= len(paragraphs[longest]) {
+				longest = i
+			}
+		}
+		if n := len(paragraphs[longest]); n > 2 {
+			paragraphs[longest] = paragraphs[longest][:n-1]
+		} else {
+			paragraphs = paragraphs[:len(paragraphs)-1]
+		}
+	}
+	return slices.Concat(paragraphs...)
+}
+
+// unsteady matches what differs between two runs of one tree: times, ids, hashes and ports that the system picked.
+var unsteady = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?|\b\d?\d:\d\d:\d\d(\.\d+)?( [AP]M)?|\b(in|after|took) [\d.]+ ?(ms|s)\b|\b1\d{9}(\d{3})?\b` +
+		`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{16,}\b|[?&](v|t|_|_rsc)=[\w.-]+|(localhost|127\.0\.0\.1|::1\]?):[3-6]\d{4}\b|(?i:pid|node):? ?\d+`)
+})
+
+func fingerprint(outcome state.Outcome, failed []*look) string {
+	lines := []string{string(outcome)}
+	for _, look := range failed {
+		for _, problem := range look.Problems {
+			lines = append(lines, look.name()+": "+unsteady().ReplaceAllString(problem, ""))
+		}
+	}
+	slices.Sort(lines)
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(slices.Compact(lines), "\n"))))
+}
+
+// slug makes a name safe for a file.
+func slug(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	joined := strings.Join(words, "-")
+	return joined[:min(len(joined), 40)]
+}
