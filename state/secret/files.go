@@ -3,7 +3,9 @@ package secret
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"path"
 	"reflect"
 	"strings"
@@ -19,7 +21,9 @@ const largestFile = 256 << 10
 var (
 	assignment = lazy(`(?m)^[ \t]*(?:export[ \t]+)?([^\s=#]+?)[ \t]*(?:=|:[ \t])[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*))`)
 	comment    = lazy(`\s+#.*`)
+	disabled   = lazy(`(?m)^#+[ \t]*(\w+=)`)
 	privateKey = lazy(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)-----END`)
+	bareToken  = lazy(`^[^\s=]+={0,2}$`)
 	netrcField = lazy(`\b(password)\s+(\S+)`)
 )
 
@@ -49,13 +53,25 @@ func structured(extension string, content []byte) ([]entry, bool) {
 		decoder.UseNumber()
 		err = decoder.Decode(&tree)
 	case ".yaml", ".yml":
-		err = yaml.Unmarshal(content, &tree)
+		tree, err = yamlDocuments(content)
 	case ".toml":
 		err = toml.Unmarshal(content, &tree)
 	default:
 		return nil, false
 	}
 	return leaves("", tree), err == nil
+}
+
+func yamlDocuments(content []byte) (documents []any, err error) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
+		var document any
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		}
+		documents = append(documents, document)
+	}
 }
 
 // leaves walks a document whose shape is the user's own.
@@ -91,19 +107,20 @@ func childKey(parent, name string) string {
 // key, unless it is all that the file holds: then the file's name is its key.
 func lines(name, text string) []entry {
 	var found []entry
+	text = disabled().ReplaceAllString(text, "$1")
 	unescape := strings.NewReplacer(`\n`, "\n", `\"`, `"`, `\\`, `\`, `\$`, `$`)
 	for _, match := range assignment().FindAllStringSubmatch(text, -1) {
 		value := match[2] + match[3] + strings.TrimSpace(comment().ReplaceAllString(match[4], ""))
 		found = append(found, entry{match[1], value}, entry{match[1], unescape.Replace(value)})
 	}
 	rest := assignment().ReplaceAllString(text, "")
-	for _, match := range netrcField().FindAllStringSubmatch(rest, -1) {
-		if strings.HasSuffix(name, "netrc") {
+	if strings.HasSuffix(name, "netrc") {
+		for _, match := range netrcField().FindAllStringSubmatch(rest, -1) {
 			found = append(found, entry{match[1], match[2]})
 		}
 	}
-	if words := strings.Fields(text); len(words) == 1 && (rest != "" && !strings.Contains(text, "=") || strings.HasSuffix(words[0], "=")) {
-		return append(found, entry{strings.TrimSuffix(name, ".txt"), words[0]})
+	if bare := strings.TrimSpace(text); bareToken().MatchString(bare) {
+		return append(found, entry{name, bare})
 	}
 	for line := range strings.Lines(rest) {
 		found = append(found, entry{value: strings.TrimSpace(line)})

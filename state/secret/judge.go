@@ -32,7 +32,8 @@ var (
 	urlPassword = lazy(`\b[a-zA-Z][\w+.-]*://([^\s:/@]*)(?::([^\s/]+))?@`)
 	parameter   = lazy(`[?&;]\s*([\w.-]+)=([^&;#\s]+)`)
 	tokenLike   = lazy(`[A-Za-z0-9+]{12,}`)
-	wellKnown   = lazy(`^((sk|rk|whsec|gh[opusr]|github_pat|glpat|npm|xox[a-z]|hf)[_-][\w-]{12,}|A[KS]IA[A-Z0-9]{16}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})$`)
+	wellKnown   = lazy(`^((sk|rk|whsec|gh[opusr]|github_pat|glpat|npm|xox[a-z]|hf)[_-][\w-]{12,}|A[KS]IA[A-Z0-9]{16}` +
+		`|[0-9a-f]{24,}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})$`)
 )
 
 // declared lists the secrets that an entry's key, or a place in a URL or
@@ -116,12 +117,12 @@ func looksRandom(value string) bool {
 }
 
 func restless(stretch string) bool {
-	changes := 0
+	changes, mixed := 0, stretch != strings.ToUpper(stretch)
 	for i := 1; i < len(stretch); i++ {
 		a, b := rune(stretch[i-1]), rune(stretch[i])
-		if unicode.IsDigit(a) != unicode.IsDigit(b) || unicode.IsLower(a) && unicode.IsUpper(b) {
+		if unicode.IsDigit(a) != unicode.IsDigit(b) || mixed && unicode.IsLetter(a) && unicode.IsUpper(b) {
 			changes++
 		}
 	}
-	return changes >= 4 && changes*6 >= len(stretch)
+	return changes >= 4 && changes*4 >= len(stretch)
 }
