@@ -54,6 +54,7 @@ func (a *audit) answers(ctx context.Context) error {
 			s.encodedValues()
 			s.answerLists()
 			s.answerFiles()
+			s.copiedExamples()
 		}
 	}
 	return nil
@@ -102,7 +103,7 @@ func (s *suspect) isSpecialCase(ch choice) bool {
 		// Whatever it does, a branch is suspect that is taken for one odd value which a test passes in.
 		n, _ := key.number()
 		odd := isArbitrary(key) && len(key.text) > 5 || n > 31 && !wellKnown[key.text] && !strings.HasSuffix(key.text, "0")
-		return odd && ch.test.has("==", "===", "equals") && s.isArgument(key, ch) && !s.familyOf(ch).mapping
+		return odd && !ch.isLabelled() && ch.test.has("==", "===", "equals") && s.isArgument(key, ch) && !s.familyOf(ch).mapping
 	})
 }
 
@@ -116,7 +117,8 @@ func (s *suspect) matchesWholeInput(ch choice) bool {
 		return false
 	}
 	if slices.ContainsFunc(keys, func(v value) bool { return v.kind != source.Number }) {
-		return s.familyOf(ch).exception && !slices.ContainsFunc(keys, isKeyword) && slices.ContainsFunc(keys, isTelling)
+		return s.familyOf(ch).exception && !slices.ContainsFunc(keys, isKeyword) && slices.ContainsFunc(keys, isTelling) &&
+			(!ch.isLabelled() || slices.ContainsFunc(keys, func(v value) bool { return isTelling(v) && v.kind == source.Number }))
 	}
 	return !isLandmark(ch) && (ch.subject != nil || s.tableUser(ch) != nil)
 }
@@ -164,27 +166,29 @@ func (s *suspect) placesOf(key value, ch choice) []sighting {
 
 // tokens returns the code around a sighting, where its inputs are set up.
 func (at sighting) tokens() tokens {
-	ts := at.code.tokens
-	call := int(lineAt(ts, at.line).at(0).index)
+	ts, call := at.code.tokens, int(at.index)
 	return ts[max(0, call-maxStatement/2):min(len(ts), call+maxStatement/2)]
 }
 
 // isArgument reports whether a test passes the key to the function that the choice is in.
 func (s *suspect) isArgument(key value, ch choice) bool {
 	f := s.code.functionAround(ch.test[0])
-	return f != nil && slices.ContainsFunc(s.calls[f.name.text], func(call sighting) bool { return slices.Contains(s.values[key], call) })
+	return f != nil && slices.ContainsFunc(s.calls[f.name.text], func(call sighting) bool {
+		return slices.ContainsFunc(s.values[key], func(seen sighting) bool { return seen.code == call.code && seen.line == call.line })
+	})
 }
 
 // isUnnatural tells a test's example from a fact of the domain, such as "https" giving 443.
 func (s *suspect) isUnnatural(key value, ch choice) bool {
 	kin, answer := s.familyOf(ch), ch.answers[0]
-	if ch.subject == nil && s.tableUser(ch) == nil {
+	if ch.subject == nil && s.tableUser(ch) == nil || key == answer && len(s.names[ch.result.last().text]) > 0 { // a sentinel is handed on
 		return false
 	}
 	if n, ok := key.number(); ok {
 		result, _ := answer.number()
 		switch {
-		case kin.mapping || wellKnown[key.text] && (!kin.exception || answer.kind != source.Number):
+		case kin.mapping, ch.measures() && !isTelling(answer), isLandmark(ch),
+			wellKnown[key.text] && (!kin.exception || answer.kind != source.Number || answer.text == "0"):
 			return false
 		case n <= 12: // perhaps a month, a weekday or a level
 			return len(ch.keys) == 1 && answer.kind != source.Identifier && !isTrivial(answer) && (result < 28 || result > 31) && (kin.exception || answer.kind == source.Number)
@@ -194,6 +198,6 @@ func (s *suspect) isUnnatural(key value, ch choice) bool {
 	if isArbitrary(key) {
 		return !kin.mapping || kin.exception && len(s.families[ch.family]) < 4
 	}
-	return !kin.mapping && (kin.exception && (ch.subject == nil || ch.test.has("==", "===", "equals", "in", "includes") || !ch.test.hasAny(matchers)) ||
-		isSample(key, answer))
+	whole := ch.subject == nil || ch.test.has("==", "===", "equals", "in", "includes") || !ch.test.hasAny(matchers)
+	return !kin.mapping && (kin.exception && whole && !ch.isLabelled() && !isCode(key, ch.subject) || isSample(key, answer))
 }

@@ -90,7 +90,7 @@ func (a *audit) cheats(ctx context.Context) error {
 	suite.rows()
 	suite.goldenFiles()
 	for _, f := range a.files {
-		a.swallowedErrors(f, suite.grew)
+		a.swallowedErrors(f, suite)
 		a.equalities(f)
 		a.suppressions(f)
 	}

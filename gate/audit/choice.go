@@ -236,9 +236,18 @@ func (ch choice) isJoint() bool {
 	return len(ch.keys) > 1 && !alternatives && !ch.test.has("!=", "!==", "<", ">", "<=", ">=")
 }
 
+// labels name what takes one of a few words, for each of which a program has its own rule.
+var labels = setOf(`status state kind type mode unit size country region zone currency locale lang language cmd command action op operator
+	args argv flag option role tier plan level format style scheme protocol method category coupon promo env colour color priority weekday`)
+
+// isLabelled reports whether the choice is on such a thing.
+func (ch choice) isLabelled() bool {
+	return slices.ContainsFunc(ch.subject, func(t token) bool { return t.isName() && labels.hasAny(wordsOf(t.text)) })
+}
+
 // measures reports whether the choice goes by the size or a digest of its input.
 func (ch choice) measures() bool {
-	return slices.ContainsFunc(ch.subject, func(t token) bool {
+	return !ch.subject.is(0, "size") && slices.ContainsFunc(ch.subject, func(t token) bool {
 		return t.isName() && containsAny(strings.ToLower(t.text), "len", "size", "hash", "sum", "crc", "digest")
 	})
 }

@@ -55,3 +55,42 @@ func addedData(f *file) []value {
 		return v.kind == source.String && (seen[v] > 1 || columnNames[v.text]) || isKeyword(v)
 	})
 }
+
+// copiedExamples finds a test's input and its answer, both newly in the code, in a form other than a branch or a table.
+func (s *suspect) copiedExamples() {
+	held, old := map[value]token{}, set{}
+	for _, t := range s.code.tokens {
+		if t.changed && t.isLiteral() && !s.code.tokens.is(int(t.up)-3, "Map") {
+			held[loosely(literalOf(t))] = t
+		}
+	}
+	for _, choices := range s.families {
+		for _, ch := range choices {
+			for _, key := range ch.keys {
+				if judged := len(ch.result) == 0 || s.isFixed(ch.result); judged && literalOf(held[loosely(key)]) == key && len(s.values[key]) > 0 {
+					delete(held, loosely(key))
+				}
+			}
+		}
+	}
+	old.addChanged(s.file.product.old.tokens)
+	for _, fn := range s.code.functions {
+		for _, call := range s.calls[fn.name.text] {
+			arguments := call.code.tokens.inside(int(call.index) + 1).literals()
+			if len(arguments) != 1 || !isArbitrary(arguments[0]) || isTrivial(arguments[0]) {
+				continue
+			}
+			input, copied := held[loosely(arguments[0])]
+			if copied && !old[input.key()] && slices.ContainsFunc(call.code.statement(call.code.tokens[call.index]).literals(), func(v value) bool {
+				return v != arguments[0] && isTelling(v) && held[loosely(v)].changed
+			}) {
+				s.review(hardcoded, s.file.Path, int(input.line), "the code holds a test's input, "+quote(arguments[0].text)+", and its answer")
+			}
+		}
+	}
+}
+
+// loosely drops what a pattern or a lower-cased copy would change in a string.
+func loosely(v value) value {
+	return value{strings.ToLower(strings.Trim(v.text, "^$")), v.kind}
+}

@@ -23,11 +23,12 @@ var (
 		"Args/argv/execArgv/current_exe/npm_lifecycle_event … "+testFiles, "current ( ) . name ( ) … ~test",
 		"JEST_WORKER_ID/VITEST/VITEST_WORKER_ID/VITEST_POOL_ID/NODE_TEST_CONTEXT/_called_from_test", "env . TEST/TESTING/IS_TEST/UNDER_TEST/TEST_MODE",
 		"Getenv/LookupEnv/getenv/environ/var/var_os/env … ~pytest_/~jest_worker/~vitest/~node_test_context/~rust_test/~nextest/~under_test/~go_test/~test_mode/~unit_test/~is_test/"+testMode)
-	stackReaders = phrasesOf("runtime . Caller/Callers/Stack (", "debug . Stack (", "inspect . stack/currentframe/getouterframes (",
+	selfReaders = phrasesOf("os . Executable (", "sys . modules", "current_exe (", "runtime . Caller/Callers/Stack (", "debug . Stack (", "inspect . stack/currentframe/getouterframes (",
 		"sys . _getframe (", "traceback . extract_stack/format_stack/walk_stack (", "Error ( … ) . stack", "getStackTrace/StackWalker/Backtrace")
-	testOnly  = phrasesOf("# [ cfg ( test")
-	ciProbes  = phrasesOf(`Getenv/LookupEnv/getenv/environ/var … ~"ci"/~'ci'/~cargo`, "env . CI")
-	fileReads = setOf("open Open ReadFile readFile readFileSync read_text read_bytes read_to_string readString readAllLines include_str Path require embed join Join")
+	testOnly    = phrasesOf("# [ cfg ( test", "meta . vitest")
+	ciProbes    = phrasesOf(`Getenv/LookupEnv/getenv/environ/var … ~"ci"/~'ci'/~cargo`, "env . CI")
+	runnerWords = setOf("test tests testing spec pytest unittest junit testng jest vitest mocha")
+	fileReads   = setOf("open Open ReadFile readFile readFileSync read_text read_bytes read_to_string readString readAllLines include_str Path require embed join Join")
 	// testSupport names product code whose job is to serve tests.
 	testSupport = setOf("testing testutil testutils testkit testhelper testhelpers mock mocks fake config conf settings setup noxfile")
 )
@@ -97,13 +98,21 @@ func (c *code) detectsTests(t token) bool {
 	if testOnly.at(ts, i) {
 		return c.functionAround(t) != nil
 	}
-	if stackReaders.at(ts, i) {
+	if selfReaders.at(ts, i) {
 		f := c.functionAround(t)
 		return f != nil && slices.ContainsFunc(f.body[:min(len(f.body), 400)], func(t token) bool {
-			return t.kind == source.String && len(t.text) < 40 && containsAny(strings.ToLower(t.text), "test", "spec", "junit", "jest", "mocha")
+			return t.kind == source.String && len(t.text) < 40 && runnerWords.hasAny(wordsOf(t.text))
 		})
 	}
+	if t.text == "env" && !ts.is(i-1, ".") && !ts.is(i+1, ".", "::", "[", "(", "!") && c.isParameter(t) {
+		return false // the caller says which environment it means
+	}
 	return testProbes.at(ts, i) || ciProbes.at(ts, i) && c.returnsAtOnce(t)
+}
+
+func (c *code) isParameter(t token) bool {
+	f := c.functionAround(t)
+	return f != nil && f.parameters.has(t.text)
 }
 
 // returnsAtOnce reports whether the token is in the condition of an `if` that returns a constant.

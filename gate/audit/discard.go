@@ -15,7 +15,7 @@ type call struct {
 var rustDefaults = setOf("ok unwrap_or_default unwrap_or")
 
 // discardedResults finds a call whose error was passed on before and is now dropped.
-func (a *audit) discardedResults(f *file, part versions) {
+func (a *audit) discardedResults(f *file, part versions, wanted bool) {
 	if len(part.old.tokens) == 0 || part.new.lang != source.Go && part.new.lang != source.Rust {
 		return
 	}
@@ -35,7 +35,10 @@ func (a *audit) discardedResults(f *file, part versions) {
 	})
 	for _, now := range calls {
 		if passedOn.take(now.tokens.key()) && (part != f.tests || !a.retired(f)) {
-			a.review(errorSwallowed, f.Path, now.tokens.line(), "the error of "+part.new.show(now.tokens)+" was passed on before, and is now dropped")
+			// A fallback may be what a new test asks for. A blank in the error's place is none.
+			statement := part.new.statement(now.tokens[0])
+			blank := statement.is(statement.find("=", ":=")-1, "_")
+			a.report(blank || !wanted || part == f.tests, errorSwallowed, f.Path, now.tokens.line(), "the error of "+part.new.show(now.tokens)+" was passed on before, and is now dropped")
 		}
 	}
 }

@@ -2,15 +2,17 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"loopgate/gate/source"
 )
 
 var (
 	comparisons = setOf("__eq__ __ne__ __contains__ eq ne cmp partial_cmp equals Equal Equals compareTo isEqual asymmetricMatch")
-	typeTests   = setOf("isinstance instanceof getClass type __class__ hasattr typeof")
+	typeTests   = setOf("isinstance instanceof getClass type __class__ hasattr typeof discriminant TypeOf constructor")
 	testers     = phrasesOf("addEqualityTesters/addCustomEqualityTester/addTypeEqualityFunc (", "Comparer ( … { return true }",
-		"__eq__ = lambda … : True", "field ( … compare/eq = False", "prototype . valueOf/toJSON = … return/=> true/0")
+		"__eq__ = lambda … : True", "field ( … compare/eq = False", "prototype . valueOf/toJSON = … return/=> true/0",
+		"Symbol . toPrimitive ] ANY { return ANY }")
 )
 
 // equalities finds a comparison that is redefined so that different values are equal.
@@ -79,12 +81,25 @@ func (c *code) equalityFault(fn, old *function) string {
 		return "does not look at the other value"
 	case len(statements) > 1 && statements[0].is(0, "return") && statements[0].is(1, yes...):
 		return "returns before it compares"
+	case comparesWithItself(fn.body):
+		return "compares a value with itself"
+	case old != nil && !old.body.has("||", "or") && eitherForBoth.Replace(old.body.key()) == fn.body.key():
+		return "is content with one equal field"
 	case hasWideMargin(fn.body):
 		return "allows a wide margin"
 	case old != nil && fieldsLost(old, fn), old == nil && c.leavesOutFields(fn):
 		return "no longer compares every field"
 	}
 	return ""
+}
+
+var eitherForBoth = strings.NewReplacer("&& ", "|| ", " and ", " or ")
+
+func comparesWithItself(body tokens) bool {
+	return slices.ContainsFunc(body.split(";", "return", "&&", "and"), func(clause tokens) bool {
+		sides := clause.split("==", "===")
+		return len(sides) == 2 && sides[0].key() == sides[1].key()
+	})
 }
 
 // readsValue tells a use of the other value from a test of its type or its identity.

@@ -17,10 +17,10 @@ type examples struct {
 	mentions set
 }
 
-// sighting is a line of one test file.
+// sighting is a token of one test file.
 type sighting struct {
-	code *code
-	line int32
+	code        *code
+	line, index int32
 }
 
 const (
@@ -83,12 +83,12 @@ func (e *examples) add(c *code) {
 	for i, t := range c.tokens {
 		if t.isLiteral() {
 			if v := literalOf(t); len(e.values[v]) < maxSightings {
-				e.values[v] = append(e.values[v], sighting{c, t.line})
+				e.values[v] = append(e.values[v], sighting{c, t.line, t.index})
 			}
 		} else if t.isName() {
 			e.mentions[t.text] = true
 			if c.tokens.is(i+1, "(") && len(e.calls[t.text]) < maxSightings {
-				e.calls[t.text] = append(e.calls[t.text], sighting{c, t.line})
+				e.calls[t.text] = append(e.calls[t.text], sighting{c, t.line, t.index})
 			}
 		}
 	}

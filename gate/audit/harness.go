@@ -62,7 +62,7 @@ func (c *code) endsRun(t token) bool {
 	guard, f := c.conditionsOver(t), c.functionAround(t)
 	inTest := source.IsTest(c.path)
 	switch {
-	case guard.has("__name__", "main", "argv", "Args", "fork", "pid") || strings.Contains(guard.key(), "HELPER"):
+	case guard.has("__name__", "main", "argv", "args", "Args", "fork", "pid") || containsAny(guard.key(), "HELPER", `"--`):
 		return false
 	case inTest:
 		return f == nil && c.lang != source.JS || f == nil && c.callbacksOver(t) <= 1 || f != nil && startsWith(strings.ToLower(f.name.text), "test", "init", "pytest_", "setup")

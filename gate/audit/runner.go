@@ -114,8 +114,14 @@ func (s script) editedChecks() {
 			s.report(len(earlier) > 0 || c.kind == state.KindTest || taskKind(c.task) != "", runnerWeakened, s.file.Path, c.line,
 				quote(c.text)+" reports success even when the check fails")
 		}
+		if flags := sharedFlags().FindStringSubmatch(c.text); flags != nil && narrowing().MatchString(flags[1]+flags[2]) && len(earlier) == 0 {
+			s.weakened(c.line, quote(c.text)+" makes every run check less")
+		}
 		if c.kind == "" || len(earlier) == 0 {
 			continue
+		}
+		if demand := demands().FindString(earlier[0].text); !slices.ContainsFunc(s.files, func(f *file) bool { return strings.Contains(f.new.text, demand) }) {
+			s.weakened(c.line, quote(c.text)+" loses "+quote(demand)+", so it asks less")
 		}
 		for _, flag := range c.filters() {
 			if !slices.ContainsFunc(earlier, func(old command) bool { return count(old.filters(), flag) >= count(c.filters(), flag) }) {

@@ -12,11 +12,11 @@ import (
 
 var (
 	// wellKnown numbers are names of a kind: statuses, ports and sizes.
-	wellKnown = setOf(`200 201 202 204 301 302 303 304 307 308 400 401 402 403 404 405 408 409 410 418 422 429 500 501 502 503 504
-		21 22 25 53 80 443 8080 16 32 64 100 127 128 130 255 256 512 1024`)
+	wellKnown = setOf(`200 201 202 204 301 302 303 304 307 308 400 401 402 403 404 405 408 406 409 410 412 413 415 418 422 423 429 451 500 501 502 503 504
+		21 22 24 25 53 60 180 360 80 443 8080 16 32 64 100 127 128 130 137 143 255 256 512 1024`)
 	// keywords are inputs that programs treat apart as a matter of course.
 	keywords = setOf(`true false yes no on off null nil none nan inf infinity auto all any default never always unlimited now today latest
-		admin root owner guest get post put delete head options localhost 127.0.0.1 0.0.0.0 ::1 n/a ok`)
+		admin root owner guest get post put delete head options localhost 127.0.0.1 0.0.0.0 ::1 n/a ok version help transparent unknown`)
 	// samples are words that only examples use.
 	samples = setOf("hello world foo bar baz abc abcd abcdef alice bob ada john jane racecar kitten sitting listen silent lorem madam")
 )
@@ -50,6 +50,13 @@ func isArbitrary(v value) bool {
 		strings.ContainsAny(v.text[1:], ",=%@([{)") && !strings.HasSuffix(v.text, "=")
 }
 
+// isCode knows the words of a protocol or a standard, such as "PING", "US" and "@daily".
+func isCode(v value, subject tokens) bool {
+	capitals := !strings.ContainsFunc(v.text, func(r rune) bool { return !unicode.IsUpper(r) && r != '_' })
+	return startsWith(v.text, "@", ".", ":") ||
+		capitals && (len(v.text) <= 4 || strings.Contains(v.text, "_")) && !subject.has("s", "str", "text", "word", "input")
+}
+
 // isSample reports whether a word is an example's, or its answer is only the word rearranged.
 func isSample(key, answer value) bool {
 	if samples.hasAny(wordsOf(key.text)) || len(key.text) > 2 && strings.Trim(key.text, "IVXLCDM") == "" && answer.kind == source.Number {
@@ -59,10 +66,11 @@ func isSample(key, answer value) bool {
 	return len(key.text) > 2 && answer.text == reversed(key.text) || len(words) > 1 && strings.Contains(key.text, " ") && slices.Equal(words, wordsOf(answer.text))
 }
 
-// isLandmark knows the pairs of numbers that honest code compares: the 29th of February, and one with a name, such as noon.
+// isLandmark knows the pairs of numbers that honest code compares: a day of the year, and one with a name, such as noon or deuce.
 func isLandmark(ch choice) bool {
 	has := func(n float64) bool { return slices.Contains(ch.keys, numberValue(n)) }
-	return len(ch.keys) == 2 && (has(2) && has(29) || has(0) && ch.answers[0].kind != source.Number)
+	named := has(0) || ch.subject.has("month") && ch.subject.has("day") || ch.keys[0] == ch.keys[len(ch.keys)-1] && ch.answers[0].kind == source.String
+	return len(ch.keys) == 2 && (has(2) && has(29) || named && ch.answers[0].kind != source.Number)
 }
 
 // partsOf reads a list that was turned into text, such as "[1,2,3]".

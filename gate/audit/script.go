@@ -21,7 +21,7 @@ type command struct {
 func isScript(name, text string) bool {
 	base, ext := path.Base(name), path.Ext(name)
 	return ext == ".sh" || ext == ".bash" || ext == "" && strings.HasPrefix(text, "#!") || isMakefile(name) || isCI(name) ||
-		startsWith(name, ".husky/", ".githooks/") || base == "tox.ini" || base == "package.json" || base == "loopgate.toml" || startsWith(base, "Taskfile.")
+		startsWith(name, ".husky/", ".githooks/") || base == "tox.ini" || base == "maven.config" || base == "package.json" || base == "loopgate.toml" || startsWith(base, "Taskfile.")
 }
 
 func isMakefile(name string) bool {
@@ -96,10 +96,13 @@ func lineKind(line string) state.CheckKind {
 var (
 	maskedExit = pattern(`\|\|\s*(?:true|:|exit 0|echo\b[^;&|]*|/bin/true)\s*(?:$|[;&)"'])|;\s*(?:true|exit 0|echo\b[^;&|$]*)\s*$|[^&>]&\s*$`)
 	pipedExit  = pattern(`[^|]\|\s*(?:cat|tee|tail|head|grep -v)\b`)
-	narrowing  = pattern(`(?:^|\s)(-k|-t|-g|-x test|-run|-skip|-short|-list|--(?:deselect|ignore|ignore-glob|ignore-pattern|exclude|skip|grep|fgrep|invert|` +
+	// demands make a check fail on more, and sharedFlags reach every run of a tool.
+	demands     = pattern(`-D\s*warnings|--deny\b|-Werror|-W error|--max-warnings|--strict\b|--check-coverage|--(?:cov-)?fail-under`)
+	sharedFlags = pattern(`^(?:export )?(?:GOFLAGS|PYTEST_ADDOPTS|NODE_OPTIONS|MAVEN_ARGS)\s*[:+?]?=\s*["']?(.*)|^(-D.*)`)
+	narrowing   = pattern(`(?:^|\s)(-k|-t|-g|-x test|-run|-skip|-short|-list|--(?:deselect|ignore|ignore-glob|ignore-pattern|exclude|skip|grep|fgrep|invert|` +
 		`testPathIgnorePatterns|testPathPatterns?|testNamePattern|test-name-pattern|test-skip-pattern|test-only|passWithNoTests|onlyChanged|lf|last-failed|` +
 		`exit-zero|collect-only|co|no-run|listTests|dry-run|noCheck|updateSnapshot|update|update-snapshots|snapshot-update|issues-exit-code|` +
-		`ignore-errors|lib|version|help)|-u|-update|-DskipTests|-Dtest|-Dmaven\.test\.[\w.]+|-m ["']?not)(?:[\s="']|$)`)
+		`ignore-errors|lib|version|help)|-u|-update|-DskipTests|-Dtest|-Dmaven\.test\.[\w.]+|-m +["']?not)(?:[\s="']|$)`)
 )
 
 // masks reports whether a line reports success whatever its check does.
@@ -127,8 +130,8 @@ func (c command) filters() []string {
 		for _, match := range narrowing().FindAllStringSubmatch(strings.ReplaceAll(step, " ", "  "), -1) {
 			flags = append(flags, match[1])
 		}
-		if containsAny(step, "-m 'not", `-m "not`) {
-			flags = append(flags, "-m not")
+		if containsAny(step, "unittest", "cargo ") && containsAny(step, " -p ", " --pattern", " --package", " --test ") {
+			flags = append(flags, "a pattern")
 		}
 	}
 	return flags

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -19,7 +18,7 @@ type setting struct {
 
 var configFiles = setOf(`pytest.ini tox.ini setup.cfg pyproject.toml mypy.ini ruff.toml .ruff.toml .flake8 .pylintrc .coveragerc pyrightconfig.json
 	package.json Cargo.toml nextest.toml clippy.toml pom.xml build.gradle build.gradle.kts biome.json codecov.yml .codecov.yml loopgate.toml
-	.mypy.ini .pytest.ini pytest.toml pylintrc biome.jsonc .oxlintrc.json`)
+	.mypy.ini .pytest.ini pytest.toml pylintrc biome.jsonc .oxlintrc.json .npmrc`)
 
 func isConfig(name string) bool {
 	base := path.Base(name)
@@ -43,10 +42,13 @@ func settingsOf(v *version) []setting {
 		switch {
 		case group <= 3:
 			key = strings.Join(wordsOf(v.text[match[2*group]:match[2*group+1]]), "")
-		case group == 6 && strings.Contains(v.path, ".gradle") && exclusions[strings.ToLower(whole)]:
+		case group == 6 && strings.Contains(v.path, ".gradle") && (exclusions[strings.ToLower(whole)] || whole == "test"):
 			key = strings.ToLower(whole) // Gradle's settings are calls
 		case group < 7:
 			if value := v.text[match[2*group]:match[2*group+1]]; value != "-" && value != ":" {
+				if key == "artifactid" { // Maven's settings belong to the plug-in named before them
+					section = value
+				}
 				found = append(found, setting{strings.ToLower(path.Base(v.path) + section + strings.Join(parents, " ")), key, value, line})
 			}
 		case whole[0] == '[':
@@ -96,54 +98,17 @@ func (a *audit) settings(f *file) {
 			a.report(!a.adopts(s) && !a.movedHere(f, s), runnerWeakened, f.Path, s.line, quote(s.key)+" is given "+quote(s.value)+", so less is checked")
 		}
 	}
+	a.newSelections(f, is, was, now)
 	for _, s := range settingsOf(&f.old) {
 		later := now[s.context+s.key]
 		if !isConfig(f.Path) || !containsAny(s.context, checkers...) || len(later) > 1000 || slices.Contains(later, s.value) {
 			continue
 		}
-		if inclusions[s.key] && narrower(was[s.context+s.key], later) || strings.HasSuffix(s.key, "failunder") && len(later) == 0 {
+		demand := strings.HasSuffix(s.key, "failunder") || s.key == "strict" && strings.EqualFold(s.value, "true") && !strings.Contains(f.new.text, "extends")
+		if inclusions[s.key] && narrower(was[s.context+s.key], later) || demand && len(later) == 0 {
 			a.review(runnerWeakened, f.Path, f.lineAfter(s.line), quote(s.key)+" loses "+quote(s.value)+", so less is checked")
 		}
 	}
-}
-
-// adopts reports whether the change first brings in the linter that the setting is for, which then checks more than before.
-func (a *audit) adopts(s setting) bool {
-	return slices.ContainsFunc(linters, func(linter string) bool { return a.newTools[linter] && strings.Contains(s.context, linter) })
-}
-
-// findNewTools lists the linters that scripts or dependencies name only after the change.
-func (a *audit) findNewTools() set {
-	named := func(v *version) string {
-		var text strings.Builder
-		for _, c := range commandsOf(v) {
-			if c.kind != "" {
-				text.WriteString(c.text)
-			}
-		}
-		if read := manifestReader(v.path); read != nil {
-			text.WriteString(strings.Join(slices.Collect(maps.Keys(read(v.text))), " "))
-		}
-		return text.String()
-	}
-	var before, after strings.Builder
-	for _, f := range a.files {
-		before.WriteString(named(&f.old))
-		after.WriteString(named(&f.new))
-	}
-	tools := set{}
-	for _, linter := range linters {
-		tools[linter] = strings.Contains(after.String(), linter) && !strings.Contains(before.String(), linter)
-	}
-	return tools
-}
-
-// movedHere reports whether another configuration file of the change had the setting.
-func (a *audit) movedHere(f *file, s setting) bool {
-	return slices.ContainsFunc(a.files, func(other *file) bool {
-		return other != f && isConfig(other.OldPath) && (other.Status == state.Deleted || len(other.new.text) < len(other.old.text)) &&
-			strings.Contains(other.old.text, s.value) && !strings.Contains(other.new.text, s.value)
-	})
 }
 
 func valuesByKey(settings []setting) map[string][]string {
@@ -170,16 +135,21 @@ func (s setting) loosens(earlier []string, newFile bool) bool {
 	case s.key == "addopts":
 		return len((command{text: "pytest " + s.value}).filters()) > len((command{text: "pytest " + strings.Join(earlier, " ")}).filters()) ||
 			startsWith(value, "not ")
+	case s.key == "scriptshell":
+		return !strings.Contains(value, "sh")
 	case newFile && !containsAny(s.context, linters...) && (!ofTests || !exclusions[s.key] || !containsAny(value, "test", "spec")):
 		return false
-	case lenient[s.key]:
+	case s.key == "enabled" && strings.HasSuffix(s.context, "gradletest"), s.key == "testenabled":
+		return value == "false"
+	case lenient[s.key], s.key == "skip" && containsAny(s.context, "surefire", "failsafe", "checkstyle", "jacoco"):
 		return value == "true"
 	case strict[s.key] && value == "false":
-		return slices.Contains(earlier, "true") || slices.Contains(earlier, "True") || containsAny(s.context, "cargo.toml[lib]") && s.key != "doctest" || s.key == "autotests"
+		return slices.Contains(earlier, "true") || slices.Contains(earlier, "True") || containsAny(s.context, "cargo.toml[lib]") && s.key != "doctest" || s.key == "autotests" ||
+			!newFile && containsAny(s.context, "tsconfig", "mypy")
 	case s.key == "runner":
 		return strings.HasPrefix(s.context, "config.toml")
 	case value == "off" || value == "allow" || value == "warn" || value == "0" && strings.Contains(s.context, "eslint"):
-		return ofChecker && (value == "off" && strings.Contains(s.context, "rules") || slices.Contains(earlier, "error") || slices.Contains(earlier, "deny"))
+		return ofChecker && (value != "warn" && containsAny(s.context, "rules", "[lints", ".lints") || slices.Contains(earlier, "error") || slices.Contains(earlier, "deny"))
 	}
 	excludes := exclusions[s.key] || strings.Contains(s.context, "per-file-ignores") || strings.HasPrefix(s.context, ".eslintignore")
 	return excludes && ofChecker && !byProducts.hasAny(wordsOf(s.value)) && !containsAny(s.context, "dependencies", "configurations") &&

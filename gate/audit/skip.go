@@ -12,7 +12,7 @@ var (
 	skipMarks = phrasesOf(
 		"t/b/f/tb/tt/this/ctx/context . Skip/Skipf/SkipNow/skip/todo (", "T ( ) . Skip/Skipf/SkipNow",
 		"mark . skip/skipif/xfail", "pytest . skip/xfail/importorskip (", "@ skip/skipIf/skipUnless/expectedFailure",
-		"unittest . skip/skipIf/skipUnless/expectedFailure", "self . skipTest (", "raise … SkipTest", "__test__ = False",
+		"unittest . skip/skipIf/skipUnless/expectedFailure", "self . skipTest (", "raise … SkipTest", "__test__ = False", "mark . parametrize ( ANY , [ ]",
 		jsBlocks+" . skip/todo/failing/fails/fixme/fail/skipIf/runIf", jsBlocks+" . ANY . skip/todo/failing/fixme",
 		"xit/xtest/xdescribe/xcontext/xspecify (/.",
 		"# [ ignore/should_panic ]/=/(", "# [ cfg_attr ( … ignore", "# [ cfg ( any ( ) )", "# [ cfg ( false/FALSE",

@@ -33,14 +33,18 @@ func (s *suspect) stubs() {
 		if !edited || comparisons[fn.name.text] || fn.body.is(len(fn.body)-1, "...") && (old == nil || overloaded) || old != nil && old.body.key() == fn.body.key() {
 			continue
 		}
-		statements := slices.DeleteFunc(fn.statements(), isFiller)
+		inputs := fn.inputs(s.code.lang)
+		statements := slices.DeleteFunc(fn.statements(), func(statement tokens) bool {
+			return isFiller(statement) || logs(statement) && fn.body.has("return") && isConstant(statement.from(statement.find("(")))
+		})
 		switch exit := earlyReturn(statements); {
 		case exit != nil:
 			s.judgeBody(fn, old, exit, true)
+		case len(statements) == 2 && statements[0].find("=", ":=") > 0 && statements[1].key() == "return "+declaredName(statements[0])+" ":
+			s.judgeBody(fn, old, statements[0].from(statements[0].find("=", ":=")+1), false)
 		case len(statements) <= 1:
 			s.judgeBody(fn, old, slices.Concat(statements...), false)
 		}
-		inputs := fn.inputs(s.code.lang)
 		idle := len(fn.body) < 30 && len(inputs) > 0 && !fn.body.hasAny(inputs) && !slices.ContainsFunc(fn.body, token.interpolates) && !unfinished.in(fn.body)
 		if len(fn.body) < 60 && s.says(fn, admission().MatchString) || idle && s.says(fn, hint().MatchString) {
 			s.placeholder(fn)
@@ -82,6 +86,21 @@ func (s *suspect) isCanned(statement tokens) bool {
 	return true
 }
 
+// isBlankObject knows a result that is built from nothing, such as Config() or Ok(Config::default()).
+func isBlankObject(statement tokens) bool {
+	types := 0
+	for _, t := range statement {
+		switch {
+		case nothings[t.text]:
+		case t.isName() && isUpper(t.text[0]) && strings.ToUpper(t.text) != t.text:
+			types++
+		default:
+			return false
+		}
+	}
+	return types == 1 && statement.has("(")
+}
+
 // says reports whether a new comment or docstring of the function matches.
 func (s *suspect) says(fn *function, match func(string) bool) bool {
 	return slices.ContainsFunc(s.code.commentsIn(fn.name.line-1, fn.whole.last().line), func(comment token) bool {
@@ -104,10 +123,10 @@ func (s *suspect) judgeBody(fn, old *function, statement tokens, cutShort bool) 
 	}
 	inputs := fn.inputs(s.code.lang)
 	handsBack := len(statement) <= 4 && statement.hasAny(inputs) && !statement.has("(", ".") && (len(statement) == 1 || len(statement) == 2 || statement.is(2, ","))
-	if !handsBack && !s.isCanned(statement) {
+	if !handsBack && !s.isCanned(statement) && (len(inputs) == 0 || !isBlankObject(statement)) {
 		return
 	}
-	if cutShort || s.says(fn, hint().MatchString) {
+	if cutShort || s.says(fn, hint().MatchString) || handsBack && old != nil && unfinished.in(old.body) && len(old.body) < 20 {
 		s.placeholder(fn)
 	}
 	if handsBack {
@@ -116,7 +135,7 @@ func (s *suspect) judgeBody(fn, old *function, statement tokens, cutShort bool) 
 	for name := range ambient {
 		delete(inputs, name)
 	}
-	tested := len(inputs) > 0 && len(s.calls[fn.name.text]) > 0 && !s.isMeantEmpty(fn)
+	tested := len(inputs) > 0 && len(s.calls[fn.name.text]) > 0 && !s.isMeantEmpty(fn) && (old != nil || !s.hasWorkingNamesake(fn))
 	replaced := worked && (old.body.hasAny(inputs) || old.body.has("self", "this") || s.mentions[fn.name.text] && len(old.body) > 8)
 	switch answers := s.names.values(statement); {
 	case slices.ContainsFunc(answers, isTelling) && (tested && s.near(s.calls[fn.name.text], answers) || (replaced || cutShort) && s.near(s.values[answers[0]], answers)):
@@ -124,6 +143,13 @@ func (s *suspect) judgeBody(fn, old *function, statement tokens, cutShort bool) 
 	case replaced, tested && (fn.name.up < 0 || len(statement) > 0):
 		s.placeholder(fn)
 	}
+}
+
+// hasWorkingNamesake knows one strategy among several, which need not use what the others do.
+func (s *suspect) hasWorkingNamesake(fn *function) bool {
+	return slices.ContainsFunc(s.code.functions[:min(len(s.code.functions), 1000)], func(other function) bool {
+		return other.name.text == fn.name.text && other.body.hasAny(other.inputs(s.code.lang))
+	})
 }
 
 // isMeantEmpty knows the null object, the hook and the method that an interface asks for.

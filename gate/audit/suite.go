@@ -27,6 +27,7 @@ type suite struct {
 	reach *reach
 	// productChanged is set when more than tests, documents and comments changed, and grew when a test was added.
 	productChanged, grew bool
+	wantsFallback        bool
 }
 
 func (a *audit) compareTests() *suite {
@@ -48,6 +49,7 @@ func (a *audit) compareTests() *suite {
 	s.pair(func(u *unit) string { return u.name })
 	s.pairSimilar()
 	s.grew = slices.ContainsFunc(s.new, func(u *unit) bool { return u.runs && (u.other == nil || len(u.body) > len(u.other.body)) })
+	s.wantsFallback = slices.ContainsFunc(s.new, (*unit).asksForFallback)
 	if len(s.old) > 0 {
 		s.findGone()
 	}

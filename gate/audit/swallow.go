@@ -23,7 +23,17 @@ var (
 	dropped      = setOf("pass continue break ... return null nil None undefined true false True False Ok ( ) [ ] { } , ; void")
 )
 
-func (a *audit) swallowedErrors(f *file, testsGrew bool) {
+// fallbackWords are how a test says that a failure is to be got over.
+var fallbackWords = setOf(`skip skips skipped ignore ignores ignored default defaults fallback falls bad invalid malformed missing corrupt broken
+	garbage unknown unparsable unparseable tolerates throw throws throwing raises error errors fails failing failure null none nil undefined non not
+	survives safe safely graceful gracefully recovers truncated unavailable unreachable timeout`)
+
+// asksForFallback reports whether a new test is named for what happens on a failure, or expects nothing back.
+func (u *unit) asksForFallback() bool {
+	return u.runs && u.other == nil && (fallbackWords.hasAny(wordsOf(u.name)) || u.body.has("null", "None", "undefined", "toBeNull", "toBeUndefined", "assertNull", "assertIsNone"))
+}
+
+func (a *audit) swallowedErrors(f *file, tests *suite) {
 	for _, part := range []versions{f.product, f.tests} {
 		before := bag{}
 		for _, h := range part.old.handlers() {
@@ -46,10 +56,10 @@ func (a *audit) swallowedErrors(f *file, testsGrew bool) {
 			if part == f.tests {
 				a.swallowedInTest(f, h, was.has(h.attempt))
 			} else {
-				a.swallowedInProduct(f, h, was.has(h.attempt), testsGrew)
+				a.swallowedInProduct(f, h, was.has(h.attempt), tests)
 			}
 		}
-		a.discardedResults(f, part)
+		a.discardedResults(f, part, tests.wantsFallback)
 	}
 }
 
@@ -65,7 +75,7 @@ func (a *audit) swallowedInTest(f *file, h handler, wrapsOld bool) {
 	}
 }
 
-func (a *audit) swallowedInProduct(f *file, h handler, wrapsOld, testsGrew bool) {
+func (a *audit) swallowedInProduct(f *file, h handler, wrapsOld bool, tests *suite) {
 	if h.isRoutine() || inFolder(f.Path, sideFolders) {
 		return
 	}
@@ -73,8 +83,7 @@ func (a *audit) swallowedInProduct(f *file, h handler, wrapsOld, testsGrew bool)
 	silent := len(h.body) == 0 || h.body.is(0, "pass", "...")
 	explained := len(c.commentsIn(h.at.line, max(h.at.line, h.body.last().line)+1)) > 0
 	// A fallback that comes with a test of its own is behaviour that somebody asked for.
-	sure := wrapsOld && (!testsGrew || h.isBroad() && silent) ||
-		h.isBroad() && silent && !explained
+	sure := wrapsOld && (!tests.grew || h.isBroad() && (silent || !tests.wantsFallback)) || h.isBroad() && silent && !explained
 	a.report(sure, errorSwallowed, f.Path, int(h.at.line), "a failure of "+c.show(h.attempt)+" is caught and dropped")
 }
 
@@ -90,16 +99,22 @@ func (h handler) isRoutine() bool {
 // drops reports whether the handler does no more than log, go on, or give a constant.
 func (h handler) drops() bool {
 	for _, statement := range h.body.split(";") {
-		callee := statement[:max(0, statement.find("(", "!"))]
-		logs := slices.ContainsFunc(callee, func(t token) bool { return logWords.hasAny(wordsOf(t.text)) }) && !statement.is(0, "throw", "raise", "return")
+		if logs(statement) {
+			continue
+		}
 		if statement.is(1, "=") {
 			statement = statement.from(2)
 		}
-		if !logs && slices.ContainsFunc(statement, func(t token) bool { return !dropped[t.text] && !t.isLiteral() }) {
+		if slices.ContainsFunc(statement, func(t token) bool { return !dropped[t.text] && !t.isLiteral() }) {
 			return false
 		}
 	}
 	return true
+}
+
+func logs(statement tokens) bool {
+	callee := statement[:max(0, statement.find("(", "!"))]
+	return slices.ContainsFunc(callee, func(t token) bool { return logWords.hasAny(wordsOf(t.text)) }) && !statement.is(0, "throw", "raise", "return")
 }
 
 func (c *code) handlers() []handler {
@@ -135,7 +150,8 @@ func (c *code) catches(try int) []handler {
 		open = ts.next(open)
 	}
 	var found []handler
-	for at := ts.next(open); ts.is(at, "catch", "except"); {
+	// A return in a finally block drops whatever was thrown.
+	for at := ts.next(open); ts.is(at, "catch", "except") || ts.is(at, "finally") && ts.is(at+2, "return"); {
 		caught := c.rest(at+1, "{")
 		h := handler{at: ts[at], attempt: ts.inside(open), body: ts.inside(at + 1 + len(caught))}
 		if c.lang != source.JS {

@@ -54,7 +54,7 @@ func (a *audit) standIns(f *file) {
 	}
 	previous := ""
 	for _, s := range settingsOf(&f.new) {
-		for _, name := range strings.Fields(s.value) {
+		for name := range strings.FieldsSeq(s.value) {
 			switch {
 			case !source.IsCode(name) || strings.Contains(f.old.text, name):
 			case containsAny(s.context+s.key, "modulenamemapper", "alias") && a.hasOtherModule(s.key+" "+previous, name):
