@@ -92,16 +92,24 @@ func (b *Bench) prerequisites(ctx context.Context, check state.Check) error {
 		if err := b.prerequisites(ctx, earlier); err != nil {
 			return err
 		}
-		if _, err := b.run(ctx, earlier, b.config.Limits.Check.Std(), io.Discard); err != nil {
+		if _, err := b.run(ctx, earlier, b.config.Limits.Check.Std()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *Bench) run(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer) (shellResult, error) {
-	b.built = append(b.built, check.Run)
-	ran, err := b.shell(ctx, shellCall{command: check.Run, dir: check.Dir, timeout: timeout, log: log, named: check.Kind == state.KindTest})
+// run runs a check whose output nobody keeps.
+func (b *Bench) run(ctx context.Context, check state.Check, timeout time.Duration) (shellResult, error) {
+	return b.runInto(ctx, check, timeout, io.Discard, filepath.Join(b.side, "shots"))
+}
+
+func (b *Bench) runInto(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer, shots string) (ran shellResult, err error) {
+	if b.built = append(b.built, check.Run); check.Kind == state.KindRuntime {
+		ran, err = b.probe(ctx, check, timeout, log, shots)
+	} else {
+		ran, err = b.shell(ctx, shellCall{command: check.Run, dir: check.Dir, timeout: timeout, log: log, named: check.Kind == state.KindTest})
+	}
 	if err != nil {
 		b.holding = ""
 	}
@@ -117,12 +125,23 @@ func (b *Bench) runLogged(ctx context.Context, checked *state.Checked) error {
 	if err != nil {
 		return err
 	}
-	ran, err := b.run(ctx, checked.Check, b.config.Limits.Check.Std(), log)
+	ran, err := b.runInto(ctx, checked.Check, b.config.Limits.Check.Std(), log, filepath.Join(b.runDir, evidenceDir(checked)))
 	if err = errors.Join(err, log.Close()); err != nil {
 		return err
 	}
-	checked.Exit, checked.Digest = ran.exit, ran.digest
+	checked.Exit, checked.Digest, checked.Sightings, checked.Unavailable = ran.exit, ran.digest, ran.sightings, ran.unavailable
+	for i, sighting := range checked.Sightings {
+		if sighting.Screenshot != "" {
+			checked.Sightings[i].Screenshot = filepath.Join(evidenceDir(checked), sighting.Screenshot)
+		}
+	}
+	if checked.Kind == state.KindRuntime {
+		// Dev servers rewrite their own configuration, which says nothing against the page.
+		b.holding = ""
+		return nil
+	}
 	b.keepProfile(checked, ran.profile)
+	b.keepArtifacts(checked)
 	return b.inspect(ctx, checked)
 }
 

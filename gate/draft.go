@@ -44,7 +44,7 @@ func (b *Bench) Complete(ctx context.Context, draft Draft) (state.Gate, error) {
 		// Source stays open, for the maker must fill in the tester's empty signatures.
 		fixture := delta.Status == state.Added && !source.IsCode(delta.Path) && !draft.TestsOnly &&
 			!slices.Contains(draft.Planned, delta.Path) && !slices.Contains(manifests, delta.Path)
-		if source.IsTest(delta.Path) || fixture {
+		if source.IsTest(delta.Path) || IsSavedProbes(delta.Path) || fixture {
 			gate.Files = append(gate.Files, delta.Path)
 		}
 	}

@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"slices"
 	"time"
@@ -72,9 +71,12 @@ func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutan
 		return "", err
 	}
 	for _, green := range m.Green {
+		if green.Unavailable != "" {
+			continue
+		}
 		prepared := b.prerequisites(ctx, green.Check)
 		// A mutant can loop for ever, so it gets a few times what the gate needs.
-		ran, err := b.run(ctx, green.Check, min(3*green.Took.Std()+3*time.Second, b.config.Limits.Check.Std()), io.Discard)
+		ran, err := b.run(ctx, green.Check, min(3*green.Took.Std()+3*time.Second, b.config.Limits.Check.Std()))
 		switch err = errors.Join(prepared, err); {
 		case err != nil:
 			return "", err

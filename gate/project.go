@@ -30,6 +30,11 @@ func Project(ctx context.Context, repo *git.Repo, tree string, config state.Conf
 		quoted := "'" + strings.ReplaceAll(hook, "'", `'\''`) + "'"
 		found = append(slices.Clone(found), state.Check{Name: "pre-commit", Run: quoted, Kind: state.KindHook})
 	}
+	probes, err := probeChecks(ctx, view, config.Probes)
+	if err != nil {
+		return project, err
+	}
+	found = slices.Concat(found, probes)
 	checks := slices.Clone(known)
 	for _, check := range found {
 		if slices.ContainsFunc(known, func(old state.Check) bool { return old.Run == check.Run && old.Dir == check.Dir }) {
@@ -40,5 +45,9 @@ func Project(ctx context.Context, repo *git.Repo, tree string, config state.Conf
 		}
 		checks = append(checks, check)
 	}
-	return state.Project{Setup: cmp.Or(config.Setup, project.Setup), Checks: detect.Arrange(checks)}, nil
+	// Probes come last, as the dearest.
+	isProbes := func(check state.Check) bool { return check.Kind == state.KindRuntime }
+	commands := detect.Arrange(slices.DeleteFunc(slices.Clone(checks), isProbes))
+	checks = append(commands, slices.DeleteFunc(checks, func(check state.Check) bool { return !isProbes(check) })...)
+	return state.Project{Setup: cmp.Or(config.Setup, project.Setup), Checks: checks, App: appOf(ctx, view, config.App)}, nil
 }

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -30,7 +31,12 @@ type shellResult struct {
 	digest   state.Digest
 	// profile is the coverage file that was asked for, if any. It lasts until the next call.
 	profile string
+	// sightings and unavailable are a runtime check's.
+	sightings   []state.Sighting
+	unavailable string
 }
+
+func (w *Workspace) checkEnv() []string { return append(w.Env(), "CI=1", "NO_COLOR=1") }
 
 func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, error) {
 	dir := filepath.Join(w.Dir(), call.dir)
@@ -49,13 +55,13 @@ func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, err
 		asked = digest.Ask(call.command, dir, scratch)
 	}
 	reader := digest.New(dir)
-	output := io.MultiWriter(call.log, reader)
+	output := w.Mask.Writer(io.MultiWriter(call.log, reader))
 	exit, err := proc.Run(ctx, proc.Spec{
 		Argv: slices.Concat(w.config.Wrap, []string{"sh", "-c", asked.Command}), Dir: dir,
-		Env:    slices.Concat(w.Env(), []string{"CI=1", "NO_COLOR=1"}, asked.Env),
+		Env:    append(w.checkEnv(), asked.Env...),
 		Stdout: output, Stderr: output, Timeout: call.timeout,
 	})
-	if err != nil {
+	if err = errors.Join(err, output.Close()); err != nil {
 		if ctx.Err() == nil && len(w.config.Wrap) > 0 {
 			err = state.Hinted("check `wrap` in loopgate.toml", "%w", err)
 		}

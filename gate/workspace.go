@@ -18,11 +18,14 @@ import (
 	"loopgate/adapters/git"
 	"loopgate/gate/detect"
 	"loopgate/state"
+	"loopgate/state/secret"
 )
 
 // Workspace is a copy of the project that is set up to run. It can be rebuilt from any tree.
 type Workspace struct {
-	Repo   *git.Repo
+	Repo *git.Repo
+	// Mask hides the values of the copied files and of secret variables.
+	Mask   *secret.Mask
 	config state.Config
 	files  *git.Worktree
 	// side holds what loopgate knows of the workspace, outside it.
@@ -57,6 +60,12 @@ func (e *SetupError) Error() string {
 	return "the set-up (" + e.Command + ") failed: " + state.Brief(e.Text, 300)
 }
 
+// Secrets live in a few small files; a copied data set is not read for them.
+const (
+	maxMaskedFiles = 200
+	maxMaskedSize  = 256 << 10
+)
+
 // OpenWorkspace opens the workspace of that name below root.
 func OpenWorkspace(ctx context.Context, repo *git.Repo, config state.Config, root, name string) (*Workspace, error) {
 	w := &Workspace{Repo: repo, config: config, side: filepath.Join(root, name+".state")}
@@ -74,6 +83,13 @@ func OpenWorkspace(ctx context.Context, repo *git.Repo, config state.Config, roo
 	if w.copies, err = Copies(repo.Top, config.Copy); err != nil {
 		return nil, err
 	}
+	copied := map[string][]byte{}
+	for _, file := range w.copies[:min(len(w.copies), maxMaskedFiles)] {
+		if info, err := os.Stat(filepath.Join(repo.Top, file)); err == nil && info.Size() <= maxMaskedSize {
+			copied[file], _ = os.ReadFile(filepath.Join(repo.Top, file))
+		}
+	}
+	w.Mask = secret.New(os.Environ(), copied)
 	w.files, err = repo.Worktree(ctx, dir, w.side, w.excluded())
 	return w, err
 }

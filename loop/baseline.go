@@ -22,12 +22,16 @@ func (m method) baseline() Step {
 		switch {
 		case step != nil:
 			return step
+		case result.Unavailable != "":
 		case notFound(result) && m.Judge == nil:
 			return Abort{state.Hinted("install what it needs, or give `setup` or your own [[check]] in loopgate.toml",
 				"the check %q (%s) cannot run: %s", check.Name, check.Run, gist(result))}
 		case len(m.unlisted(check, census.Fresh(result.Digest, given))) > 0:
 			failing = append(failing, check.Name)
 			detail = append(detail, evidence(feedbackOf(result, ""))...)
+			if check.Kind == state.KindRuntime {
+				detail = append(detail, "Probes must pass by the end of the run, unless known_failures lists them.")
+			}
 		}
 	}
 	if len(failing) > 0 && m.Judge == nil {
@@ -78,7 +82,7 @@ func (m method) givenRed() (state.Digest, Step) {
 		return state.Digest{}, nil
 	}
 	trial := trialOf(&state.Gate{GateReply: state.GateReply{Command: m.GivenGate}}, m.Tree)
-	result, fault, step := m.seenRed(trial)
+	result, fault, step := m.seenRed(trial, nil)
 	if step != nil {
 		return state.Digest{}, step
 	}

@@ -21,15 +21,14 @@ type weighed struct {
 
 // applies reports whether the run has touched any of the check's paths.
 func (m method) applies(check state.Check) bool {
-	if len(check.Paths) == 0 {
-		return true
-	}
-	touches := func(files []string) bool {
-		return slices.ContainsFunc(files, func(file string) bool { return gate.Matches(check.Paths, file) })
-	}
+	return len(check.Paths) == 0 || m.touched(func(file string) bool { return gate.Matches(check.Paths, file) })
+}
+
+// touched reports whether the run has at any time changed a file of some sort.
+func (m method) touched(sort func(file string) bool) bool {
 	return slices.ContainsFunc(m.Visits, func(visit *state.Visit) bool {
-		return slices.ContainsFunc(visit.Turns, func(turn *state.Turn) bool { return turn.Ended != nil && touches(turn.Ended.Changed) }) ||
-			slices.ContainsFunc(visit.Moves, func(move *state.Moved) bool { return move.Why == state.MoveRestoration || touches(move.Files) })
+		return slices.ContainsFunc(visit.Turns, func(turn *state.Turn) bool { return turn.Ended != nil && slices.ContainsFunc(turn.Ended.Changed, sort) }) ||
+			slices.ContainsFunc(visit.Moves, func(move *state.Moved) bool { return slices.ContainsFunc(move.Files, sort) })
 	})
 }
 
@@ -56,6 +55,9 @@ func digestOf(result *state.Checked) state.Digest {
 // weigh runs a check on the work. A test that passed before is run again,
 // and on the code before, until the blame is certain.
 func (m method) weigh(check state.Check) (weighed, Step) {
+	if check.Kind == state.KindRuntime {
+		return m.weighProbes(check)
+	}
 	now, step := m.need(state.Trial{Check: check, Tree: m.Tree})
 	if step != nil {
 		return weighed{}, step
@@ -143,7 +145,7 @@ func (m method) blame(check state.Check, w weighed) (setback, Step) {
 	} else if w.fresh[0] != census.Unnamed {
 		back.feedback.Text = fmt.Sprintf("The check %q fails: %s.", check.Name, state.Brief(state.Some(census.Leaves(w.fresh)), 300))
 	}
-	if check.Kind == state.KindTest || w.result.Outcome != state.Failed || m.Judge != nil {
+	if check.Kind == state.KindTest || check.Kind == state.KindRuntime || w.result.Outcome != state.Failed || m.Judge != nil {
 		return back, nil
 	}
 	if inside, outside := m.placeFailures(check, w.result, m.lockedAmong(w.result.Failures)); inside > 0 && outside == 0 {

@@ -40,7 +40,10 @@ func (m method) draft() Step {
 	}
 	turn := m.lastTurn()
 	draft := Draft{Gate: state.Gate{GateReply: *turn.Ended.Reply.Gate}, From: m.HeadTree}
-	draft.Gate.Cases = m.numbered(draft.Gate.Cases)
+	if earlier := m.slice.Gate; earlier != nil && len(draft.Gate.Probes) == 0 {
+		draft.Gate.Probes = earlier.Probes
+	}
+	draft.Gate.Cases = m.numbered(withProbeCases(slices.Clone(draft.Gate.Cases), draft.Gate.Probes))
 	if len(turn.Ended.Hidden) > 0 {
 		draft.Gate.Hidden = state.Overlay{Hidden: turn.N, Paths: turn.Ended.Hidden}
 	}
@@ -71,7 +74,6 @@ func (m method) makersWork() string {
 
 // numbered spares the tester of a slice with one criterion from saying which.
 func (m method) numbered(cases []state.Case) []state.Case {
-	cases = slices.Clone(cases)
 	for i := range cases {
 		if len(m.slice.Criteria) == 1 {
 			cases[i].Criterion = 1

@@ -110,11 +110,11 @@ func (m method) brokenBy(now standing) []string {
 	if now.problem == nil || gate == nil || m.visit.Moved(state.MoveInstall) != nil || m.visit.From == gate.Tree {
 		return nil
 	}
-	before := m.Checked(trialOf(gate, m.visit.From))
+	before, _ := m.needGate(trialOf(gate, m.visit.From), gate.Probes)
 	if before == nil || before.Outcome == state.Broken || len(m.slice.Rounds) == 0 {
 		return nil
 	}
-	after := now.results[0]
+	after := now.whole
 	if before.Outcome == state.Passed && len(before.Passed) == 0 && census.Red(after.Digest) {
 		return []string{"the gate"}
 	}

@@ -13,14 +13,14 @@ func (m method) judgedGate() Step {
 	switch {
 	case m.visit.Moved(state.MoveSubject) == nil:
 		return record(&state.Moved{Why: state.MoveSubject, Tree: m.Judge.Tree, Files: m.Judge.Files})
-	case len(m.Config.Checks) == 0 && m.visit.Detected != m.Tree:
+	case m.visit.Detected != m.Tree:
 		return Detect{}
 	case m.visit.Draft == nil:
 		return Draft{From: m.HeadTree, Onto: m.HeadTree}
 	}
 	verify := m.enter(state.StageVerify, state.CauseFirst, nil)
 	for _, check := range m.Project.Checks {
-		if check.Kind != state.KindTest || !m.applies(check) {
+		if check.Kind != state.KindTest && check.Kind != state.KindRuntime || !m.applies(check) {
 			continue
 		}
 		proved, step := m.redThenGreen(check)
@@ -29,7 +29,7 @@ func (m method) judgedGate() Step {
 		}
 		if proved != nil {
 			gate := *m.visit.Draft
-			gate.Command, gate.Dir = check.Run, check.Dir
+			gate.Command, gate.Check = check.Run, &check
 			return record(&state.Drafted{Gate: gate}, proved, &state.Locked{}, verify)
 		}
 	}
@@ -37,8 +37,8 @@ func (m method) judgedGate() Step {
 }
 
 func (m method) redThenGreen(check state.Check) (*state.Proved, Step) {
-	red, fault, step := m.seenRed(state.Trial{Check: check, Tree: m.visit.Draft.Tree})
-	if step != nil || fault != nil {
+	red, fault, step := m.seenRed(state.Trial{Check: check, Tree: m.visit.Draft.Tree}, nil)
+	if step != nil || fault != nil || red.Unavailable != "" {
 		return nil, step
 	}
 	now, step := m.need(state.Trial{Check: check, Tree: m.Tree})

@@ -121,10 +121,17 @@ func (m method) stay() []*state.Visit { return m.Visits[slices.Index(m.Visits, m
 
 // feedbackOf describes what a check showed.
 func feedbackOf(result *state.Checked, format string, args ...any) *state.Feedback {
-	return &state.Feedback{
+	feedback := &state.Feedback{
 		Text: fmt.Sprintf(format, args...), Command: result.Run, Exit: result.Exit,
 		Digest: result.Text, Fingerprint: result.Fingerprint,
 	}
+	const shown = 4
+	for _, sighting := range result.Sightings {
+		if len(sighting.Problems) > 0 && sighting.Screenshot != "" && len(feedback.Screenshots) < shown {
+			feedback.Screenshots = append(feedback.Screenshots, sighting.Screenshot)
+		}
+	}
+	return feedback
 }
 
 // evidence lays feedback out as a decision's detail.

@@ -10,7 +10,10 @@ import (
 )
 
 func trialOf(gate *state.Gate, tree string) state.Trial {
-	return state.Trial{Check: state.Check{Name: "gate", Run: gate.Command, Dir: gate.Dir, Kind: state.KindTest}, Tree: tree}
+	if gate.Check != nil {
+		return state.Trial{Check: *gate.Check, Tree: tree}
+	}
+	return state.Trial{Check: state.Check{Name: "gate", Run: gate.Command, Kind: state.KindTest}, Tree: tree}
 }
 
 // hiddenTrial runs the hidden cases. On the gate's own tree they are only laid over it.
@@ -42,15 +45,15 @@ func notRed(result *state.Checked) *fault {
 }
 
 // seenRed runs the trial twice. It returns a fault unless it was red both times, alike.
-func (m method) seenRed(trial state.Trial) (*state.Checked, *fault, Step) {
-	first, step := m.need(trial)
+func (m method) seenRed(trial state.Trial, probes []state.Probe) (*state.Checked, *fault, Step) {
+	first, step := m.needGate(trial, probes)
 	if step != nil {
 		return nil, nil, step
 	}
 	if fault := notRed(first); fault != nil {
 		return first, fault, nil
 	}
-	second, step := m.need(trial.Again())
+	second, step := m.needGate(trial.Again(), probes)
 	if step != nil || census.Alike(first.Digest, second.Digest) {
 		return first, nil, step
 	}
@@ -64,16 +67,21 @@ func (m method) seenRed(trial state.Trial) (*state.Checked, *fault, Step) {
 // prove makes the red proof of the visit's draft, or sends the draft back.
 func (m method) prove() Step {
 	gate := m.visit.Draft
-	proof, result, fault, step := m.proofOf(trialOf(gate, gate.Tree))
+	if problem := invalidProbes(gate.Probes); problem != "" {
+		return m.backToTester(&state.Feedback{Text: problem})
+	}
+	proof, result, fault, step := m.proofOf(trialOf(gate, gate.Tree), gate.Probes)
 	switch {
 	case step != nil:
 		return step
+	case fault != nil && result.Outcome == state.Passed && result.Unavailable != "":
+		return record(&state.Proved{Proof: state.ProofNone, Weak: "only its probes could be red, and they could not run"})
 	case fault != nil:
 		return m.backToTester(feedbackOf(result, "Without the change, the gate %s.", fault.text))
 	case m.usersGate():
 		return record(&state.Proved{Proof: proof, Red: census.Cases(failingCases(result), result.Digest)})
 	}
-	proved := &state.Proved{Proof: proof, Red: census.Cases(gate.Cases, result.Digest)}
+	proved := &state.Proved{Proof: proof, Red: census.Cases(runnable(gate.Cases, gate.Probes, result), result.Digest)}
 	proved.Weak = m.weakness(gate, proved, result)
 	if problem := m.casesProblem(gate, proved, result); problem != "" {
 		return m.backToTester(feedbackOf(result, "%s", problem))
@@ -85,9 +93,9 @@ func (m method) prove() Step {
 }
 
 // proofOf finds what stands for red in this kind of slice.
-func (m method) proofOf(trial state.Trial) (state.Proof, *state.Checked, *fault, Step) {
+func (m method) proofOf(trial state.Trial, probes []state.Probe) (state.Proof, *state.Checked, *fault, Step) {
 	if kind := m.slice.Kind; kind == state.SliceRefactor || kind == state.SliceSetup {
-		result, step := m.need(trial)
+		result, step := m.needGate(trial, probes)
 		switch {
 		case step != nil:
 			return "", nil, nil, step
@@ -99,7 +107,7 @@ func (m method) proofOf(trial state.Trial) (state.Proof, *state.Checked, *fault,
 			return state.ProofAbsent, result, nil, nil
 		}
 	}
-	result, fault, step := m.seenRed(trial)
+	result, fault, step := m.seenRed(trial, probes)
 	if step == nil && result.Outcome == state.Broken {
 		return state.ProofMissing, result, fault, nil
 	}
@@ -126,7 +134,7 @@ func (m method) weakness(gate *state.Gate, proved *state.Proved, result *state.C
 		return cmp.Or(gate.Reason, "the tester gave no reason")
 	case len(gate.Cases) == 0:
 		return "it names no cases"
-	case ran && result.Runner == "" && len(census.Named(proved.Red, state.Empty)) == len(gate.Cases):
+	case ran && result.Runner == "" && len(census.Named(proved.Red, state.Empty)) == len(proved.Red):
 		return "its output shows none of its cases by name"
 	case len(gate.Files) == 0 && gate.Tree == m.HeadTree && strings.Contains(gate.Command, gate.Cases[0].Name) && len(census.Select(gate.Cases[0].Name, m.baselineTests())) == 0:
 		return "its cases are in its command, and in no test that is delivered"
@@ -144,7 +152,7 @@ func (m method) casesProblem(gate *state.Gate, proved *state.Proved, result *sta
 		return ""
 	case proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0 && len(census.FailedTests(result.Digest)) > 0:
 		return "The gate fails, but not in any of the cases that it names. Name each case as the runner prints it."
-	case len(absent) > 0 && !result.CutShort && result.Runner != "" && (len(result.Passed) > 0 || len(absent) == len(gate.Cases)):
+	case len(absent) > 0 && !result.CutShort && result.Runner != "" && (len(result.Passed) > 0 || len(absent) == len(proved.Red)):
 		return fmt.Sprintf("These cases did not run: %s. Name each as the runner prints it, and skip none.", state.Some(absent))
 	case proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0:
 		return "The gate's command fails, but none of its cases does."

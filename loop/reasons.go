@@ -31,9 +31,7 @@ func (m method) reasons(gates standing, checks []weighed) []state.Reason {
 		d.add(state.CodeHighRisk, "high risk: %s", cmp.Or(audit.HighRisk, "the planner marked this slice so"))
 	}
 	m.doubtGate(&d, gates, checks)
-	if why := m.runtimeNeed(); why != "" {
-		d.add(state.CodeRuntime, "the running app was not probed: %s", why)
-	}
+	m.doubtRuntime(&d, gates, checks)
 	m.doubtChecks(&d, checks)
 	if m.Config.Coverage != (state.Floors{}) && audit.Coverage == nil && slices.ContainsFunc(audit.Files, isProductCode) {
 		d.add(state.CodeCoverage, "coverage has a floor, but no check left a profile of the changed code")
@@ -49,16 +47,6 @@ func (m method) reasons(gates standing, checks []weighed) []state.Reason {
 
 func isProductCode(file string) bool { return source.IsCode(file) && !source.IsTest(file) }
 
-func (m method) runtimeNeed() string {
-	switch {
-	case len(m.Config.Probes) > 0 || m.slice.Gate != nil && len(m.slice.Gate.Probes) > 0:
-		return "it has probes, which this version does not run"
-	case m.slice.Runtime:
-		return "the planner marked this slice as needing it"
-	}
-	return m.slice.Audit.Runtime
-}
-
 func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	gate := m.slice.Gate
 	switch {
@@ -73,7 +61,7 @@ func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	case needsMutant(gate) && (m.slice.Strength == nil || m.slice.Strength.Caught == 0):
 		d.add(state.CodeUnproved, "the gate was never seen to fail: no mutant of the change made it")
 	}
-	if trial, due := m.withoutMakersTests(); due && m.judgeOwn(m.slice, m.Checked(trial), nil).problem != nil {
+	if trial, due := m.withoutMakersTests(); due && m.notGreen(trial) {
 		d.add(state.CodeUnproved, "the gate passes only with test files that the maker added: %s", state.Some(trial.Overlay.Paths))
 	}
 	if m.usersGate() {
@@ -119,6 +107,11 @@ func (m method) withoutMakersTests() (state.Trial, bool) {
 	return trial, len(trial.Overlay.Paths) > 0
 }
 
+func (m method) notGreen(trial state.Trial) bool {
+	result, _ := m.needGate(trial, m.slice.Gate.Probes) // verify has run both
+	return m.judgeOwn(m.slice, result, nil).problem != nil
+}
+
 // doubtUsersGate is the census for a script that names its passes in no known format:
 // its failures must have turned into passes, not into silence.
 func (m method) doubtUsersGate(d *doubts, now *state.Checked) {
@@ -158,7 +151,7 @@ func (m method) doubtChecks(d *doubts, checks []weighed) {
 		check := w.result.Check
 		check.Name = w.Name
 		// A later slice may yet cure a known failure, so only the last one reports it.
-		if known := m.unlisted(check, w.Known); len(known) > 0 && m.Place == len(m.Slices) {
+		if known := m.unlisted(check, w.Known); len(known) > 0 && m.Place == len(m.Slices) && check.Run != smokeCheck().Run {
 			d.add(state.CodeKnownFailures, "the check %q fails as it did before the change: %s", w.Name,
 				strings.ReplaceAll(state.Some(known), census.Unnamed, gist(w.result)))
 		}

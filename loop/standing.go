@@ -16,6 +16,8 @@ type standing struct {
 	// cases and results are those of the slice's own gate, its hidden cases among the results.
 	cases   []state.CaseResult
 	results []*state.Checked
+	// whole is the result of its command and its probes together.
+	whole *state.Checked
 }
 
 func (s *standing) add(other standing) {
@@ -55,11 +57,15 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 		// The children's testers may have reused its file names.
 		trial.Overlay = state.Overlay{Tree: gate.Tree, Paths: gate.Files}
 	}
-	result, step := m.need(trial)
+	probes := liveProbes(gate, retired)
+	result, step := m.needGate(trial, probes)
 	if step != nil {
 		return standing{}, step
 	}
 	own := m.judgeOwn(owner, result, retired)
+	if own.results = []*state.Checked{m.Checked(trial)}; len(probes) > 0 {
+		own.results = append(own.results, m.Checked(probeTrial(probes, tree)))
+	}
 	if own.problem != nil && owner != m.slice {
 		own.problem.Text = "The gate of “" + owner.Title + "” must pass too. " + own.problem.Text
 	}
@@ -82,7 +88,10 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 // judgeOwn judges a run of the gate's own command against its red proof.
 func (m method) judgeOwn(owner *state.Slice, now *state.Checked, retired []state.Retirement) standing {
 	gate := owner.Gate
-	return m.judge(owner, now, m.Checked(trialOf(gate, gate.Tree)), liveCases(gate, retired), retired)
+	cases := runnable(liveCases(gate, retired), gate.Probes, now)
+	s := m.judge(owner, now, m.Checked(trialOf(gate, gate.Tree)), cases, retired)
+	s.whole = now
+	return s
 }
 
 func (m method) hiddenCases(red *state.Checked) []state.Case {
@@ -194,8 +203,8 @@ func GateStanding(run *state.Run, slice *state.Slice, tree string) (state.Outcom
 		return "", nil
 	case own.problem == nil:
 		return state.Passed, own.cases
-	case own.results[0].Outcome == state.Passed:
+	case own.whole.Outcome == state.Passed:
 		return state.Failed, own.cases
 	}
-	return own.results[0].Outcome, own.cases
+	return own.whole.Outcome, own.cases
 }

@@ -48,17 +48,15 @@ func HasTests(checks []state.Check) bool {
 
 // runChecks runs the project's checks, cheapest first, as far as the first that is not green.
 func (m method) runChecks(gates standing) ([]weighed, Step) {
-	mayHaveAdded := m.slice.Kind == state.SliceSetup || m.Judge != nil || !HasTests(m.Project.Checks)
-	if mayHaveAdded && len(m.Config.Checks) == 0 && m.visit.Detected != m.Tree {
+	mayHaveChecks := len(m.Config.Checks) == 0 && (m.slice.Kind == state.SliceSetup || !HasTests(m.Project.Checks))
+	mayHaveApp := m.slice.Runtime && m.Project.App.Start == ""
+	if (mayHaveChecks || mayHaveApp) && m.Judge == nil && m.visit.Detected != m.Tree {
 		return nil, Detect{}
 	}
 	verified := &state.Verified{Tree: m.Tree, Cases: gates.cases}
 	var checks []weighed
 	var back *setback
-	for _, check := range m.Project.Checks {
-		if !m.applies(check) {
-			continue
-		}
+	for _, check := range m.dueChecks() {
 		w, step := m.weigh(check)
 		if step != nil {
 			return nil, step

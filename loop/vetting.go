@@ -13,6 +13,9 @@ func (m method) vet(gate *state.Gate, proof state.Proof, red *state.Checked) Ste
 	if gate.Unusable != "" && red.Outcome != state.Broken {
 		return m.backToTester(&state.Feedback{Text: "The regenerate command does not work. " + gate.Unusable})
 	}
+	if step := m.proveProbes(gate, proof); step != nil {
+		return step
+	}
 	if step := m.proveBare(gate, proof); step != nil {
 		return step
 	}
@@ -30,7 +33,7 @@ func (m method) proveBare(gate *state.Gate, proof state.Proof) Step {
 	if gate.Bare == "" || proof == state.ProofGreen {
 		return nil
 	}
-	result, step := m.need(trialOf(gate, gate.Bare))
+	result, step := m.needGate(trialOf(gate, gate.Bare), gate.Probes)
 	if step == nil && result.Outcome == state.Passed {
 		return m.backToTester(feedbackOf(result, "The gate is red only because of your own edits to the code; without them it is green."))
 	}

@@ -57,13 +57,14 @@ const (
 	ProofMissing Proof = "missing" // the code under test did not exist; a mutant completes it
 	ProofGreen   Proof = "green"   // a refactoring's gate passed; a mutant completes it
 	ProofAbsent  Proof = "absent"  // there was no test set-up
+	ProofNone    Proof = "none"    // only its probes could have been red, and they could not run
 )
 
 // Gate is the check that defines a slice as done.
 type Gate struct {
 	GateReply
-	// Dir is where Command runs, when that is not the root.
-	Dir string `json:"dir,omitempty"`
+	// Check is set when the gate is one of the project's own checks.
+	Check *Check `json:"check,omitempty"`
 	// Tree holds the gate and none of the maker's work: the red proof is made on it.
 	Tree string `json:"tree"`
 	// Bare is the old code with only the gate's files, where the tester has edited that code as well.
@@ -120,6 +121,8 @@ type Feedback struct {
 	Fingerprint string      `json:"fingerprint,omitempty"`
 	Objections  []Objection `json:"objections,omitempty"`
 	Comments    []Comment   `json:"comments,omitempty"`
+	// Screenshots show the pages that failed, relative to the run's folder.
+	Screenshots []string `json:"screenshots,omitempty"`
 }
 
 // Verified is how the gates and checks stand on a tree, once the method has weighed them.

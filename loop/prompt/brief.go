@@ -24,6 +24,8 @@ type Brief struct {
 	Notes           []string
 	// Regression is why the stage was entered again, and Feedback how the last try went.
 	Regression, Feedback *state.Feedback
+	// Screenshots are the paths of those that go with the feedback.
+	Screenshots []string
 	// Learned gives the facts behind earlier returns to the plan or the gate.
 	Learned []string
 	// Unreadable is what was wrong with the last reply.
@@ -41,17 +43,21 @@ type Brief struct {
 	HasTests, Splitting bool
 	// For the tester: the files of a split parent's gate.
 	Returning []string
+	// Probing is set when the slice needs probes and loopgate can start the application.
+	Probing bool
 	// For the maker.
 	Attempts, Changed, Locked []string
+	FailingProbes             []*state.Feedback
 	// For the checker.
 	Evidence, Earlier []string
 }
 
 // Outside is what a brief needs that the journal does not hold.
 type Outside struct {
-	Memory  string
-	Diff    []byte
-	Changed []string
+	Memory      string
+	Diff        []byte
+	Changed     []string
+	Screenshots []string
 }
 
 // maxDiff bounds a diff in a prompt. The agent can read the rest in its workspace.
@@ -60,6 +66,7 @@ const maxDiff = 60 << 10
 // BriefFor gathers the brief for the run's next turn.
 func BriefFor(run *state.Run, outside Outside) Brief {
 	brief := common(run)
+	brief.Screenshots = outside.Screenshots
 	if brief.Diff = string(outside.Diff); len(brief.Diff) > maxDiff {
 		cut := brief.Diff[:strings.LastIndexByte(brief.Diff[:maxDiff], '\n')+1]
 		brief.Diff = cut + "[cut here; the changed files are: " + state.Brief(strings.Join(outside.Changed, ", "), 2000) + "]"
@@ -74,6 +81,9 @@ func BriefFor(run *state.Run, outside Outside) Brief {
 		brief.forTester(run)
 	case state.StageImplement:
 		brief.Attempts, brief.Locked = loop.Attempts(run, run.Slice()), slices.Concat(loop.GateFiles(run), run.Config.Protect)
+		if len(run.Slice().Rounds) == 0 {
+			brief.FailingProbes = loop.FailingProbes(run)
+		}
 		brief.Changed = slices.DeleteFunc(outside.Changed, func(file string) bool { return slices.Contains(brief.Locked, file) })
 	case state.StageVerify:
 		brief.Evidence, brief.Earlier = evidence(run.Slice()), earlierFindings(run)
@@ -175,6 +185,7 @@ func (b *Brief) forTester(run *state.Run) {
 		b.Gate = visible(last.Draft)
 		b.Gate.Proof = "" // it was never locked, so there is no maker's work
 	}
+	b.Probing = run.Project.App.Start != "" && (run.Slice().Runtime || b.Gate != nil && len(b.Gate.Probes) > 0)
 	for _, id := range run.Slice().Returns {
 		b.Returning = append(b.Returning, run.SlicesByID[id].Gate.Files...)
 	}

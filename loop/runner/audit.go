@@ -55,6 +55,9 @@ func Audit(ctx context.Context, repo *git.Repo, base, tree string, config state.
 	for _, change := range input.Changes {
 		// The lock keeps a maker from these; anyone else's change to them is for a person to see.
 		protected := gate.Matches(config.Protect, change.OldPath) && (change.Status != state.Added && !source.IsCode(change.Path) || !source.IsTest(change.Path))
+		if gate.IsSavedProbes(change.Path) && (change.Status == state.Added || len(input.Retired) > 0) {
+			continue
+		}
 		if gate.IsConfiguration(change.OldPath) || gate.IsConfiguration(change.Path) || protected && !slices.Contains(input.Regenerated, change.Path) {
 			audited.Findings = append(audited.Findings, state.Finding{
 				Rule: "protected", Severity: state.SeverityReview, File: change.OldPath, Line: 1,

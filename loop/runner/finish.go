@@ -43,7 +43,7 @@ func (r *Runner) commit(ctx context.Context, step loop.Commit) error {
 // end gives the verdict. The package is whole before the journal says that there is one.
 func (r *Runner) end(ctx context.Context, end loop.End) error {
 	ctx = context.WithoutCancel(ctx)
-	if err := r.recordFreezing(ctx, end.Events); err != nil {
+	if err := errors.Join(r.openWorkspaces(ctx), r.recordFreezing(ctx, end.Events)); err != nil {
 		return err
 	}
 	run := r.run

@@ -27,7 +27,7 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 	if turn.Role == state.Maker {
 		lock = r.makersLock()
 	}
-	returned := r.testersHiddenBefore(turn.N).Paths
+	returned, saveProbes := r.testersHiddenBefore(turn.N).Paths, r.probeSaver()
 	return func(ctx context.Context, ended *state.TurnEnded) error {
 		if ended.Tree = turn.From; !turn.Role.Writes() || !r.agents.Holds() {
 			return nil
@@ -41,19 +41,37 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 			return err
 		}
 		raw, err := r.agents.Snapshot(ctx, turn.From)
-		if err != nil || raw == turn.From {
+		if err != nil {
 			return err
 		}
 		enforced, err := lock.Enforce(ctx, r.repo, turn.From, raw)
 		if err != nil {
 			return err
 		}
-		ended.Tree, ended.Changed, ended.PutBack = enforced.Tree, enforced.Changed, enforced.PutBack
+		ended.Changed, ended.PutBack = enforced.Changed, enforced.PutBack
+		if ended.Tree, err = saveProbes(ctx, enforced.Tree, ended.Reply.Gate); err != nil || raw == turn.From && raw == ended.Tree {
+			return err
+		}
 		what := fmt.Sprintf("Turn %d, %s", turn.N, turn.Role)
 		if err := r.keep(ctx, raw, what); err != nil || raw == ended.Tree {
 			return err
 		}
-		return r.keep(ctx, ended.Tree, what+", with locked files put back")
+		return r.keep(ctx, ended.Tree, what+", as it is judged")
+	}
+}
+
+// probeSaver returns the function that writes a tester's probes into the tree, where no agent may.
+func (r *Runner) probeSaver() func(context.Context, string, *state.GateReply) (string, error) {
+	slice := r.run.Slice()
+	return func(ctx context.Context, tree string, reply *state.GateReply) (string, error) {
+		if reply == nil {
+			return tree, nil
+		}
+		probes := reply.Probes
+		if slice.Gate != nil && len(probes) == 0 {
+			probes = slice.Gate.Probes
+		}
+		return r.agents.SaveProbes(ctx, tree, fmt.Sprintf("%s-%d", slug(slice.Title, r.id), slice.ID), probes, reply.Retires)
 	}
 }
 

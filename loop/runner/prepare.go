@@ -52,7 +52,7 @@ func (r *Runner) openWorkspaces(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.agents, r.bench = agents, gate.NewBench(checks, r.Dir())
+		r.agents, r.bench, r.mask = agents, gate.NewBench(checks, r.Dir()), checks.Mask
 	}
 	r.bench.Head, r.bench.Checks = r.run.Head, r.run.Project.Checks
 	// Only on the starting tree is it certain that no agent meant such a file.

@@ -15,6 +15,7 @@ import (
 	"loopgate/loop/prompt"
 	"loopgate/state"
 	"loopgate/state/journal"
+	"loopgate/state/secret"
 )
 
 // Runner has one run open. Only the goroutine in Drive touches the run;
@@ -37,6 +38,7 @@ type Runner struct {
 	agents   *gate.Workspace
 	agentsAt readiness
 	bench    *gate.Bench
+	mask     *secret.Mask
 
 	commands chan delivery
 	done     chan struct{}

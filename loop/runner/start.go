@@ -158,11 +158,13 @@ func (r *Runner) letGo() error {
 	return err
 }
 
-// branchName is "loopgate/", a few words of the goal, and the end of the run's ID.
-func branchName(goal, id string) string {
+func branchName(goal, id string) string { return "loopgate/" + slug(goal, id) }
+
+// slug is a few words of the text, and the end of the run's ID.
+func slug(text, id string) string {
 	const maxWords, maxLength = 5, 40
-	words := strings.FieldsFunc(strings.ToLower(goal), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	slug := strings.Join(words[:min(len(words), maxWords)], "-")
-	slug = strings.TrimSuffix(slug[:min(len(slug), maxLength)], "-")
-	return "loopgate/" + cmp.Or(slug, "run") + "-" + id[strings.LastIndexByte(id, '-')+1:]
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	short := strings.Join(words[:min(len(words), maxWords)], "-")
+	short = strings.TrimSuffix(short[:min(len(short), maxLength)], "-")
+	return cmp.Or(short, "run") + "-" + id[strings.LastIndexByte(id, '-')+1:]
 }

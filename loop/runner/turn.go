@@ -94,7 +94,7 @@ func (r *Runner) request(ctx context.Context, cause state.Cause) (adapters.Reque
 	// A turn may finish the run's time, but a sliver of it would only be wasted.
 	timeLeft := max(run.Limits.Time.Std()-run.Elapsed, time.Second)
 	return adapters.Request{
-		TurnStarted: started, Prompt: text, Dir: r.agents.Dir(), Scratch: filepath.Join(r.workspaceRoot(), "scratch"),
+		TurnStarted: started, Prompt: r.mask.String(text), Dir: r.agents.Dir(), Scratch: filepath.Join(r.workspaceRoot(), "scratch"),
 		Timeout: min(run.Limits.Turn.Std(), timeLeft), Wrap: run.Config.Wrap, Allow: run.Config.Allow,
 	}, err
 }
@@ -102,6 +102,9 @@ func (r *Runner) request(ctx context.Context, cause state.Cause) (adapters.Reque
 // outside reads what the coming turn's brief needs from the disk.
 func (r *Runner) outside(ctx context.Context) (outside prompt.Outside, err error) {
 	run := r.run
+	if feedback := run.Visit().Feedback; feedback != nil {
+		outside.Screenshots = r.agents.Show(r.Dir(), feedback.Screenshots)
+	}
 	switch run.Stage() {
 	case state.StageFrame:
 		outside.Memory = journal.Recall(r.repo.CommonDir)

@@ -1,0 +1,114 @@
+package gate
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"loopgate/adapters/git"
+	"loopgate/gate/detect"
+	"loopgate/gate/probe"
+	"loopgate/state"
+)
+
+// ProbeCheck is the check that starts the application and runs the probes. Its Run
+// stands for their content, so that the same probes run once on a tree.
+func ProbeCheck(name string, probes []state.Probe) state.Check {
+	names := make([]string, len(probes))
+	for i, each := range probes {
+		names[i] = each.Name
+	}
+	sum := sha256.Sum256(probe.Encode(probes))
+	return state.Check{Name: name, Kind: state.KindRuntime, Probes: probes, Run: fmt.Sprintf("probe %s (%x)", state.Some(names), sum[:3])}
+}
+
+// appOf returns the configured application, with what is left open detected from the tree.
+func appOf(ctx context.Context, view *git.View, app state.App) state.App {
+	if app.Start != "" {
+		return app
+	}
+	detected := detect.App(ctx, view)
+	app.Start = detected.Start
+	return app
+}
+
+// probe runs a runtime check, with its screenshots in the folder shots.
+func (b *Bench) probe(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer, shots string) (shellResult, error) {
+	if err := renew(shots); err != nil {
+		return shellResult{}, err
+	}
+	masked := b.Mask.Writer(log)
+	seen, err := probe.Run(ctx, probe.Spec{
+		Dir: b.Dir(), Env: b.checkEnv(), Wrap: b.config.Wrap, App: appOf(ctx, b.view, b.config.App),
+		Probes: check.Probes, Shots: shots, Log: masked, Timeout: timeout,
+	})
+	if err = errors.Join(err, masked.Close()); err != nil {
+		return shellResult{}, err
+	}
+	// Console lines and responses do not pass through the log's mask.
+	hide := func(texts []string) {
+		for i := range texts {
+			texts[i] = b.Mask.String(texts[i])
+		}
+	}
+	for i := range seen.Sightings {
+		hide(seen.Sightings[i].Console)
+		hide(seen.Sightings[i].Problems)
+	}
+	for i := range seen.Failures {
+		seen.Failures[i].Text = b.Mask.String(seen.Failures[i].Text)
+	}
+	seen.Text = b.Mask.String(seen.Text)
+	result := shellResult{digest: seen.Digest, sightings: seen.Sightings, unavailable: seen.Unavailable}
+	if seen.Outcome == state.Failed {
+		result.exit = 1
+	}
+	return result, nil
+}
+
+// artifactFolders are where browser test runners leave reports and screenshots.
+var artifactFolders = []string{"playwright-report", "test-results", "cypress/screenshots"}
+
+// maxArtifactBytes bounds what one check may add to the package.
+const maxArtifactBytes = 50 << 20
+
+// keepArtifacts moves a test runner's reports out of the bench, so that the next check is not credited with them.
+func (b *Bench) keepArtifacts(checked *state.Checked) {
+	left := int64(maxArtifactBytes)
+	for _, folder := range artifactFolders {
+		folder = filepath.Join(checked.Dir, folder)
+		_ = fs.WalkDir(os.DirFS(b.Dir()), folder, func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.Type().IsRegular() || entry.Name()[0] == '.' || b.view.Entries[name].ID != "" {
+				return nil //nolint:nilerr // most checks leave no such folder
+			}
+			info, err := entry.Info()
+			kept, path := filepath.Join(evidenceDir(checked), name), filepath.Join(b.Dir(), name)
+			if err == nil && info.Size() <= left && copyFile(path, b.runDir, kept) == nil {
+				left, checked.Artifacts = left-info.Size(), append(checked.Artifacts, kept)
+			}
+			return os.Remove(path)
+		})
+	}
+}
+
+// evidenceDir holds a check's screenshots and reports, relative to the run's folder.
+func evidenceDir(checked *state.Checked) string { return checked.Log + ".files" }
+
+// Show copies screenshots from the run's folder to where an agent may read them, and returns their paths there.
+func (w *Workspace) Show(runDir string, screenshots []string) []string {
+	var shown []string
+	for _, screenshot := range screenshots {
+		// The workspace's own .git is within an agent's reach and outside every snapshot.
+		name := filepath.Join(".git", "screenshots", filepath.Base(screenshot))
+		if copyFile(filepath.Join(runDir, screenshot), w.Dir(), name) == nil {
+			shown = append(shown, filepath.Join(w.Dir(), name))
+		}
+	}
+	return shown
+}

@@ -1,0 +1,194 @@
+package loop
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"loopgate/gate"
+	"loopgate/gate/census"
+	"loopgate/gate/source"
+	"loopgate/state"
+)
+
+func probeTrial(probes []state.Probe, tree string) state.Trial {
+	return state.Trial{Check: gate.ProbeCheck("gate-probes", probes), Tree: tree}
+}
+
+// needGate runs a trial of a gate's command and, on the same tree, its probes. It gives
+// them as one result, so that a probe is proved, counted and rolled back like any other case.
+func (m method) needGate(trial state.Trial, probes []state.Probe) (*state.Checked, Step) {
+	command, step := m.need(trial)
+	if step != nil || len(probes) == 0 {
+		return command, step
+	}
+	probing := probeTrial(probes, trial.Tree)
+	probing.Repeat = trial.Repeat
+	probed, step := m.need(probing)
+	if step != nil {
+		return nil, step
+	}
+	both := *command
+	both.Sightings, both.Unavailable = probed.Sightings, probed.Unavailable
+	both.Passed, both.Failures = slices.Concat(command.Passed, probed.Passed), slices.Concat(command.Failures, probed.Failures)
+	switch both.Fingerprint += probed.Fingerprint; {
+	case !census.Red(probed.Digest):
+	case census.Red(command.Digest):
+		both.Text += "\n" + probed.Text
+	default:
+		both.Outcome, both.Text, both.Run, both.Exit = state.Failed, probed.Text, probed.Run, probed.Exit
+	}
+	return &both, nil
+}
+
+// withProbeCases adds each probe that the tester did not list among the cases.
+func withProbeCases(cases []state.Case, probes []state.Probe) []state.Case {
+	for _, each := range probes {
+		if !slices.ContainsFunc(cases, func(named state.Case) bool { return named.Name == each.Name }) {
+			cases = append(cases, state.Case{Name: each.Name})
+		}
+	}
+	return cases
+}
+
+// runnable leaves out the cases that are probes, when those could not run.
+func runnable(cases []state.Case, probes []state.Probe, result *state.Checked) []state.Case {
+	if result.Unavailable == "" {
+		return cases
+	}
+	return slices.DeleteFunc(slices.Clone(cases), func(named state.Case) bool {
+		isProbe := slices.ContainsFunc(probes, func(each state.Probe) bool { return each.Name == named.Name })
+		return isProbe && len(census.Select(named.Name, slices.Concat(result.Passed, census.FailedTests(result.Digest)))) == 0
+	})
+}
+
+// invalidProbes says what is wrong with a tester's probes, or "".
+func invalidProbes(probes []state.Probe) string {
+	for _, each := range probes {
+		if err := each.Validate(); err != nil {
+			return "A probe is not valid: " + strings.TrimSuffix(err.Error()+"; "+state.HintOf(err), "; ") + "."
+		}
+	}
+	return ""
+}
+
+// proveProbes sends back probes that would have passed without the change.
+func (m method) proveProbes(draft *state.Gate, proof state.Proof) Step {
+	if len(draft.Probes) == 0 || proof == state.ProofGreen {
+		return nil
+	}
+	result := m.Checked(probeTrial(draft.Probes, draft.Tree))
+	if result.Unavailable != "" || census.Red(result.Digest) {
+		return nil
+	}
+	return m.backToTester(feedbackOf(result, "Without the change, every probe passes. At least one must fail."))
+}
+
+// smokeCheck opens the application's first page. It stands in where no probe opens any.
+var smokeCheck = sync.OnceValue(func() state.Check { return gate.ProbeCheck("app", []state.Probe{{Name: "home page", Path: "/"}}) })
+
+func opensPage(probes []state.Probe) bool {
+	return slices.ContainsFunc(probes, func(each state.Probe) bool { return each.Path != "" })
+}
+
+// dueChecks returns the project's checks for this slice: without retired probes, and with the smoke check where it is due.
+func (m method) dueChecks() []state.Check {
+	var retired []state.Retirement
+	var probes []state.Probe
+	for _, slice := range m.Slices {
+		if slice.Gate != nil {
+			retired = append(retired, slice.Gate.Retires...)
+		}
+	}
+	if m.slice.Gate != nil {
+		probes = m.slice.Gate.Probes
+	}
+	var due []state.Check
+	for _, check := range m.Project.Checks {
+		if check.Name == gate.SavedProbesCheck {
+			check = gate.ProbeCheck(check.Name, gate.Unretired(check.Probes, retired))
+		}
+		if m.applies(check) && (check.Kind != state.KindRuntime || len(check.Probes) > 0) {
+			due, probes = append(due, check), slices.Concat(probes, check.Probes)
+		}
+	}
+	ships := func(file string) bool { return !source.IsTest(file) && !strings.HasSuffix(file, ".md") }
+	if m.Project.App.Start != "" && !opensPage(probes) && m.touched(ships) {
+		due = append(due, smokeCheck())
+	}
+	return due
+}
+
+// weighProbes is weigh for a runtime check. A probe is a requirement that someone wrote down,
+// so unlike a test it must pass by the last slice even if it failed at the start.
+func (m method) weighProbes(check state.Check) (weighed, Step) {
+	smoke, before := check.Run == smokeCheck().Run, m.before(check)
+	if smoke && before == nil {
+		return weighed{}, Try{state.Trial{Check: check, Tree: m.HeadTree}}
+	}
+	var w weighed
+	for trial := (state.Trial{Check: check, Tree: m.Tree}); trial.Repeat < 2 && !w.Green; trial = trial.Again() {
+		now, step := m.need(trial)
+		if step != nil {
+			return w, step
+		}
+		failed := census.Failures(now.Digest)
+		fresh := m.unlisted(check, failed)
+		if smoke || m.Place < len(m.Slices) {
+			fresh = census.Common(fresh, census.Fresh(now.Digest, digestOf(before)))
+		}
+		if len(failed) == 0 && census.Red(now.Digest) && now.Unavailable == "" {
+			fresh = []string{census.Unnamed}
+		}
+		standing := state.CheckStanding{Name: check.Name, Outcome: now.Outcome, Green: len(fresh) == 0, Known: census.Without(failed, fresh)}
+		if standing.Green {
+			standing.Flaky = w.fresh
+		}
+		w = weighed{CheckStanding: standing, result: now, fresh: fresh}
+	}
+	return w, nil
+}
+
+// doubtRuntime adds a reason when the running application needed a look and did not get one.
+func (m method) doubtRuntime(d *doubts, gates standing, checks []weighed) {
+	results := slices.Clone(gates.results)
+	for _, w := range checks {
+		if w.result.Run != smokeCheck().Run || len(w.Known) == 0 {
+			results = append(results, w.result)
+		}
+	}
+	var probed, smoked bool
+	for _, result := range results {
+		if result.Unavailable != "" {
+			d.add(state.CodeRuntime, "the running app could not be probed: %s", result.Unavailable)
+			return
+		}
+		smoked = smoked || result.Run == smokeCheck().Run
+		probed = probed || result.Kind == state.KindRuntime && result.Run != smokeCheck().Run || len(result.Artifacts) > 0 || result.Runner == "playwright"
+	}
+	switch need := m.slice.Audit.Runtime; {
+	case probed:
+	case m.slice.Runtime && smoked:
+		d.add(state.CodeRuntime, "the app's first page opens, but no probe tries this slice")
+	case m.slice.Runtime || need != "" && !smoked:
+		d.add(state.CodeRuntime, "the running app was not probed (%s); set [app] and [[probe]] in loopgate.toml",
+			cmp.Or(need, "the planner marked this slice as needing it"))
+	}
+}
+
+// FailingProbes describes the project's probes that fail before the change, since the maker must make them pass.
+func FailingProbes(run *state.Run) []*state.Feedback {
+	var failing []*state.Feedback
+	m := methodOf(run)
+	for _, check := range run.Project.Checks {
+		if before := m.before(check); check.Kind == state.KindRuntime && before != nil && len(m.unlisted(check, census.Failures(before.Digest))) > 0 {
+			failing = append(failing, feedbackOf(before, "These probes of the running app fail too, and must pass when the goal is met."))
+		}
+	}
+	return failing
+}
+
+func liveProbes(locked *state.Gate, retired []state.Retirement) []state.Probe {
+	return gate.Unretired(locked.Probes, retired)
+}
