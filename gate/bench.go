@@ -105,9 +105,12 @@ func (b *Bench) run(ctx context.Context, check state.Check, timeout time.Duratio
 }
 
 func (b *Bench) runInto(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer, shots string) (ran shellResult, err error) {
-	if b.built = append(b.built, check.Run); check.Kind == state.KindRuntime {
+	switch b.built = append(b.built, check.Run); check.Kind {
+	case state.KindRuntime:
 		ran, err = b.probe(ctx, check, timeout, log, shots)
-	} else {
+	case state.KindSkill:
+		ran, err = b.judgeSkills(ctx, check, log)
+	default:
 		ran, err = b.shell(ctx, shellCall{command: check.Run, dir: check.Dir, timeout: timeout, log: log, named: check.Kind == state.KindTest})
 	}
 	if err != nil {
@@ -130,6 +133,7 @@ func (b *Bench) runLogged(ctx context.Context, checked *state.Checked) error {
 		return err
 	}
 	checked.Exit, checked.Digest, checked.Sightings, checked.Unavailable = ran.exit, ran.digest, ran.sightings, ran.unavailable
+	checked.Findings, checked.Usage = ran.findings, ran.usage
 	for i, sighting := range checked.Sightings {
 		if sighting.Screenshot != "" {
 			checked.Sightings[i].Screenshot = filepath.Join(evidenceDir(checked), sighting.Screenshot)
@@ -197,6 +201,9 @@ func (b *Bench) Produce(ctx context.Context, tree, command string, keep func(pat
 	// A command that regenerates by running tests has done its job even when some of them fail.
 	if ran.exit != 0 && len(census.FailedTests(ran.digest)) == 0 {
 		moved.Problem = &state.Feedback{Text: "`" + command + "` failed: " + state.Brief(ran.digest.Text, 400)}
+	}
+	if _, err := b.Sweep(ctx); err != nil {
+		return nil, err
 	}
 	after, err := b.Snapshot(ctx, tree)
 	if err != nil {

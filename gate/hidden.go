@@ -39,6 +39,10 @@ func (w *Workspace) Hide(ctx context.Context, runDir string, turn int, names []s
 		}
 		name = filepath.Clean(name)
 		info, err := root.Lstat(name)
+		if _, notMoved := os.Stat(filepath.Join(hiddenDir(runDir, turn), name)); err != nil && notMoved == nil && filepath.IsLocal(name) {
+			hidden = append(hidden, name) // an owner that was killed had moved it already
+			continue
+		}
 		if err != nil || !info.Mode().IsRegular() || known[name].ID != "" || slices.Contains(w.copies, name) || isGitPath(name) {
 			continue
 		}

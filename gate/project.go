@@ -3,11 +3,13 @@ package gate
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"loopgate/adapters/git"
 	"loopgate/gate/detect"
+	"loopgate/gate/skill"
 	"loopgate/state"
 )
 
@@ -49,5 +51,5 @@ func Project(ctx context.Context, repo *git.Repo, tree string, config state.Conf
 	isProbes := func(check state.Check) bool { return check.Kind == state.KindRuntime }
 	commands := detect.Arrange(slices.DeleteFunc(slices.Clone(checks), isProbes))
 	checks = append(commands, slices.DeleteFunc(checks, func(check state.Check) bool { return !isProbes(check) })...)
-	return state.Project{Setup: cmp.Or(config.Setup, project.Setup), Checks: checks, App: appOf(ctx, view, config.App)}, nil
+	return state.Project{Setup: cmp.Or(config.Setup, project.Setup), Checks: checks, App: appOf(ctx, view, config.App), Skills: skill.Dirs(maps.Keys(view.Entries))}, nil
 }

@@ -22,7 +22,7 @@ import (
 func ProbeCheck(name string, probes []state.Probe) state.Check {
 	names := make([]string, len(probes))
 	for i, each := range probes {
-		names[i] = each.Name
+		names[i] = each.Title()
 	}
 	sum := sha256.Sum256(probe.Encode(probes))
 	return state.Check{Name: name, Kind: state.KindRuntime, Probes: probes, Run: fmt.Sprintf("probe %s (%x)", state.Some(names), sum[:3])}
@@ -30,12 +30,7 @@ func ProbeCheck(name string, probes []state.Probe) state.Check {
 
 // appOf returns the configured application, with what is left open detected from the tree.
 func appOf(ctx context.Context, view *git.View, app state.App) state.App {
-	if app.Start != "" {
-		return app
-	}
-	detected := detect.App(ctx, view)
-	app.Start = detected.Start
-	return app
+	return app.Or(detect.App(ctx, view))
 }
 
 // probe runs a runtime check, with its screenshots in the folder shots.

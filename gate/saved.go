@@ -42,8 +42,8 @@ func probeChecks(ctx context.Context, view *git.View, configured []state.Probe) 
 	var all []state.Probe
 	for _, file := range slices.Sorted(maps.Keys(saved)) {
 		for _, each := range saved[file] {
-			if slices.ContainsFunc(all, func(earlier state.Probe) bool { return earlier.Name == each.Name }) {
-				each.Name += " (" + strings.TrimSuffix(path.Base(file), ".toml") + ")"
+			if slices.ContainsFunc(all, func(earlier state.Probe) bool { return earlier.Title() == each.Title() }) {
+				each.Name = each.Title() + " (" + strings.TrimSuffix(path.Base(file), ".toml") + ")"
 			}
 			all = append(all, each)
 		}
@@ -61,7 +61,7 @@ func probeChecks(ctx context.Context, view *git.View, configured []state.Probe) 
 // Unretired drops the probes that a tester has retired.
 func Unretired(probes []state.Probe, retired []state.Retirement) []state.Probe {
 	return slices.DeleteFunc(slices.Clone(probes), func(each state.Probe) bool {
-		return len(census.Unretired([]string{each.Name}, retired)) == 0
+		return len(census.Unretired([]string{each.Title()}, retired)) == 0
 	})
 }
 

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"encoding/json"
+	"iter"
 	"path"
 	"regexp"
 	"slices"
@@ -85,22 +86,44 @@ func scriptsBehind(ctx context.Context, view *git.View, scripts []string) ([]str
 	return taken, nil
 }
 
-func (f *scriptFinder) command(command string) {
-	parsed, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
-		return // the shell will say so
+// calls yields the words of each simple command in a shell command. One that does not parse has none; the shell will say so.
+func calls(command string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		parsed, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+		if err != nil {
+			return
+		}
+		for node := range syntax.Preorder(parsed) {
+			call, ok := node.(*syntax.CallExpr)
+			if !ok || len(call.Args) == 0 {
+				continue
+			}
+			words := make([]string, len(call.Args))
+			for i, arg := range call.Args {
+				fields, _ := expand.Fields(&expand.Config{}, arg) // what only the shell can expand names no file
+				words[i] = strings.Join(fields, " ")
+			}
+			if !yield(words) {
+				return
+			}
+		}
 	}
+}
+
+// Programs lists the programs that a shell command calls by name.
+func Programs(command string) []string {
+	var programs []string
+	for words := range calls(command) {
+		if words[0] != "" {
+			programs = append(programs, words[0])
+		}
+	}
+	return programs
+}
+
+func (f *scriptFinder) command(command string) {
 	dir := "."
-	for node := range syntax.Preorder(parsed) {
-		call, ok := node.(*syntax.CallExpr)
-		if !ok || len(call.Args) == 0 {
-			continue
-		}
-		words := make([]string, len(call.Args))
-		for i, arg := range call.Args {
-			fields, _ := expand.Fields(&expand.Config{}, arg) // what only the shell can expand names no file
-			words[i] = strings.Join(fields, " ")
-		}
+	for words := range calls(command) {
 		if words[0] == "cd" && len(words) > 1 {
 			dir = path.Join(dir, words[1])
 		} else {

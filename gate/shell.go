@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"loopgate/adapters/proc"
@@ -34,6 +35,9 @@ type shellResult struct {
 	// sightings and unavailable are a runtime check's.
 	sightings   []state.Sighting
 	unavailable string
+	// findings and usage are a skill check's.
+	findings []state.Finding
+	usage    state.Usage
 }
 
 func (w *Workspace) checkEnv() []string { return append(w.Env(), "CI=1", "NO_COLOR=1") }
@@ -55,7 +59,7 @@ func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, err
 		asked = digest.Ask(call.command, dir, scratch)
 	}
 	reader := digest.New(dir)
-	output := w.Mask.Writer(io.MultiWriter(call.log, reader))
+	output := w.Mask.Writer(io.MultiWriter(reader, call.log))
 	exit, err := proc.Run(ctx, proc.Spec{
 		Argv: slices.Concat(w.config.Wrap, []string{"sh", "-c", asked.Command}), Dir: dir,
 		Env:    append(w.checkEnv(), asked.Env...),
@@ -71,6 +75,12 @@ func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, err
 	if exit.TimedOut {
 		result.digest = spoil(result.digest, state.Failed, fmt.Sprintf("timed out after %s", state.Duration(call.timeout)))
 		result.digest.CutShort = true
+	} else if exit.Flooded != "" {
+		result.digest = spoil(result.digest, state.Broken, "it was stopped, as "+exit.Flooded)
+	}
+	// A full disk says nothing about the tree, so it must not be kept as the tree's result.
+	if result.exit != 0 && diskIsFull(w.Dir()) {
+		return result, state.Hinted("free some disk space, then `loopgate resume`", "the disk is full at %s", w.Dir())
 	}
 	return result, nil
 }
@@ -93,4 +103,10 @@ func renew(dir string) error {
 		return err
 	}
 	return os.MkdirAll(dir, 0o700)
+}
+
+func diskIsFull(dir string) bool {
+	const leastFree = 1 << 20
+	var disk syscall.Statfs_t
+	return syscall.Statfs(dir, &disk) == nil && disk.Blocks > 0 && float64(disk.Bavail)*float64(disk.Bsize) < leastFree
 }

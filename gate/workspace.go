@@ -115,7 +115,9 @@ func Copies(checkout string, globs []string) ([]string, error) {
 func (w *Workspace) Dir() string { return w.files.Dir }
 
 // Env is what programs in the workspace need in order to use its code and not the user's.
-func (w *Workspace) Env() []string { return detect.Environment(w.Dir(), w.Repo.Top) }
+func (w *Workspace) Env() []string {
+	return append(detect.Environment(w.Dir(), w.Repo.Top), w.Repo.Env...)
+}
 
 func (w *Workspace) recordPath() string { return filepath.Join(w.side, "setup.json") }
 
@@ -223,9 +225,6 @@ func (w *Workspace) runSetup(ctx context.Context, command string) error {
 // Snapshot returns a tree of the workspace as it is. Copied files are never in it.
 func (w *Workspace) Snapshot(ctx context.Context, from string) (string, error) {
 	if err := w.look(ctx, from); err != nil {
-		return "", err
-	}
-	if err := w.dropCompiled(ctx); err != nil {
 		return "", err
 	}
 	return w.files.Snapshot(ctx, w.untrackedCopies()...)

@@ -76,12 +76,16 @@ func (m method) unlisted(check state.Check, failures []string) []string {
 	return failures
 }
 
+func (m method) givenGate() *state.Gate {
+	return &state.Gate{GateReply: state.GateReply{Command: m.GivenGate}, Check: m.GivenCheck}
+}
+
 // givenRed proves the user's own gate red, and returns how it fails.
 func (m method) givenRed() (state.Digest, Step) {
 	if m.GivenGate == "" {
 		return state.Digest{}, nil
 	}
-	trial := trialOf(&state.Gate{GateReply: state.GateReply{Command: m.GivenGate}}, m.Tree)
+	trial := trialOf(m.givenGate(), m.Tree)
 	result, fault, step := m.seenRed(trial, nil)
 	if step != nil {
 		return state.Digest{}, step

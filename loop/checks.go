@@ -35,7 +35,7 @@ func (m method) touched(sort func(file string) bool) bool {
 // before returns the check's last result on committed code, or nil for a check that is new.
 func (m method) before(check state.Check) *state.Checked {
 	for _, slice := range slices.Backward(m.Slices) {
-		if slice.Committed == nil {
+		if slice.Committed == nil || m.rebased() {
 			continue
 		}
 		if result := m.Checked(state.Trial{Check: check, Tree: slice.Committed.Tree}); result != nil {
@@ -63,6 +63,9 @@ func (m method) weigh(check state.Check) (weighed, Step) {
 		return weighed{}, step
 	}
 	before := m.before(check)
+	if before == nil && check.Kind == state.KindSkill {
+		return weighed{}, Try{state.Trial{Check: check, Tree: m.Start.Tree}} // it has no baseline, being due only now
+	}
 	w := m.compare(check, now, digestOf(before))
 	if !w.Green && check.Kind == state.KindTest && now.Outcome != state.Broken && before != nil {
 		if w, step = m.secondLook(check, w, before); step != nil {
@@ -75,9 +78,7 @@ func (m method) weigh(check state.Check) (weighed, Step) {
 func (m method) compare(check state.Check, now *state.Checked, before state.Digest) weighed {
 	w := weighed{CheckStanding: state.CheckStanding{Name: check.Name, Outcome: now.Outcome}, result: now}
 	w.fresh = census.Fresh(now.Digest, before)
-	if w.vanished = census.Vanished(before, now.Digest); m.slice.Gate != nil {
-		w.vanished = census.Unretired(w.vanished, m.slice.Gate.Retires)
-	}
+	w.vanished = census.Unretired(census.Vanished(before, now.Digest), m.retiredSince(nil))
 	if now.Outcome == state.Empty && before.Outcome == state.Passed && len(before.Passed) == 0 {
 		w.fresh = []string{census.Unnamed}
 	}
@@ -145,7 +146,8 @@ func (m method) blame(check state.Check, w weighed) (setback, Step) {
 	} else if w.fresh[0] != census.Unnamed {
 		back.feedback.Text = fmt.Sprintf("The check %q fails: %s.", check.Name, state.Brief(state.Some(census.Leaves(w.fresh)), 300))
 	}
-	if check.Kind == state.KindTest || check.Kind == state.KindRuntime || w.result.Outcome != state.Failed || m.Judge != nil {
+	readsCode := !slices.Contains([]state.CheckKind{state.KindTest, state.KindRuntime, state.KindSkill}, check.Kind)
+	if !readsCode || w.result.Outcome != state.Failed || m.Judge != nil {
 		return back, nil
 	}
 	if inside, outside := m.placeFailures(check, w.result, m.lockedAmong(w.result.Failures)); inside > 0 && outside == 0 {

@@ -11,7 +11,31 @@ func (m method) afterCommit() Step {
 	if m.Place < len(m.Slices) {
 		return record(begin(m.Slices[m.Place].SliceSpec, m.Place+1, state.CauseFirst, nil)...)
 	}
-	// The last slice's gates and the project's checks have passed on this very tree.
+	var open []state.Reason
+	var step Step
+	if m.rebased() {
+		open, step = m.proveRebased()
+	} else {
+		step = m.finalPass()
+	}
+	if step != nil {
+		return step
+	}
+	var accepted []state.Reason
+	for _, slice := range m.Slices {
+		open, accepted = append(open, slice.Committed.Open...), append(accepted, slice.Committed.Accepted...)
+	}
+	end := End{Status: state.StatusPass}
+	for _, reason := range open {
+		if !slices.Contains(end.Reasons, reason) && (!m.rebased() || !slices.Contains(accepted, reason)) {
+			end.Status, end.Reasons = state.StatusNeedsReview, append(end.Reasons, reason)
+		}
+	}
+	return end
+}
+
+// finalPass runs the earlier slices' gates on the whole. The last one's, and the project's checks, have passed on this very tree.
+func (m method) finalPass() Step {
 	for _, slice := range m.Slices[:m.Place-1] {
 		gates, step := m.judgeGates(slice, m.Tree)
 		if step != nil {
@@ -21,15 +45,7 @@ func (m method) afterCommit() Step {
 			return m.repair(slice, gates.problem)
 		}
 	}
-	end := End{Status: state.StatusPass}
-	for _, slice := range m.Slices {
-		for _, reason := range slice.Committed.Open {
-			if !slices.Contains(end.Reasons, reason) {
-				end.Status, end.Reasons = state.StatusNeedsReview, append(end.Reasons, reason)
-			}
-		}
-	}
-	return end
+	return nil
 }
 
 // repair opens a slice whose gate is every gate that stands, so that it cannot mend one by breaking another.

@@ -72,7 +72,7 @@ func (m method) approvePlan(reply *state.FrameReply) Step {
 	planned, place := m.replan(reply)
 	answer, step := m.approval(question{
 		kind: state.AskFrame, text: "Approve this goal and its criteria? They are fixed from here on.",
-		detail: describePlan(reply, planned.Slices, place),
+		detail: append(describePlan(reply, planned.Slices, place), unplannedLines(Unplanned(m.Card, planned.Slices))...),
 		choices: []state.Choice{
 			choice(state.Approve, "fix the criteria and go on"),
 			choiceWithText(state.Revise, "send your words to the planner for a new plan", "What should change"),

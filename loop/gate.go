@@ -30,7 +30,7 @@ func (m method) usersGate() bool { return m.slice.Kind == state.SliceGiven && m.
 
 func (m method) draft() Step {
 	if m.usersGate() {
-		return Draft{Gate: state.Gate{GateReply: state.GateReply{Command: m.GivenGate}}, From: m.Tree}
+		return Draft{Gate: *m.givenGate(), From: m.Tree}
 	}
 	if step := m.returnParents(); step != nil {
 		return step

@@ -220,6 +220,9 @@ func Attempts(run *state.Run, slice *state.Slice) []string {
 		if len(ended.PutBack) > 0 {
 			parts = append(parts, "its edit of locked "+state.Some(ended.PutBack)+" was put back")
 		}
+		if len(ended.TooLarge) > 0 {
+			parts = append(parts, state.Some(ended.TooLarge)+" was too large to keep")
+		}
 		if reply := ended.Reply.Implement; reply != nil && reply.RootCause != "" {
 			parts = append(parts, "it blamed “"+state.Brief(reply.RootCause, 140)+"”")
 		}

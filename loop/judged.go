@@ -29,7 +29,7 @@ func (m method) judgedGate() Step {
 		}
 		if proved != nil {
 			gate := *m.visit.Draft
-			gate.Command, gate.Check = check.Run, &check
+			gate.Command, gate.Dir, gate.Check = check.Run, check.Dir, &check
 			return record(&state.Drafted{Gate: gate}, proved, &state.Locked{}, verify)
 		}
 	}

@@ -17,6 +17,8 @@ func (m method) withinLimits(stage state.Stage) Step {
 	switch {
 	case m.Usage.Cost() >= m.Limits.CostUSD:
 		name, text = state.LimitCost, fmt.Sprintf("The run has cost $%.2f, and its limit is $%.2f.", m.Usage.Cost(), m.Limits.CostUSD)
+	case m.Unpriced >= m.Limits.Tokens:
+		name, text = state.LimitTokens, fmt.Sprintf("The run has used %d tokens of unknown cost, and its limit is %d.", m.Unpriced, m.Limits.Tokens)
 	case m.Elapsed >= m.Limits.Time.Std():
 		name, text = state.LimitTime, fmt.Sprintf("The run has reached its time limit of %s.", m.Limits.Time)
 	case stage == state.StageImplement && m.FamilyRounds(m.slice) >= m.Limits.Rounds:
@@ -44,6 +46,8 @@ func limitText(limits state.Limits, name state.LimitName) string {
 		return "$" + strconv.FormatFloat(limits.CostUSD, 'f', -1, 64)
 	case state.LimitTime:
 		return limits.Time.String()
+	case state.LimitTokens:
+		return strconv.Itoa(limits.Tokens)
 	}
 	return strconv.Itoa(limits.Rounds)
 }
@@ -67,13 +71,19 @@ func (m method) raise(name state.LimitName, value string) (state.Limits, error) 
 			err = limits.Time.UnmarshalText([]byte(value))
 		}
 		higher = limits.Time > used
+	case state.LimitTokens:
+		used := max(limits.Tokens, m.Unpriced)
+		if limits.Tokens = used + grant.Tokens; value != "" {
+			limits.Tokens, err = strconv.Atoi(value)
+		}
+		higher = limits.Tokens > used
 	case state.LimitRounds:
 		if limits.Rounds += grant.Rounds; value != "" {
 			limits.Rounds, err = strconv.Atoi(value)
 		}
 		higher = limits.Rounds > m.Limits.Rounds
 	default:
-		return limits, state.Hinted("the limits are rounds, cost_usd and time", "there is no limit %q", name)
+		return limits, state.Hinted("the limits are rounds, cost_usd, tokens and time", "there is no limit %q", name)
 	}
 	if err != nil || !higher {
 		suggested, _ := m.raise(name, "")

@@ -69,6 +69,9 @@ func (m method) turn(beside *Mutate) Step {
 		}
 		cause = state.CauseRetry
 	}
+	if step := m.afterRefusal(); step != nil {
+		return step
+	}
 	if step := m.withinLimits(m.visit.Stage); step != nil {
 		return step
 	}

@@ -87,3 +87,23 @@ func (m method) children(specs []state.SliceSpec) []state.SliceSpec {
 
 // wasSplit reports whether the current slice is the child of a split.
 func (m method) wasSplit() bool { return m.slice.Family != m.slice.ID }
+
+// Unplanned lists the card's criteria that no slice repeats. The tester and the checker are given them all the same.
+func Unplanned(card state.Card, specs []state.SliceSpec) []string {
+	return slices.DeleteFunc(slices.Clone(card.Criteria), func(item string) bool {
+		item = strings.ToLower(strings.TrimRight(item, ".。"))
+		return slices.ContainsFunc(specs, func(spec state.SliceSpec) bool {
+			return strings.Contains(strings.ToLower(spec.Title+"\n"+strings.Join(spec.Criteria, "\n")), item)
+		})
+	})
+}
+
+// Plan returns the run's slices as they were planned.
+func Plan(run *state.Run) []state.SliceSpec { return specsOf(run.Slices) }
+
+func unplannedLines(items []string) []string {
+	for i := range items {
+		items[i] = "In the request, and in no slice word for word: " + items[i]
+	}
+	return items
+}

@@ -53,6 +53,9 @@ func (m method) seenRed(trial state.Trial, probes []state.Probe) (*state.Checked
 	if fault := notRed(first); fault != nil {
 		return first, fault, nil
 	}
+	if trial.Agent != "" {
+		return first, nil, nil // a model never does the same twice, and each run of it is paid for
+	}
 	second, step := m.needGate(trial.Again(), probes)
 	if step != nil || census.Alike(first.Digest, second.Digest) {
 		return first, nil, step
@@ -164,6 +167,9 @@ func (m method) casesProblem(gate *state.Gate, proved *state.Proved, result *sta
 func DescribeProof(gate *state.Gate) string {
 	switch gate.Proof {
 	case state.ProofRed:
+		if gate.Check != nil && gate.Check.Agent != "" {
+			return "Red before the change."
+		}
 		return "Red before the change, twice alike."
 	case state.ProofMissing:
 		return "Red before the change, because the code under test did not exist. A mutant completes the proof."

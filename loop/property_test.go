@@ -37,7 +37,7 @@ func (w *world) play(prompts prompt.Set) *loop.End {
 			w.record(step.Events...)
 			return &step
 		case loop.Abort:
-			if len(w.run.Turns) > 0 {
+			if turns := w.run.Turns; len(turns) > 0 && turns[len(turns)-1].Ended.Refused == nil {
 				w.t.Fatalf("a usage error came after a paid turn: %v", step.Err)
 			}
 			return nil

@@ -151,7 +151,7 @@ func (m method) doubtChecks(d *doubts, checks []weighed) {
 		check := w.result.Check
 		check.Name = w.Name
 		// A later slice may yet cure a known failure, so only the last one reports it.
-		if known := m.unlisted(check, w.Known); len(known) > 0 && m.Place == len(m.Slices) && check.Run != smokeCheck().Run {
+		if known := m.unlisted(check, w.Known); len(known) > 0 && m.Place == len(m.Slices) && check.Run != smokeCheck().Run && check.Kind != state.KindSkill {
 			d.add(state.CodeKnownFailures, "the check %q fails as it did before the change: %s", w.Name,
 				strings.ReplaceAll(state.Some(known), census.Unnamed, gist(w.result)))
 		}

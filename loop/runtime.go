@@ -45,8 +45,8 @@ func (m method) needGate(trial state.Trial, probes []state.Probe) (*state.Checke
 // withProbeCases adds each probe that the tester did not list among the cases.
 func withProbeCases(cases []state.Case, probes []state.Probe) []state.Case {
 	for _, each := range probes {
-		if !slices.ContainsFunc(cases, func(named state.Case) bool { return named.Name == each.Name }) {
-			cases = append(cases, state.Case{Name: each.Name})
+		if !slices.ContainsFunc(cases, func(named state.Case) bool { return named.Name == each.Title() }) {
+			cases = append(cases, state.Case{Name: each.Title()})
 		}
 	}
 	return cases
@@ -58,7 +58,7 @@ func runnable(cases []state.Case, probes []state.Probe, result *state.Checked) [
 		return cases
 	}
 	return slices.DeleteFunc(slices.Clone(cases), func(named state.Case) bool {
-		isProbe := slices.ContainsFunc(probes, func(each state.Probe) bool { return each.Name == named.Name })
+		isProbe := slices.ContainsFunc(probes, func(each state.Probe) bool { return each.Title() == named.Name })
 		return isProbe && len(census.Select(named.Name, slices.Concat(result.Passed, census.FailedTests(result.Digest)))) == 0
 	})
 }
@@ -94,20 +94,14 @@ func opensPage(probes []state.Probe) bool {
 
 // dueChecks returns the project's checks for this slice: without retired probes, and with the smoke check where it is due.
 func (m method) dueChecks() []state.Check {
-	var retired []state.Retirement
 	var probes []state.Probe
-	for _, slice := range m.Slices {
-		if slice.Gate != nil {
-			retired = append(retired, slice.Gate.Retires...)
-		}
-	}
 	if m.slice.Gate != nil {
 		probes = m.slice.Gate.Probes
 	}
 	var due []state.Check
 	for _, check := range m.Project.Checks {
 		if check.Name == gate.SavedProbesCheck {
-			check = gate.ProbeCheck(check.Name, gate.Unretired(check.Probes, retired))
+			check = gate.ProbeCheck(check.Name, gate.Unretired(check.Probes, m.retiredSince(nil)))
 		}
 		if m.applies(check) && (check.Kind != state.KindRuntime || len(check.Probes) > 0) {
 			due, probes = append(due, check), slices.Concat(probes, check.Probes)
@@ -116,6 +110,9 @@ func (m method) dueChecks() []state.Check {
 	ships := func(file string) bool { return !source.IsTest(file) && !strings.HasSuffix(file, ".md") }
 	if m.Project.App.Start != "" && !opensPage(probes) && m.touched(ships) {
 		due = append(due, smokeCheck())
+	}
+	if check, touched := m.skillCheck(); touched {
+		due = append(due, check)
 	}
 	return due
 }

@@ -159,7 +159,7 @@ func (m method) baselineTests() []string {
 	return m.baselineNames(func(d state.Digest) []string { return slices.Concat(d.Passed, census.FailedTests(d)) })
 }
 
-// retiredSince lists what testers have retired after the owner's gate was locked.
+// retiredSince lists what testers have retired after the owner's gate was locked, or with no owner in the whole run.
 func (m method) retiredSince(owner *state.Slice) []state.Retirement {
 	var retired []state.Retirement
 	for _, slice := range m.Slices[slices.Index(m.Slices, owner)+1:] {

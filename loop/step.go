@@ -77,6 +77,9 @@ type Commit struct {
 	Open, Accepted []state.Reason
 }
 
+// Sleep waits for an agent's service.
+type Sleep struct{ state.Sleeping }
+
 // Hold waits until the run is no longer paused.
 type Hold struct{}
 
@@ -104,6 +107,7 @@ func (Mutate) step()     {}
 func (Ask) step()        {}
 func (Record) step()     {}
 func (Commit) step()     {}
+func (Sleep) step()      {}
 func (Hold) step()       {}
 func (End) step()        {}
 func (Abort) step()      {}

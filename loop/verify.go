@@ -50,7 +50,7 @@ func HasTests(checks []state.Check) bool {
 func (m method) runChecks(gates standing) ([]weighed, Step) {
 	mayHaveChecks := len(m.Config.Checks) == 0 && (m.slice.Kind == state.SliceSetup || !HasTests(m.Project.Checks))
 	mayHaveApp := m.slice.Runtime && m.Project.App.Start == ""
-	if (mayHaveChecks || mayHaveApp) && m.Judge == nil && m.visit.Detected != m.Tree {
+	if (mayHaveChecks || mayHaveApp || m.mayHaveSkills()) && m.Judge == nil && m.visit.Detected != m.Tree {
 		return nil, Detect{}
 	}
 	verified := &state.Verified{Tree: m.Tree, Cases: gates.cases}
@@ -172,7 +172,7 @@ func (m method) mutate(gates standing) *Mutate {
 	if len(gates.results) == 0 || measured != nil && measured.Tree == m.Tree {
 		return nil
 	}
-	if !needsMutant(gate) && (m.Limits.Strength == 0 || gate.Proof == state.ProofAbsent) {
+	if !needsMutant(gate) && (m.Limits.Strength == 0 || m.GivenCheck != nil || gate.Proof == state.ProofAbsent) {
 		return nil
 	}
 	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), Refactor: gate.Proof == state.ProofGreen}

@@ -53,7 +53,7 @@ func newWorld(t *rapid.T) *world {
 	started := &state.Started{Format: state.Format, ID: "run", Request: "a goal", Config: state.Config{
 		Ask:    pick(w, []state.DecisionKind{state.AskFrame, state.AskGate, state.AskVerdict}, nil),
 		Roles:  state.Roles{Default: "one", Checker: pick(w, "one", "one", "one", state.NoChecker)},
-		Limits: state.Limits{Rounds: pick(w, 10, 3), EscapeAfter: pick(w, 2, 1, 3), CostUSD: 1e6, Time: state.Duration(1e6 * time.Second), Strength: 1},
+		Limits: state.Limits{Rounds: pick(w, 10, 3), EscapeAfter: pick(w, 2, 1, 3), CostUSD: 1e6, Tokens: 1e6, Wait: state.Duration(time.Hour), Time: state.Duration(1e6 * time.Second), Strength: 1},
 	}}
 	switch pick(w, "full", "full", "full", "given", "quick") {
 	case "given":
@@ -102,6 +102,8 @@ func (w *world) take(step loop.Step) {
 		w.record(audited)
 	case loop.Mutate:
 		w.record(&state.Strength{Tree: run.Tree, Caught: pick(w, 1, 1, 0)})
+	case loop.Sleep:
+		w.record(&step.Sleeping, &state.Woke{})
 	case loop.Commit:
 		w.record(&state.Committed{Slice: run.Place, Commit: "commit", Tree: run.Tree, Open: step.Open, Accepted: step.Accepted})
 	default:
@@ -154,6 +156,9 @@ func (w *world) turn(step loop.Turn) {
 	}
 	if !w.honest() && w.chance(30) {
 		ended.Unreadable, ended.Void = "no JSON", w.chance(30)
+		if ended.Void && w.chance(50) {
+			ended.Refused = &state.Refused{Text: "limit"}
+		}
 	} else {
 		w.reply(stage, ended)
 	}

@@ -23,6 +23,8 @@ const (
 	KindHook  CheckKind = "hook"
 	// KindRuntime starts the application and probes it.
 	KindRuntime CheckKind = "runtime"
+	// KindSkill checks Agent Skills.
+	KindSkill CheckKind = "skill"
 )
 
 // Check is a command that judges a tree.
@@ -39,6 +41,9 @@ type Check struct {
 	Coverage string `json:"coverage,omitempty" toml:"coverage"`
 	// Probes are what a runtime check does. Its Run only names them.
 	Probes []Probe `json:"probes,omitempty" toml:"-"`
+	// Skills are the folders that a skill check reads, and Agent runs their cases. Its Run only names them.
+	Skills []string `json:"skills,omitempty" toml:"-"`
+	Agent  string   `json:"agent,omitempty" toml:"-"`
 }
 
 // Project is how a repository is set up and judged.
@@ -46,6 +51,8 @@ type Project struct {
 	Setup  string  `json:"setup,omitempty"`
 	Checks []Check `json:"checks"`
 	App    App     `json:"app,omitzero"`
+	// Skills are the folders of the tree's Agent Skills.
+	Skills []string `json:"skills,omitempty"`
 }
 
 // NameSeparator joins the parts of a test's name: package or file, suites, test.
@@ -135,6 +142,9 @@ type Checked struct {
 	Unavailable string `json:"unavailable,omitempty"`
 	// Artifacts are the reports and screenshots that a test runner left, relative to the run's folder.
 	Artifacts []string `json:"artifacts,omitempty"`
+	// Findings and Usage are a skill check's.
+	Findings []Finding `json:"findings,omitempty"`
+	Usage    Usage     `json:"usage,omitzero"`
 	// Profile is the coverage file that the trial left, relative to the run's folder.
 	Profile string `json:"profile,omitempty"`
 }

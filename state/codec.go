@@ -19,7 +19,7 @@ var eventTypes = map[string]Event{
 	"strength": &Strength{}, "commit": &Committed{}, "decision": &Asked{}, "answer": &Answer{},
 	"withdrawn": &Withdrawn{}, "note": &Note{}, "pause": &Pause{}, "unattended": &Unattended{},
 	"ruling": &Ruling{}, "request": &Request{}, "limits": &Limited{}, "switched": &Switched{},
-	"error": &Errored{}, "result": &Result{},
+	"sleeping": &Sleeping{}, "woke": &Woke{}, "rebased": &Rebased{}, "error": &Errored{}, "result": &Result{},
 }
 
 var eventNames = func() map[reflect.Type]string {

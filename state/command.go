@@ -1,5 +1,11 @@
 package state
 
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+)
+
 // Command is what a person tells a run. The method may refuse one, with a hint.
 // Answer, Note, Pause, Unattended, Ruling and Request are journaled as they come.
 type Command interface{ command() }
@@ -76,3 +82,32 @@ func (RaiseLimit) command() {}
 func (EditPlan) command()   {}
 func (EditFile) command()   {}
 func (Restore) command()    {}
+
+var commandTypes = []Command{
+	Answer{}, Note{}, Pause{}, Unattended{}, Ruling{}, Request{}, Interrupt{}, RaiseLimit{}, EditPlan{}, EditFile{}, Restore{},
+}
+
+// Wrapped is a command on its way to another process, as {"TypeName": {…}}.
+type Wrapped struct{ Command Command }
+
+// MarshalJSON implements json.Marshaler.
+func (w Wrapped) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]Command{reflect.TypeOf(w.Command).Name(): w.Command})
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (w *Wrapped) UnmarshalJSON(data []byte) error {
+	var byName map[string]json.RawMessage
+	if err := json.Unmarshal(data, &byName); err != nil {
+		return err
+	}
+	for _, sample := range commandTypes {
+		if fields, named := byName[reflect.TypeOf(sample).Name()]; named {
+			command := reflect.New(reflect.TypeOf(sample))
+			err := json.Unmarshal(fields, command.Interface())
+			w.Command, _ = command.Elem().Interface().(Command)
+			return err
+		}
+	}
+	return fmt.Errorf("unknown command %.80s", data)
+}

@@ -24,7 +24,11 @@ type Started struct {
 	Request string `json:"goal"`
 	// GivenGate is the command of --gate.
 	GivenGate string `json:"gate,omitempty"`
-	Quick     bool   `json:"quick,omitempty"`
+	// GivenCheck is set when that gate is a check of loopgate's own, which GivenGate only names.
+	GivenCheck *Check `json:"gate_check,omitempty"`
+	// Card is what the request asks for in lists.
+	Card  Card `json:"card,omitzero"`
+	Quick bool `json:"quick,omitempty"`
 	// Judge is set when the run only judges a finished change.
 	Judge *Subject `json:"judge,omitempty"`
 	// Demo marks the agent as scripted.
@@ -59,6 +63,9 @@ type Prepared struct {
 	// Commit and Tree are the start: the user's working state.
 	Commit string `json:"commit"`
 	Tree   string `json:"tree"`
+	// Origin is the commit that the checkout was at, and From its branch. Either may be "".
+	Origin string `json:"origin,omitempty"`
+	From   string `json:"from,omitempty"`
 	// Carried lists the uncommitted files that Commit carried in.
 	Carried []string `json:"carried,omitempty"`
 	Branch  string   `json:"branch"`
@@ -178,6 +185,16 @@ type Committed struct {
 	// Open reasons still wait for a person; Accepted ones had a person's key.
 	Open     []Reason `json:"open,omitempty"`
 	Accepted []Reason `json:"accepted,omitempty"`
+}
+
+// Rebased moves a finished result to another base, where it must be proved again.
+type Rebased struct {
+	Start  Prepared `json:"start"`
+	Commit string   `json:"commit"`
+	Tree   string   `json:"tree"`
+	// Before is the way back. Taking it, Failed says what did not hold.
+	Before *Rebased `json:"before,omitempty"`
+	Failed string   `json:"failed,omitempty"`
 }
 
 // Withdrawn drops a waiting decision that events have overtaken.

@@ -44,6 +44,9 @@ func (e *Opened) apply(r *Run) {
 	}
 	r.Unattended, r.Agents = e.Unattended, e.Agents
 	r.Result, r.Error, r.Paused, r.Doing = nil, nil, false, ""
+	if r.Sleep, r.TurnsBefore = nil, len(r.Turns); r.Working() != nil {
+		r.TurnsBefore--
+	}
 }
 
 func (e *Began) apply(r *Run) { r.Doing = e.What }
@@ -58,6 +61,7 @@ func (e *Detected) apply(r *Run) { r.Project, r.Visit().Detected, r.Doing = e.Pr
 func (e *Checked) apply(r *Run) {
 	r.Checks, r.Doing = append(r.Checks, e), ""
 	r.checked[e.key()] = e
+	r.spend(e.Usage)
 }
 
 func (e *Entered) apply(r *Run) {
@@ -99,10 +103,25 @@ func (e *TurnStarted) apply(r *Run) {
 
 func (e *TurnEnded) apply(r *Run) {
 	r.Turns[e.N-1].Ended, r.Tree = e, e.Tree
-	r.Usage = r.Usage.Plus(e.Usage)
+	r.Turns[e.N-1].EndedAt = r.LastAt
+	r.spend(e.Usage)
 	if e.Void {
 		r.Notes = slices.Concat(r.Turns[e.N-1].Notes, r.Notes)
 	}
+}
+
+func (r *Run) spend(usage Usage) {
+	if r.Usage = r.Usage.Plus(usage); usage.CostUSD == nil {
+		r.Unpriced += usage.Tokens()
+	}
+}
+
+func (e *Sleeping) apply(r *Run) { r.Sleep = e }
+func (*Woke) apply(r *Run)       { r.Sleep, r.Turns[len(r.Turns)-1].Waited = nil, true }
+
+func (e *Rebased) apply(r *Run) {
+	r.Rebase, r.Start = e, &e.Start
+	r.Head, r.HeadTree, r.Tree = e.Commit, e.Tree, e.Tree
 }
 
 func (e *Planned) apply(r *Run) {
@@ -186,4 +205,4 @@ func (e *Request) apply(r *Run)    { r.Back = e }
 func (e *Limited) apply(r *Run)    { r.Limits = e.Limits }
 func (e *Switched) apply(r *Run)   { r.Roles.Set(e.Role, e.Agent) }
 func (e *Errored) apply(r *Run)    { r.Error, r.Doing = e, "" }
-func (e *Result) apply(r *Run)     { r.Result, r.Doing = e, "" }
+func (e *Result) apply(r *Run)     { r.Result, r.Doing, r.Sleep = e, "", nil }

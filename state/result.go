@@ -103,5 +103,10 @@ type Result struct {
 	// CostUSD is null when no agent gave a price.
 	CostUSD *float64 `json:"cost_usd"`
 	Tokens  int      `json:"tokens,omitempty"`
-	Elapsed Duration `json:"elapsed"`
+	// UnpricedTokens are those that CostUSD does not cover.
+	UnpricedTokens int            `json:"unpriced_tokens,omitempty"`
+	ByRole         map[Role]Usage `json:"by_role,omitempty"`
+	// Regressions counts the ways back, by the stage that they led to.
+	Regressions map[Stage]int `json:"regressions,omitempty"`
+	Elapsed     Duration      `json:"elapsed"`
 }

@@ -48,7 +48,16 @@ type Run struct {
 	// Doing describes the step under way, when that is not a turn.
 	Doing string
 
+	// Sleep is the wait under way.
+	Sleep *Sleeping
+	// TurnsBefore counts the turns that earlier processes took.
+	TurnsBefore int
+	// Rebase is the last move to another base, or back from one.
+	Rebase *Rebased
+
 	Usage Usage
+	// Unpriced counts the tokens for which no price was given.
+	Unpriced int
 	// Elapsed is the working time up to LastAt. Waiting for a person does not count.
 	Elapsed time.Duration
 	LastAt  time.Time
@@ -120,7 +129,7 @@ func (r *Run) Working() *Turn {
 // Ticking reports whether the run's clock is going.
 func (r *Run) Ticking() bool {
 	idle := r.Working() == nil && r.Doing == ""
-	return r.Result == nil && r.Error == nil && r.Waiting == nil && (!r.Paused || !idle)
+	return r.Result == nil && r.Error == nil && r.Waiting == nil && r.Sleep == nil && (!r.Paused || !idle)
 }
 
 // TurnsOf returns the turns that a role finished in a slice.

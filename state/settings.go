@@ -4,22 +4,24 @@ import "cmp"
 
 // Config is the configuration that a run was started with. Package config reads it.
 type Config struct {
-	Setup         string                 `json:"setup,omitempty" toml:"setup"`
-	Copy          []string               `json:"copy,omitempty" toml:"copy"`
-	Protect       []string               `json:"protect,omitempty" toml:"protect"`
-	HighRisk      []string               `json:"high_risk,omitempty" toml:"high_risk"`
-	KnownFailures []string               `json:"known_failures,omitempty" toml:"known_failures"`
-	Ask           []DecisionKind         `json:"ask" toml:"ask"`
-	Wrap          []string               `json:"wrap,omitempty" toml:"wrap"`
-	Allow         Allow                  `json:"allow,omitzero" toml:"allow"`
-	Roles         Roles                  `json:"roles" toml:"roles"`
-	Agents        map[string]AgentConfig `json:"agents,omitempty" toml:"agents"`
-	Checks        []Check                `json:"check,omitempty" toml:"check"`
-	Limits        Limits                 `json:"limits" toml:"limits"`
-	Coverage      Floors                 `json:"coverage,omitzero" toml:"coverage"`
-	App           App                    `json:"app,omitzero" toml:"app"`
-	Probes        []Probe                `json:"probe,omitempty" toml:"probe"`
-	Screen        Screen                 `json:"-" toml:"ui"`
+	Setup         string         `json:"setup,omitempty" toml:"setup"`
+	Copy          []string       `json:"copy,omitempty" toml:"copy"`
+	Protect       []string       `json:"protect,omitempty" toml:"protect"`
+	HighRisk      []string       `json:"high_risk,omitempty" toml:"high_risk"`
+	KnownFailures []string       `json:"known_failures,omitempty" toml:"known_failures"`
+	Ask           []DecisionKind `json:"ask" toml:"ask"`
+	Wrap          []string       `json:"wrap,omitempty" toml:"wrap"`
+	// Notify is a command to run when a decision waits or the run ends.
+	Notify   string                 `json:"notify,omitempty" toml:"notify"`
+	Allow    Allow                  `json:"allow,omitzero" toml:"allow"`
+	Roles    Roles                  `json:"roles" toml:"roles"`
+	Agents   map[string]AgentConfig `json:"agents,omitempty" toml:"agents"`
+	Checks   []Check                `json:"check,omitempty" toml:"check"`
+	Limits   Limits                 `json:"limits" toml:"limits"`
+	Coverage Floors                 `json:"coverage,omitzero" toml:"coverage"`
+	App      App                    `json:"app,omitzero" toml:"app"`
+	Probes   []Probe                `json:"probe,omitempty" toml:"probe"`
+	Screen   Screen                 `json:"-" toml:"ui"`
 	// Prompts holds the user's own templates by name, read from their files.
 	Prompts map[string]string `json:"prompts,omitempty" toml:"-"`
 }
@@ -41,6 +43,8 @@ type Roles struct {
 	Tester  string `json:"tester,omitempty" toml:"tester"`
 	Maker   string `json:"maker,omitempty" toml:"maker"`
 	Checker string `json:"checker,omitempty" toml:"checker"`
+	// Fallback takes over a role whose agent has hit a usage limit or an outage.
+	Fallback string `json:"fallback,omitempty" toml:"fallback"`
 }
 
 // Agent returns the name of the agent that has the role.
@@ -64,12 +68,16 @@ func (r *Roles) field(role Role) *string {
 
 // Limits bound a run.
 type Limits struct {
-	Rounds      int      `json:"rounds" toml:"rounds"`
-	EscapeAfter int      `json:"escape_after" toml:"escape_after"`
-	CostUSD     float64  `json:"cost_usd" toml:"cost_usd"`
-	Time        Duration `json:"time" toml:"time"`
-	Turn        Duration `json:"turn" toml:"turn"`
-	Check       Duration `json:"check" toml:"check"`
+	Rounds      int     `json:"rounds" toml:"rounds"`
+	EscapeAfter int     `json:"escape_after" toml:"escape_after"`
+	CostUSD     float64 `json:"cost_usd" toml:"cost_usd"`
+	// Tokens bounds the turns for which no price was given.
+	Tokens int `json:"tokens" toml:"tokens"`
+	// Wait is the longest wait for a service's limit to lift.
+	Wait  Duration `json:"wait" toml:"wait"`
+	Time  Duration `json:"time" toml:"time"`
+	Turn  Duration `json:"turn" toml:"turn"`
+	Check Duration `json:"check" toml:"check"`
 	// Strength is the time box for mutants.
 	Strength Duration `json:"strength" toml:"strength"`
 }
@@ -82,6 +90,7 @@ const (
 	LimitRounds LimitName = "rounds"
 	LimitCost   LimitName = "cost_usd"
 	LimitTime   LimitName = "time"
+	LimitTokens LimitName = "tokens"
 )
 
 // Floors are the least coverage of changed code, in percent. Zero is no floor.

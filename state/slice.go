@@ -63,6 +63,7 @@ const (
 // Gate is the check that defines a slice as done.
 type Gate struct {
 	GateReply
+	Dir string `json:"dir,omitempty"`
 	// Check is set when the gate is one of the project's own checks.
 	Check *Check `json:"check,omitempty"`
 	// Tree holds the gate and none of the maker's work: the red proof is made on it.

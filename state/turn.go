@@ -1,5 +1,7 @@
 package state
 
+import "time"
+
 // TurnStarted opens one fresh agent process.
 type TurnStarted struct {
 	// N counts the run's turns from 1.
@@ -31,10 +33,30 @@ type TurnEnded struct {
 	Unreadable string `json:"unreadable,omitempty"`
 	// Void is set when the turn was interrupted or the agent's service refused it.
 	// Its edits are kept, and it is taken again without using up a round.
-	Void  bool     `json:"void,omitempty"`
-	Usage Usage    `json:"usage,omitzero"`
-	Took  Duration `json:"took"`
+	Void bool `json:"void,omitempty"`
+	// Refused is set when the service refused it for a cause that time mends.
+	Refused *Refused `json:"refused,omitempty"`
+	// TooLarge lists new files that were left out of the work for their size.
+	TooLarge []string `json:"too_large,omitempty"`
+	Usage    Usage    `json:"usage,omitzero"`
+	Took     Duration `json:"took"`
 }
+
+// Refused is a usage or rate limit, an overload or a network fault.
+type Refused struct {
+	Text string `json:"text"`
+	// ResetAt is zero when the agent did not say.
+	ResetAt time.Time `json:"reset_at,omitzero"`
+}
+
+// Sleeping starts the wait for a refused turn's service. Woke ends it.
+type Sleeping struct {
+	Until time.Time `json:"until"`
+	Why   string    `json:"why"`
+}
+
+// Woke ends a wait.
+type Woke struct{}
 
 // Turn is a turn as the run remembers it. Ended is nil while the agent works.
 type Turn struct {
@@ -43,7 +65,10 @@ type Turn struct {
 	// SliceID is the slice that the turn worked on, or 0.
 	SliceID int
 	// Notes are the person's, as the turn was given them.
-	Notes []string
+	Notes   []string
+	EndedAt time.Time
+	// Waited is set once the wait after its refusal is over.
+	Waited bool
 }
 
 // Counts reports whether the turn came to its end.

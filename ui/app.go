@@ -57,6 +57,8 @@ type app struct {
 
 	stop                    context.CancelFunc
 	ended, quitting, forced bool
+	// detaching is set when the screen closes and the run goes on.
+	detaching bool
 }
 
 func newApp(ctx context.Context, s *shell, session Session, stop context.CancelFunc) *app {
@@ -175,12 +177,14 @@ func (a *app) busy() bool { return !a.ended && a.run.Ticking() }
 // tick keeps the spinner and the clock going, and stops when the run does.
 func (a *app) tick() {
 	a.ticks++
-	if a.lively = a.busy() && time.Since(a.lastHeard) < livelyFor; !a.busy() {
+	if a.lively = a.busy() && time.Since(a.lastHeard) < livelyFor; !a.busy() && (a.ended || a.run.Sleep == nil) {
 		return
 	}
 	mine, delay := a.ticks, time.Second-a.elapsed()%time.Second
 	if a.lively {
 		delay = livelyTick
+	} else if sleep := a.run.Sleep; sleep != nil && time.Until(sleep.Until) < time.Hour {
+		delay = time.Second
 	} else if quiet := time.Since(a.lastHeard); quiet >= quietAfter {
 		delay = quietTick - quiet%quietTick
 	}

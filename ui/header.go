@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"loopgate/themes"
 	"loopgate/ui/detail"
@@ -33,7 +34,7 @@ func (a *app) header() paint.Line {
 			rounds = paint.Muted(fmt.Sprintf("round %d/%d", n, run.Limits.Rounds))
 		}
 	}
-	spent := paint.Dotted(paint.Plain(text.Spent(run.Usage.CostUSD, run.Usage.Tokens())), paint.Plain(text.Clock(a.elapsed())))
+	spent := paint.Dotted(paint.Plain(text.SpentInAll(run.Usage.CostUSD, run.Unpriced)), paint.Plain(text.Clock(a.elapsed())))
 	figures := paint.Widest(a.width-name.Width()-minGoal-4,
 		paint.Dotted(mode, place, rounds, spent), paint.Dotted(mode, brief, rounds, spent), paint.Dotted(mode, brief, spent), paint.Dotted(mode, spent))
 	goal := paint.Strong(text.Line(text.Head(run.Goal(), 4*a.width)))
@@ -62,6 +63,8 @@ func (a *app) chip() paint.Line {
 		return paint.Badge(role, words)
 	case a.dock != nil:
 		return paint.Badge(themes.Warn, "● YOU")
+	case run.Sleep != nil:
+		return paint.Badge(themes.Warn, "‖ LIMIT, GOES ON IN "+text.Clock(max(time.Until(run.Sleep.Until), 0)))
 	case run.Paused && !a.busy():
 		return paint.Badge(themes.Warn, "‖ PAUSED")
 	case run.Paused:

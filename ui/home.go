@@ -70,7 +70,7 @@ func runItem(result state.Result) scroll.Item {
 	words, role := detail.Status(result.Status)
 	return scroll.Item{
 		Lead: paint.In(role, words).Bold().Fit(16), Text: paint.Plain(text.Line(text.Head(result.Goal, 1000))), Clip: true,
-		Tail: paint.Dotted(paint.Muted(text.Spent(result.CostUSD, result.Tokens)), paint.Muted(text.Clock(result.Elapsed.Std()))),
+		Tail: paint.Dotted(paint.Muted(text.SpentInAll(result.CostUSD, result.UnpricedTokens)), paint.Muted(text.Clock(result.Elapsed.Std()))),
 	}
 }
 

@@ -95,6 +95,8 @@ func (a *app) navigate(action keys.Action) bool {
 		a.openHelp()
 	case keys.Quit:
 		a.askToQuit()
+	case keys.Detach:
+		a.review.discarding(keys.Detach, "detach", a.detach)
 	default:
 		return false
 	}
@@ -165,17 +167,30 @@ func (a *app) nextPane() {
 }
 
 func (a *app) askToQuit() {
-	if a.run.Working() == nil || a.ended || len(a.review.comments) > 0 {
+	if a.run.Working() == nil || a.ended || a.options.Attached || len(a.review.comments) > 0 {
 		a.review.discarding(keys.Quit, "quit", a.quit)
 		return
 	}
 	a.confirm("An agent is working. Quit?",
-		option{action: keys.Quit, name: "quit", effect: "end the turn and keep its edits; loopgate resume goes on from there", take: a.quit})
+		option{action: keys.Quit, name: "quit", effect: "end the turn and keep its edits; loopgate resume goes on from there", take: a.quit},
+		option{action: keys.Detach, name: "detach", effect: "let it go on in the background", take: a.detach})
+}
+
+func (a *app) detach() {
+	switch {
+	case a.ended || a.options.Attached:
+		a.quit()
+	case a.options.Detach == nil:
+		a.tell("This run cannot be detached.")
+	default:
+		a.detaching = true
+		a.queue(tea.Quit)
+	}
 }
 
 // quit stops the run and leaves once it has stopped. Asked again, it does not wait.
 func (a *app) quit() {
-	if a.forced = a.quitting && !a.ended; a.ended || a.forced {
+	if a.forced = a.quitting && !a.ended; a.ended || a.forced || a.options.Attached {
 		a.queue(tea.Quit)
 		return
 	}

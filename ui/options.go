@@ -14,6 +14,10 @@ import (
 type Options struct {
 	Screen  state.Screen
 	NoColor bool
+	// Attached says that another process has the run, so leaving the screen does not stop it.
+	Attached bool
+	// Detach, where set, gives the terminal up for good. Run calls it once the screen has closed, and then waits for the run.
+	Detach func() error
 }
 
 // Check reports an unknown theme, action or key, or a bad theme file.

@@ -26,7 +26,11 @@ func Run(ctx context.Context, session Session, options Options) error {
 		driven <- drive(driving, session, a.inbox)
 		a.inbox.close()
 	}()
-	err = s.show(ctx, a)
+	if err = s.show(ctx, a); err == nil && a.detaching {
+		if err = options.Detach(); err == nil {
+			return <-driven
+		}
+	}
 	stop()
 	if a.forced {
 		return context.Canceled

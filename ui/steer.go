@@ -86,6 +86,7 @@ func (a *app) raiseLimit() {
 		{state.LimitRounds, "rounds", fmt.Sprintf("%d a slice", limits.Rounds)},
 		{state.LimitCost, "cost", text.Spent(&limits.CostUSD, 0)},
 		{state.LimitTime, "time", limits.Time.String()},
+		{state.LimitTokens, "tokens", text.Spent(nil, limits.Tokens) + " of unknown cost"},
 	} {
 		options = append(options, option{action: keys.Options[i], name: limit.label, effect: "now " + limit.now, take: func() {
 			a.ask(&prompt{title: "The new limit on " + limit.label, placeholder: "now " + limit.now + "; empty adds the configured amount", optional: true, submit: func(value string, refused func(error)) {

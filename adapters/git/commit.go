@@ -2,6 +2,9 @@ package git
 
 import (
 	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"loopgate/state"
@@ -64,6 +67,17 @@ func (r *Repo) DeleteRefs(ctx context.Context, pattern string) error {
 		return err
 	}
 	return r.call().withInput(string(script)).run(ctx, "update-ref", "--stdin")
+}
+
+// RemoveRefLocks removes the lock files that a killed git has left on refs that only loopgate writes.
+func (r *Repo) RemoveRefLocks(prefix, branch string) {
+	_ = os.Remove(filepath.Join(r.CommonDir, branch+".lock"))
+	_ = filepath.WalkDir(filepath.Join(r.CommonDir, prefix), func(path string, _ fs.DirEntry, _ error) error {
+		if strings.HasSuffix(path, ".lock") {
+			_ = os.Remove(path)
+		}
+		return nil
+	})
 }
 
 // CheckedOut returns the checkout that is on the branch, or "".

@@ -23,7 +23,9 @@ type Repo struct {
 	Top string
 	// GitDir is the checkout's own git directory; CommonDir is shared by all its worktrees.
 	GitDir, CommonDir string
-	objectFormat      string
+	// Env is added to the environment of git, and of programs in the workspaces.
+	Env          []string
+	objectFormat string
 }
 
 // Open finds the repository that dir is in.
@@ -80,7 +82,7 @@ var ownSettings = []string{
 	"submodule.recurse=false", "advice.addEmbeddedRepo=false",
 }
 
-func (r *Repo) call() call { return call{dir: r.Top, settings: ownSettings} }
+func (r *Repo) call() call { return call{dir: r.Top, env: r.Env, settings: ownSettings} }
 
 // call is one way of running git. Its methods return changed copies.
 type call struct {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"loopgate/state"
@@ -26,7 +27,27 @@ func (r *Repo) WorkingTree(ctx context.Context, exclude []string) (string, error
 		if err := r.writeExcludes(ctx, excludes, exclude); err != nil {
 			return err
 		}
-		return addAll(ctx, git.withSettings("core.excludesFile="+excludes))
+		git = git.withSettings("core.excludesFile=" + excludes)
+		untracked, _ := git.records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+		if large := TooLarge(r.Top, untracked); len(large) > 0 {
+			return state.Hinted("ignore it in .gitignore, and name it under `copy` if the checks need it",
+				"the untracked file %s is above the limit of %s", large[0], MaxFileText)
+		}
+		return addAll(ctx, git)
+	})
+}
+
+// A new file above this size would take long to store, and stay in the repository for good.
+const (
+	maxFile     = 256 << 20
+	MaxFileText = "256 MiB"
+)
+
+// TooLarge returns those of the files below dir that are too large for a snapshot.
+func TooLarge(dir string, files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		info, err := os.Lstat(filepath.Join(dir, file))
+		return err != nil || info.Size() <= maxFile
 	})
 }
 

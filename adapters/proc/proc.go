@@ -41,6 +41,8 @@ type Exit struct {
 	// Code is 128+n for death by signal n.
 	Code     int
 	TimedOut bool
+	// Flooded says which limit on output the child was stopped at, if any.
+	Flooded string
 }
 
 // Run runs the child, with no controlling terminal, and then kills whatever it left running.
@@ -68,7 +70,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	defer entrust(kin.leader)()
 	streams.feed(spec.Stdin)
 
-	exit, err := wait(ctx, cmd, spec, kin)
+	exit, err := wait(ctx, cmd, spec, kin, streams.flood)
 	await(streams.ended, flushGrace)
 	kin.kill()
 	streams.finish()
@@ -76,7 +78,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 }
 
 // wait returns once the child is gone, having stopped it if its time ran out.
-func wait(ctx context.Context, cmd *exec.Cmd, spec Spec, kin *family) (exit Exit, err error) {
+func wait(ctx context.Context, cmd *exec.Cmd, spec Spec, kin *family, flood *flood) (exit Exit, err error) {
 	exited := make(chan struct{})
 	go func() {
 		_ = cmd.Wait() // ProcessState says all that the error does
@@ -91,6 +93,8 @@ func wait(ctx context.Context, cmd *exec.Cmd, spec Spec, kin *family) (exit Exit
 		return Exit{Code: code(cmd.ProcessState)}, nil
 	case <-deadline:
 		exit.TimedOut = true
+	case <-flood.seen:
+		exit.Flooded = flood.reason
 	case <-ctx.Done():
 		err = ctx.Err()
 	}

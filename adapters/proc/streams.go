@@ -21,11 +21,12 @@ type streams struct {
 	ours, theirs []*os.File
 	copiers      sync.WaitGroup
 	ended        chan struct{}
+	flood        *flood
 }
 
 // start connects the spec's streams to cmd and starts it.
 func start(cmd *exec.Cmd, spec Spec) (*streams, error) {
-	s := &streams{ended: make(chan struct{})}
+	s := &streams{ended: make(chan struct{}), flood: &flood{seen: make(chan struct{})}}
 	err := s.connect(cmd, spec)
 	if err == nil {
 		err = cmd.Start()
@@ -77,7 +78,7 @@ func (s *streams) pipe(to io.Writer) (io.Writer, error) {
 		return nil, err
 	}
 	s.ours, s.theirs = append(s.ours, ours), append(s.theirs, theirs)
-	s.copiers.Go(func() { drain(ours, to) })
+	s.copiers.Go(func() { drain(ours, &meter{to: to, flood: s.flood}) })
 	return theirs, nil
 }
 

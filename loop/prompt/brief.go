@@ -24,6 +24,8 @@ type Brief struct {
 	Notes           []string
 	// Regression is why the stage was entered again, and Feedback how the last try went.
 	Regression, Feedback *state.Feedback
+	// Prohibitions are the request's own, and Unplanned its criteria that no slice repeats.
+	Prohibitions, Unplanned []string
 	// Screenshots are the paths of those that go with the feedback.
 	Screenshots []string
 	// Learned gives the facts behind earlier returns to the plan or the gate.
@@ -66,7 +68,9 @@ const maxDiff = 60 << 10
 // BriefFor gathers the brief for the run's next turn.
 func BriefFor(run *state.Run, outside Outside) Brief {
 	brief := common(run)
-	brief.Screenshots = outside.Screenshots
+	if brief.Screenshots = outside.Screenshots; run.Frame != nil {
+		brief.Prohibitions, brief.Unplanned = run.Card.Prohibitions, loop.Unplanned(run.Card, loop.Plan(run))
+	}
 	if brief.Diff = string(outside.Diff); len(brief.Diff) > maxDiff {
 		cut := brief.Diff[:strings.LastIndexByte(brief.Diff[:maxDiff], '\n')+1]
 		brief.Diff = cut + "[cut here; the changed files are: " + state.Brief(strings.Join(outside.Changed, ", "), 2000) + "]"
@@ -114,7 +118,7 @@ func common(run *state.Run) Brief {
 	}
 	for _, settled := range loop.Decisions(run) {
 		if settled.Assumed {
-			settled.Text += " (assumed)"
+			settled.Text += " (assumed; nobody was asked)"
 		}
 		brief.Decisions = append(brief.Decisions, settled.Text)
 	}
@@ -204,6 +208,9 @@ func evidence(slice *state.Slice) []string {
 				line += " (passed before too)"
 			}
 			lines = append(lines, line)
+		}
+		if gate.Joined {
+			lines = append(lines, "Cases that the maker had not seen pass too.")
 		}
 		if gate.Weak != "" {
 			lines = append(lines, "The gate is weak: "+gate.Weak)

@@ -18,11 +18,7 @@ func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.
 		Checks: checks(run), Risks: risks(run), Unguarded: []state.Place{}, Turns: len(run.Turns),
 		CostUSD: run.Usage.CostUSD, Tokens: run.Usage.Tokens(), Elapsed: state.Duration(run.Elapsed.Round(100 * time.Millisecond)),
 	}
-	for _, turn := range run.Turns {
-		if turn.Role == state.Maker && turn.Counts() {
-			result.Rounds++
-		}
-	}
+	addEffort(result, run)
 	for _, settled := range loop.Decisions(run) {
 		if settled.Assumed {
 			result.Assumptions = append(result.Assumptions, settled.Text)
@@ -33,9 +29,24 @@ func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.
 	if slices.ContainsFunc(reasons, func(reason state.Reason) bool { return reason.Code == state.CodeAnswered }) {
 		result.Answer = run.Visit().Proposal().Answer
 	} else if status.Verdict() && status != state.StatusFail && result.Branch != "" {
-		result.Hint = "take the work with `git merge " + result.Branch + "`"
+		result.Hint = fmt.Sprintf("`loopgate apply %s` brings it into your checkout; `loopgate pr %[1]s` opens a pull request", run.ID)
 	}
 	return result
+}
+
+func addEffort(result *state.Result, run *state.Run) {
+	result.UnpricedTokens, result.ByRole, result.Regressions = run.Unpriced, map[state.Role]state.Usage{}, map[state.Stage]int{}
+	for _, turn := range run.Turns {
+		if turn.Role == state.Maker && turn.Counts() {
+			result.Rounds++
+		}
+		if turn.Ended != nil && turn.Ended.Usage != (state.Usage{}) {
+			result.ByRole[turn.Role] = result.ByRole[turn.Role].Plus(turn.Ended.Usage)
+		}
+	}
+	for _, back := range run.Regressions {
+		result.Regressions[back.To]++
+	}
 }
 
 func addSlices(result *state.Result, run *state.Run) {
@@ -157,6 +168,9 @@ func Standing(run *state.Run, running bool) *state.Result {
 	case run.Error != nil:
 		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeError, Text: run.Error.Text})
 		result.Hint = run.Error.Hint
+	case run.Sleep != nil && running:
+		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeWaiting, Text: run.Sleep.Why})
+		result.Hint = "it goes on by itself at " + run.Sleep.Until.Local().Format(time.DateTime)
 	case !running:
 		result.Hint = "go on with " + resume
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"loopgate/adapters/git"
 	"loopgate/gate/census"
 	"loopgate/loop"
 	"loopgate/state"
@@ -28,6 +29,16 @@ func risks(run *state.Run) []string {
 	}
 	for _, dropped := range droppedCriteria(run) {
 		found.add("A later plan no longer has the criterion “%s”.", dropped)
+	}
+	if run.Frame != nil {
+		for _, item := range loop.Unplanned(run.Card, loop.Plan(run)) {
+			found.add("The request lists “%s”, which no slice repeats word for word.", item)
+		}
+	}
+	for _, turn := range run.Turns {
+		if turn.Ended != nil && len(turn.Ended.TooLarge) > 0 {
+			found.add("Left out, as above the limit of %s: %s", git.MaxFileText, state.Some(turn.Ended.TooLarge))
+		}
 	}
 	for _, slice := range run.Slices {
 		found.addGate(run, slice)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"loopgate/adapters/git"
 	"loopgate/gate"
@@ -112,4 +113,20 @@ func (r *Runner) replace(ctx context.Context, why state.Move, tree string) ([]st
 		return nil, err
 	}
 	return events, r.keep(ctx, enforced.Tree, "The person's "+string(why))
+}
+
+// sleep waits for an agent's service, and takes commands meanwhile.
+func (r *Runner) sleep(ctx context.Context, sleeping state.Sleeping) error {
+	switch left := time.Until(sleeping.Until); {
+	case r.run.Sleep == nil:
+		return r.record(&sleeping)
+	case left <= 0:
+		return r.record(&state.Woke{})
+	default:
+		// Timers stand still while a laptop sleeps, so the wall clock is read again every minute.
+		nap, cancel := context.WithTimeout(ctx, min(left, time.Minute))
+		defer cancel()
+		_ = r.await(nap)
+		return nil
+	}
 }

@@ -19,13 +19,8 @@ func (r *Runner) commit(ctx context.Context, step loop.Commit) error {
 	ctx = context.WithoutCancel(ctx)
 	run := r.run
 	ref := "refs/heads/" + run.Start.Branch
-	if checkout := r.repo.CheckedOut(ctx, run.Start.Branch); checkout != "" {
-		return state.Hinted("switch that checkout to another branch, then `loopgate resume`",
-			"%s is checked out in %s, and committing would change it under you", run.Start.Branch, checkout)
-	}
-	// A crash may have left this very commit on the branch; anything else there is the user's.
-	if tip := r.repo.Resolve(ctx, ref); tip != "" && tip != run.Head && r.repo.Resolve(ctx, tip+"^{tree}") != run.Tree {
-		return state.Hinted("rename that branch, then `loopgate resume`", "%s has commits that this run did not make", run.Start.Branch)
+	if err := r.mayMoveBranch(ctx, run.Head); err != nil {
+		return err
 	}
 	commit := run.Head
 	if run.Tree != run.HeadTree {
@@ -40,6 +35,20 @@ func (r *Runner) commit(ctx context.Context, step loop.Commit) error {
 	return r.record(&state.Committed{Slice: run.Place, Commit: commit, Tree: run.Tree, Open: step.Open, Accepted: step.Accepted})
 }
 
+// mayMoveBranch refuses once the user has made the run's branch their own. The run last left it at from.
+func (r *Runner) mayMoveBranch(ctx context.Context, from string) error {
+	branch := r.run.Start.Branch
+	if checkout := r.repo.CheckedOut(ctx, branch); checkout != "" {
+		return state.Hinted("switch that checkout to another branch, then try again or `loopgate resume`",
+			"%s is checked out in %s, and moving it would change that under you", branch, checkout)
+	}
+	// A crash may have left the work's very commit on the branch; anything else there is the user's.
+	if tip := r.repo.Resolve(ctx, "refs/heads/"+branch); tip != "" && tip != from && r.repo.Resolve(ctx, tip+"^{tree}") != r.run.Tree {
+		return state.Hinted("rename that branch, then try again or `loopgate resume`", "%s has commits that this run did not make", branch)
+	}
+	return nil
+}
+
 // end gives the verdict. The package is whole before the journal says that there is one.
 func (r *Runner) end(ctx context.Context, end loop.End) error {
 	ctx = context.WithoutCancel(ctx)
@@ -47,9 +56,17 @@ func (r *Runner) end(ctx context.Context, end loop.End) error {
 		return err
 	}
 	run := r.run
+	if rebase := run.Rebase; rebase != nil && rebase.Before != nil && rebase.Failed == "" {
+		if err := r.mayMoveBranch(ctx, rebase.Before.Commit); err != nil {
+			return err
+		}
+		if err := r.repo.SetRef(ctx, "refs/heads/"+run.Start.Branch, run.Head); err != nil {
+			return err
+		}
+	}
 	result := report.Result(run, end.Status, end.Reasons)
 	result.Hint, result.Package = cmp.Or(end.Hint, result.Hint), filepath.Join(r.Dir(), "package")
-	if err := report.Write(ctx, r.repo, run, result, r.Dir(), nil); err != nil {
+	if err := report.Write(ctx, r.repo, run, result, r.Dir(), r.mask); err != nil {
 		return err
 	}
 	if run.Judge != nil {
@@ -79,7 +96,7 @@ func (r *Runner) suspend(ctx context.Context) error {
 // abort journals an error. A run that has had no turn and no answer leaves nothing behind.
 func (r *Runner) abort(ctx context.Context, cause error) error {
 	hint := cmp.Or(state.HintOf(cause), fmt.Sprintf("mend that, then `loopgate resume %s`", r.id))
-	fresh := len(r.run.Turns)+len(r.run.Decisions) == 0
+	fresh := len(r.run.Turns)+len(r.run.Decisions) == 0 && !r.Detached
 	if fresh && state.HintOf(cause) == "" {
 		hint = "mend that, and run it again"
 	}

@@ -28,6 +28,8 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		lock = r.makersLock()
 	}
 	returned, saveProbes := r.testersHiddenBefore(turn.N).Paths, r.probeSaver()
+	// A turn that was cut short may have left hidden files in the work, so it is the stage's start that counts.
+	stageStart := r.run.Visit().Entry.From
 	return func(ctx context.Context, ended *state.TurnEnded) error {
 		if ended.Tree = turn.From; !turn.Role.Writes() || !r.agents.Holds() {
 			return nil
@@ -37,7 +39,10 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 			hidden = reply.HiddenFiles
 		}
 		var err error
-		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, turn.From); err != nil {
+		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, stageStart); err != nil {
+			return err
+		}
+		if ended.TooLarge, err = r.agents.Sweep(ctx); err != nil {
 			return err
 		}
 		raw, err := r.agents.Snapshot(ctx, turn.From)
@@ -88,20 +93,4 @@ func (r *Runner) testersHiddenBefore(turn int) state.Overlay {
 		return locked.Hidden
 	}
 	return state.Overlay{}
-}
-
-// recoverTurn closes a turn that a crash left open, and keeps its half-done edits.
-func (r *Runner) recoverTurn(ctx context.Context) error {
-	turn := r.run.Working()
-	if turn == nil {
-		return nil
-	}
-	if err := r.openWorkspaces(ctx); err != nil {
-		return err
-	}
-	ended := &state.TurnEnded{N: turn.N, Void: true}
-	if err := r.harvestFor(turn.TurnStarted)(ctx, ended); err != nil {
-		return err
-	}
-	return r.record(ended)
 }

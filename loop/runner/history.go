@@ -1,11 +1,6 @@
 package runner
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-
 	"loopgate/adapters/git"
 	"loopgate/loop/report"
 	"loopgate/state"
@@ -55,39 +50,4 @@ func standing(store journal.Store, id string) (*state.Result, error) {
 		return run.Result, nil
 	}
 	return report.Standing(run, owned && run.Result == nil), nil
-}
-
-// Clean removes the workspaces that hold nothing of their own, and returns how many.
-// Those of a running run stay, and so do those of a turn that a crash left without its snapshot.
-func Clean(repo *git.Repo) (removed int, kept []string, err error) {
-	store := journal.Runs(repo.CommonDir)
-	dirs, _ := os.ReadDir(workspacesDir(repo)) // there may be none
-	for _, dir := range dirs {
-		id := dir.Name()
-		entries, readErr := store.Read(id)
-		unknown := readErr != nil && !errors.Is(readErr, fs.ErrNotExist)
-		busy := store.Owned(id) || journal.Judgements(repo.CommonDir).Owned(id)
-		if turn := state.Fold(entries).Working(); unknown || busy || turn != nil && turn.Role.Writes() {
-			kept = append(kept, id)
-			continue
-		}
-		err = errors.Join(err, removeAll(filepath.Join(workspacesDir(repo), id)))
-		removed++
-	}
-	_ = os.Remove(workspacesDir(repo)) // only once it is empty
-	return removed, kept, err
-}
-
-// removeAll also removes the read-only folders that some tools leave.
-func removeAll(root string) error {
-	if os.RemoveAll(root) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(root)
 }

@@ -17,6 +17,8 @@ import (
 	"loopgate/state"
 )
 
+const agentsWorkspace = "agents"
+
 // workspacesDir holds a repository's workspaces, a folder for each run.
 func workspacesDir(repo *git.Repo) string {
 	sum := sha256.Sum256([]byte(repo.CommonDir))
@@ -44,7 +46,7 @@ func (r *Runner) openWorkspaces(ctx context.Context) error {
 		if err != nil {
 			return state.Hinted("set XDG_STATE_HOME to a folder outside the repository that you can write to", "make a workspace: %w", err)
 		}
-		agents, err := gate.OpenWorkspace(ctx, r.repo, r.run.Config, root, "agents")
+		agents, err := gate.OpenWorkspace(ctx, r.repo, r.run.Config, root, agentsWorkspace)
 		if err != nil {
 			return err
 		}
@@ -55,14 +57,18 @@ func (r *Runner) openWorkspaces(ctx context.Context) error {
 		r.agents, r.bench, r.mask = agents, gate.NewBench(checks, r.Dir()), checks.Mask
 	}
 	r.bench.Head, r.bench.Checks = r.run.Head, r.run.Project.Checks
-	// Only on the starting tree is it certain that no agent meant such a file.
+	return r.agents.IgnoreProducts(ctx, baselineProducts(r.run))
+}
+
+// baselineProducts is what checks left on the starting tree, where it is certain that no agent meant such a file.
+func baselineProducts(run *state.Run) []string {
 	var products []string
-	for _, baseline := range r.run.Checks {
-		if baseline.Tree == r.run.Start.Tree {
+	for _, baseline := range run.Checks {
+		if baseline.Tree == run.Start.Tree {
 			products = append(products, baseline.Products...)
 		}
 	}
-	return r.agents.IgnoreProducts(ctx, products)
+	return products
 }
 
 func (r *Runner) prepare(ctx context.Context) error {
@@ -97,29 +103,15 @@ func (r *Runner) setUp(ctx context.Context, start *state.Prepared, checksOnly bo
 	return err
 }
 
-// startingPoint takes the user's working state. Uncommitted changes become a commit of their own.
+// startingPoint makes the run's branch at the user's working state.
 func (r *Runner) startingPoint(ctx context.Context, started state.Started) (*state.Prepared, error) {
 	if judge := started.Judge; judge != nil {
 		return &state.Prepared{Commit: judge.Base, Tree: r.repo.Resolve(ctx, judge.Base+"^{tree}")}, nil
 	}
-	start := &state.Prepared{Commit: r.repo.Resolve(ctx, "HEAD^{commit}"), Branch: branchName(started.Request, started.ID)}
-	var err error
-	if start.Tree, err = WorkingTree(ctx, r.repo, started.Config); err != nil {
-		return nil, err
-	}
-	committed := r.repo.Resolve(ctx, "HEAD^{tree}")
-	if committed == "" {
-		if committed, err = r.repo.EmptyTree(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if start.Carried, err = r.repo.Changed(ctx, committed, start.Tree); err != nil {
-		return nil, err
-	}
-	if len(start.Carried) > 0 {
-		start.Commit, err = r.repo.Commit(ctx, start.Tree, start.Commit, "Carry in uncommitted changes")
-	} else if start.Commit == "" {
-		start.Commit, err = r.repo.Commit(ctx, start.Tree, "", "Start the repository")
+	start := &state.Prepared{Branch: branchName(started.Request, started.ID)}
+	tree, err := WorkingTree(ctx, r.repo, started.Config)
+	if err == nil {
+		err = r.takeWorkingState(ctx, start, tree)
 	}
 	if err != nil {
 		return nil, err
@@ -128,6 +120,26 @@ func (r *Runner) startingPoint(ctx context.Context, started state.Started) (*sta
 		return nil, state.Hinted("a branch named just loopgate is in the way, if there is one; rename it", "%w", err)
 	}
 	return start, nil
+}
+
+// takeWorkingState makes a start of the checkout's tree. Uncommitted changes become a commit of their own.
+func (r *Runner) takeWorkingState(ctx context.Context, start *state.Prepared, tree string) (err error) {
+	start.Origin, start.From = r.repo.Resolve(ctx, "HEAD^{commit}"), r.repo.Branch(ctx)
+	start.Commit, start.Tree = start.Origin, tree
+	committed := start.Origin
+	if committed == "" {
+		if committed, err = r.repo.EmptyTree(ctx); err != nil {
+			return err
+		}
+	}
+	switch start.Carried, err = r.repo.Changed(ctx, committed, tree); {
+	case err != nil:
+	case len(start.Carried) > 0:
+		start.Commit, err = r.repo.Commit(ctx, tree, start.Origin, "Carry in uncommitted changes")
+	case start.Origin == "":
+		start.Commit, err = r.repo.Commit(ctx, tree, "", "Start the repository")
+	}
+	return err
 }
 
 // WorkingTree is the user's checkout as it is, without the files that the configuration only copies.

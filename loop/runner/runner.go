@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"loopgate/adapters/git"
@@ -23,6 +24,8 @@ import (
 type Runner struct {
 	// Attended says that a person is at a screen. Without one, a decision parks the run.
 	Attended bool
+	// Detached says that nobody will see an error, so the run must keep it.
+	Detached bool
 
 	id      string
 	repo    *git.Repo
@@ -40,8 +43,13 @@ type Runner struct {
 	bench    *gate.Bench
 	mask     *secret.Mask
 
-	commands chan delivery
-	done     chan struct{}
+	// crashed is set when the last owner did not let go of the run; rebasing, while a moved result is proved.
+	crashed, rebasing bool
+
+	audience  audience
+	notifying sync.WaitGroup
+	commands  chan delivery
+	done      chan struct{}
 }
 
 // Dir is the run's folder.
@@ -50,17 +58,22 @@ func (r *Runner) Dir() string { return r.store.Dir(r.id) }
 // Run is the folded run. It is for before and after Drive.
 func (r *Runner) Run() *state.Run { return r.run }
 
-// Earlier counts the entries from before this process took the run. It is for before Drive.
+// Earlier counts the entries that an earlier process has shown. It is for before Drive.
 func (r *Runner) Earlier() int {
+	if r.journal == nil {
+		return max(len(r.past)-1, 0) // an ended run still says how it ended
+	}
+	return r.BeforeOpened()
+}
+
+// BeforeOpened counts the entries from before the run was last resumed.
+func (r *Runner) BeforeOpened() int {
 	for i, entry := range slices.Backward(r.past) {
-		if _, opened := entry.Event.(*state.Opened); opened && r.journal != nil {
-			if i == 1 {
-				return 0 // the run is new
-			}
+		if _, opened := entry.Event.(*state.Opened); opened && i > 1 {
 			return i
 		}
 	}
-	return max(len(r.past)-1, 0) // an ended run still says how it ended
+	return 0
 }
 
 // Changes returns the difference between two trees.
@@ -72,17 +85,19 @@ func (r *Runner) Changes(ctx context.Context, from, to string) ([]state.FileChan
 // ends, parks, fails, or ctx is cancelled. Unless it returns an error, the run then has a Result.
 func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 	defer close(r.done)
-	r.watch = watch
+	r.watch, r.audience.entries = watch, 0
 	for _, entry := range r.past {
 		r.show(entry)
 	}
 	if r.past = nil; r.journal == nil {
 		return nil
 	}
-	defer r.journal.Close()
-	stopListening := r.listen()
-	defer stopListening()
-	err := r.recoverTurn(ctx)
+	defer r.notifying.Wait()
+	defer r.Release()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer r.serve(stop)()
+	err := r.recover(ctx)
 	for err == nil && r.run.Result == nil {
 		if err = ctx.Err(); err == nil {
 			err = r.take(ctx, loop.Next(r.run))
@@ -101,7 +116,12 @@ func (r *Runner) take(ctx context.Context, step loop.Step) error {
 	if waiting := r.run.Waiting; waiting != nil && !stillAsks(step, waiting) {
 		return r.record(&state.Withdrawn{ID: waiting.ID})
 	}
+	if _, sleeps := step.(loop.Sleep); r.run.Sleep != nil && !sleeps {
+		return r.record(&state.Woke{})
+	}
 	switch step := step.(type) {
+	case loop.Sleep:
+		return r.sleep(ctx, step.Sleeping)
 	case loop.Record:
 		return r.recordFreezing(ctx, step.Events)
 	case loop.Ask:
@@ -156,11 +176,13 @@ func (r *Runner) record(events ...state.Event) error {
 	for _, entry := range entries {
 		r.run.Apply(entry)
 		r.show(entry)
+		r.notify(entry)
 	}
 	return nil
 }
 
 func (r *Runner) show(entry state.Entry) {
+	r.audience.tell(message{Entry: &entry})
 	if r.watch.Event != nil {
 		r.watch.Event(entry)
 	}

@@ -22,14 +22,22 @@ type Options struct {
 	// Agent takes every role and Checker the checker's, over the configuration.
 	Agent, Checker string
 	Unattended     bool
+	// Protect adds to the configuration's.
+	Protect []string
 }
 
 // Start checks all that can be checked without a workspace, and opens a new run.
 func Start(repo *git.Repo, options Options) (*Runner, error) {
 	started := options.Started
 	started.Format, started.Checkout = state.Format, repo.Top
+	started.Card = state.ReadCard(started.Request)
+	started.Config.Protect = slices.Concat(started.Config.Protect, options.Protect, started.Card.Untouchable())
+	if given := started.GivenCheck; given != nil {
+		given.Name, given.Run = "gate", cmp.Or(given.Run, "skill check "+strings.Join(given.Skills, " "))
+		started.GivenGate = given.Run
+	}
 	var err error
-	if started.Config.Roles, err = cast(options, repo.Top); err != nil {
+	if started.Config.Roles, err = Cast(options, repo.Top); err != nil {
 		return nil, err
 	}
 	store := journal.Runs(repo.CommonDir)
@@ -55,7 +63,9 @@ func newRunner(repo *git.Repo, store journal.Store) *Runner {
 }
 
 // open journals that this process has the run, and keeps those entries for Drive to replay.
-func (r *Runner) open(unattended bool, started *state.Started) error {
+func (r *Runner) open(unattended bool, started *state.Started, more ...state.Event) error {
+	r.repo = new(*r.repo)
+	r.repo.Env = []string{r.mark()}
 	r.watch.Event = func(entry state.Entry) { r.past = append(r.past, entry) }
 	var events []state.Event
 	if started == nil {
@@ -67,18 +77,18 @@ func (r *Runner) open(unattended bool, started *state.Started) error {
 	if started.Demo {
 		opened.Agents = slices.Sorted(maps.Keys(started.Config.Agents)) // never a real one, which would cost money
 	}
-	if err := r.record(append(events, opened)...); err != nil {
-		return errors.Join(err, r.journal.Close())
+	if err := r.record(slices.Concat(events, []state.Event{opened}, more)...); err != nil {
+		return errors.Join(err, r.letGo())
 	}
 	return nil
 }
 
-// cast gives each role an agent that exists.
-func cast(options Options, checkout string) (state.Roles, error) {
+// Cast gives each role an agent that exists.
+func Cast(options Options, checkout string) (state.Roles, error) {
 	config := options.Config
 	roles := config.Roles
 	if options.Agent != "" {
-		roles = state.Roles{Default: options.Agent}
+		roles = state.Roles{Default: options.Agent, Fallback: roles.Fallback}
 	}
 	roles.Checker = cmp.Or(options.Checker, roles.Checker)
 	if options.Judge != nil {
@@ -104,7 +114,11 @@ func findAgents(roles state.Roles, needed []state.Role, config state.Config, che
 			}
 		}
 	}
-	return nil
+	if roles.Fallback == "" {
+		return nil
+	}
+	_, err := adapters.Find(roles.Fallback, config, checkout)
+	return err
 }
 
 // Resume opens a run again. One that reached PASS or NEEDS_REVIEW has nothing left to do, and only replays.
@@ -128,6 +142,7 @@ func Resume(ctx context.Context, repo *git.Repo, name string, unattended bool) (
 	if err != nil {
 		return nil, errors.Join(err, r.letGo())
 	}
+	r.crashed = r.run.Result == nil
 	return r, r.open(unattended, nil)
 }
 
@@ -153,6 +168,9 @@ func reopen(repo *git.Repo, name string) (*Runner, error) {
 }
 
 func (r *Runner) letGo() error {
+	if r.journal == nil {
+		return nil
+	}
 	err := r.journal.Close()
 	r.journal = nil
 	return err

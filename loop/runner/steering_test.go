@@ -180,7 +180,7 @@ func TestAnotherProcessCanAnswerARunningRun(t *testing.T) {
 	if status, err := runner.Status(s.repo, ""); err != nil || status.Status != state.StatusRunning || status.Decision == nil {
 		t.Errorf("status is %+v, %v", status, err)
 	}
-	answered, err := runner.Answer(t.Context(), s.repo, "", state.Answer{Option: state.Approve})
+	answered, err := runner.Answer(s.repo, "", state.Answer{Option: state.Approve})
 	if s.must(err); !answered.Running || next[*state.Result](s).Status != state.StatusPass {
 		t.Errorf("answered %+v, and the run is %s", answered, s.seen.Result.Status)
 	}

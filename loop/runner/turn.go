@@ -46,6 +46,10 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 			N: request.N, Reply: response.Reply, Unreadable: response.Unreadable, Usage: response.Usage,
 			Void: failure != nil, Took: state.Duration(time.Since(started).Round(time.Millisecond)),
 		}
+		if refusal, ok := errors.AsType[*adapters.Refusal](failure); ok && refusal.Passing {
+			ended.Refused, failure = &state.Refused{Text: refusal.Text, ResetAt: refusal.ResetAt}, nil
+		}
+		r.writeReceipt(request.TurnStarted, ended)
 		// An interrupted turn's edits are kept too.
 		if err := harvest(context.WithoutCancel(ctx), ended); err != nil {
 			return nil, err
@@ -138,6 +142,7 @@ func (r *Runner) converse(ctx context.Context, agent adapters.Agent, request ada
 	request.Env = r.agents.Env()
 	request.Emit = func(item state.Output) {
 		log.Add(item)
+		r.audience.tell(message{Turn: request.N, Output: &item})
 		if r.watch.Output != nil {
 			r.watch.Output(request.N, item)
 		}

@@ -105,7 +105,7 @@ func (r *Runner) stillWanted() bool {
 		return true
 	}
 	switch loop.Next(r.run).(type) {
-	case loop.Mutate, loop.Turn, loop.Hold:
+	case loop.Mutate, loop.Turn, loop.Sleep, loop.Hold:
 		return true
 	}
 	return false

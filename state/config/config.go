@@ -24,6 +24,8 @@ func Defaults() state.Config {
 			Rounds:      10,
 			EscapeAfter: 2,
 			CostUSD:     20,
+			Tokens:      20_000_000,
+			Wait:        state.Duration(12 * time.Hour),
 			Time:        state.Duration(4 * time.Hour),
 			Turn:        state.Duration(30 * time.Minute),
 			Check:       state.Duration(10 * time.Minute),

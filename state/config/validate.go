@@ -97,6 +97,8 @@ func validLimits(limits state.Limits) *fault {
 		validLimit(at.key("rounds"), float64(limits.Rounds)),
 		validLimit(at.key("escape_after"), float64(limits.EscapeAfter)),
 		validLimit(at.key("cost_usd"), limits.CostUSD),
+		validLimit(at.key("tokens"), float64(limits.Tokens)),
+		validLimit(at.key("wait"), float64(limits.Wait)),
 		validLimit(at.key("time"), float64(limits.Time)),
 		validLimit(at.key("turn"), float64(limits.Turn)),
 		validLimit(at.key("check"), float64(limits.Check)),

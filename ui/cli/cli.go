@@ -10,12 +10,14 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"loopgate/adapters/git"
 	"loopgate/state"
+	"loopgate/state/journal"
 	"loopgate/ui/plain"
 )
 
@@ -31,8 +33,9 @@ const (
 
 // app is one invocation.
 type app struct {
-	json, plain, noColor bool
-	exit                 int
+	json, plain, noColor, detach bool
+	tie                          *tie
+	exit                         int
 	// streamed is set once the JSON stream has carried the error itself.
 	streamed bool
 }
@@ -45,7 +48,9 @@ func Main(args []string) int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	git.ForgetLocation()
 
-	a := &app{}
+	ctx, interrupt := context.WithCancel(ctx)
+	defer interrupt()
+	a := &app{tie: takeTie(interrupt)}
 	root := a.root()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
@@ -73,13 +78,19 @@ func (a *app) root() *cobra.Command {
 			"With no command it opens the home screen. `loopgate demo` needs no agent.",
 		Version: version(), SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
 		Args: unknownCommand,
-		RunE: func(command *cobra.Command, _ []string) error { return a.home(command) },
+		RunE: a.launching(func(command *cobra.Command, _ []string) error { return a.home(command) }),
 	}
 	root.PersistentFlags().BoolVar(&a.noColor, "no-color", false, "draw without colour")
 	root.AddCommand(
 		a.runCommand(), a.demoCommand(), a.resumeCommand(), a.answerCommand(), a.statusCommand(), a.listCommand(),
+		a.attachCommand(), stopCommand(), a.applyCommand(), a.prCommand(), reportCommand(), a.statsCommand(), a.doctorCommand(),
 		a.checkCommand(), a.auditCommand(), a.digestCommand(), initCommand(), promptCommand(), cleanCommand(), demoAgentCommand(),
 	)
+	for _, command := range root.Commands() {
+		if strings.Contains(command.Use, "[RUN]") {
+			command.ValidArgsFunction = completeRun
+		}
+	}
 	return root
 }
 
@@ -112,6 +123,26 @@ func here(ctx context.Context) (*git.Repo, error) {
 		return nil, state.Hinted("change to a folder that exists", "%w", err)
 	}
 	return git.Open(ctx, dir)
+}
+
+// inRepo makes a command of a function that needs the repository.
+func inRepo(run func(ctx context.Context, repo *git.Repo, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		repo, err := here(command.Context())
+		if err != nil {
+			return err
+		}
+		return run(command.Context(), repo, args)
+	}
+}
+
+// completeRun offers the repository's runs to the shell.
+func completeRun(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	var ids []string
+	if repo, err := here(command.Context()); err == nil && len(args) == 0 {
+		ids, _ = journal.Runs(repo.CommonDir).IDs() // a completion has nowhere to report
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }
 
 // runName is the RUN argument, or "" for the latest.

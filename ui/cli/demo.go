@@ -37,7 +37,7 @@ func (a *app) demoCommand() *cobra.Command {
 				return err
 			}
 			err = a.drive(ctx, run, screen)
-			_, _, _ = runner.Clean(repo) // what stays is only temporary files
+			_, _, _ = runner.Clean(ctx, repo) // what stays is only temporary files
 			if !a.json {
 				fmt.Printf("\nThe demo's repository is %s. Try it on yours: loopgate run \"your goal\"\n", repo.Top)
 			}

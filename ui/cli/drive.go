@@ -16,12 +16,14 @@ import (
 func (a *app) driveFlags(command *cobra.Command, unattended *bool) {
 	command.Flags().BoolVarP(unattended, "yes", "y", false, "run unattended: take each recommended answer")
 	command.Flags().BoolVar(&a.plain, "plain", false, "print lines, even on a terminal")
+	command.Flags().BoolVar(&a.detach, "detach", false, "run in the background; attach opens it")
 	a.jsonFlag(command, "the run's events")
+	command.RunE = a.launching(command.RunE)
 }
 
 // onScreen reports whether a person can see the screen and press keys.
 func (a *app) onScreen() bool {
-	if a.json || a.plain || os.Getenv("TERM") == "dumb" || !term.IsTerminal(int(os.Stdout.Fd())) {
+	if a.json || a.plain || a.detach || os.Getenv("TERM") == "dumb" || !term.IsTerminal(int(os.Stdout.Fd())) {
 		return false
 	}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
@@ -43,15 +45,24 @@ func (a *app) screenOptions(config state.Config) (ui.Options, error) {
 
 // drive carries a run out, on screen or off it, and sets the exit status.
 func (a *app) drive(ctx context.Context, run *runner.Runner, options ui.Options) error {
+	if a.detach && run.Run().Result == nil {
+		return a.background(ctx, run)
+	}
 	var err error
 	if run.Attended = a.onScreen(); run.Attended {
+		if id := run.Run().ID; a.tie != nil {
+			options.Detach = func() error { return a.leave(id) }
+		}
 		err = ui.Run(ctx, run, options)
 	} else {
 		err = a.print(ctx, run)
 	}
-	result := run.Run().Result
-	if err != nil || result == nil {
+	if err != nil {
 		return err
+	}
+	result := run.Run().Result
+	if result == nil {
+		return nil
 	}
 	if run.Attended {
 		brief := *result
@@ -79,7 +90,7 @@ func (a *app) print(ctx context.Context, run *runner.Runner) error {
 
 func exitStatus(status state.Status) int {
 	switch status {
-	case state.StatusPass:
+	case state.StatusPass, state.StatusRunning:
 		return exitPass
 	case state.StatusFail:
 		return exitFail

@@ -5,7 +5,6 @@ import (
 
 	"loopgate/loop/runner"
 	"loopgate/state"
-	"loopgate/state/config"
 	"loopgate/ui"
 )
 
@@ -19,11 +18,7 @@ func (a *app) home(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	current, err := config.Load(repo.Top)
-	if err != nil {
-		return err
-	}
-	screen, err := a.screenOptions(current)
+	screen, err := a.currentScreen(repo)
 	if err != nil {
 		return err
 	}
@@ -33,6 +28,9 @@ func (a *app) home(command *cobra.Command) error {
 		return err
 	case pick.Goal != "":
 		return a.start(ctx, repo, runner.Options{Started: state.Started{Request: pick.Goal}})
+	}
+	if remote, err := runner.Reach(repo, pick.Run); err == nil {
+		return a.attach(ctx, repo, remote)
 	}
 	return a.resume(ctx, repo, func() (*runner.Runner, error) {
 		// Opening a run that has ended only shows it; resuming a FAIL is asked for by name.

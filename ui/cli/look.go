@@ -2,53 +2,71 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"loopgate/adapters/git"
+	"loopgate/loop/report"
 	"loopgate/loop/runner"
 	"loopgate/state"
 	"loopgate/ui/plain"
+	"loopgate/ui/text"
 )
 
 func (a *app) statusCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "status [RUN]", Short: "Show where a run stands, and the decision that waits", Args: cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			repo, err := here(command.Context())
+		RunE: inRepo(func(_ context.Context, repo *git.Repo, args []string) error {
+			result, err := runner.Status(repo, runName(args))
 			if err != nil {
 				return err
 			}
-			result, err := runner.Status(repo, runName(args))
+			return a.result(result)
+		}),
+	}
+	a.jsonFlag(command, "the result")
+	return command
+}
+
+func (a *app) result(result *state.Result) error {
+	if a.json {
+		return plain.JSON(os.Stdout, state.Entry{Event: result})
+	}
+	plain.Result(os.Stdout, result)
+	return nil
+}
+
+func (a *app) statsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "stats", Short: "Sum up this repository's runs: verdicts, ways back, cost by role", Args: cobra.NoArgs,
+		RunE: inRepo(func(_ context.Context, repo *git.Repo, _ []string) error {
+			results, err := runner.List(repo)
 			switch {
 			case err != nil:
 				return err
 			case a.json:
-				return plain.JSON(os.Stdout, state.Entry{Event: result})
+				return printJSON(report.Sum(results))
 			}
-			plain.Result(os.Stdout, result)
-			return nil
-		},
+			return plain.Stats(os.Stdout, report.Sum(results))
+		}),
 	}
-	a.jsonFlag(command, "the result")
+	a.jsonFlag(command, "the figures")
 	return command
 }
 
 func (a *app) listCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "list", Short: "List this repository's runs, newest first", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			repo, err := here(command.Context())
-			if err != nil {
-				return err
-			}
+		RunE: inRepo(func(_ context.Context, repo *git.Repo, _ []string) error {
 			results, err := runner.List(repo)
 			if err != nil {
 				return err
 			}
 			return a.list(results)
-		},
+		}),
 	}
 	a.jsonFlag(command, "a result for each run")
 	return command
@@ -75,14 +93,10 @@ func (a *app) answerCommand() *cobra.Command {
 		Use: "answer [RUN] OPTION", Short: "Answer the decision that a run waits at", Args: cobra.RangeArgs(1, 2),
 		Example: `  loopgate answer approve
   loopgate answer reject --text "an empty cart must cost 0"`,
-		RunE: func(command *cobra.Command, args []string) error {
-			repo, err := here(command.Context())
-			if err != nil {
-				return err
-			}
+		RunE: inRepo(func(_ context.Context, repo *git.Repo, args []string) error {
 			last := len(args) - 1
 			answer.Option = args[last]
-			answered, err := runner.Answer(command.Context(), repo, runName(args[:last]), answer)
+			answered, err := runner.Answer(repo, runName(args[:last]), answer)
 			switch {
 			case err != nil:
 				return err
@@ -94,7 +108,7 @@ func (a *app) answerCommand() *cobra.Command {
 				fmt.Printf("Answered %s. Go on with: loopgate resume %s\n", answer.Option, answered.Run)
 			}
 			return nil
-		},
+		}),
 	}
 	command.Flags().StringVar(&answer.Text, "text", "", "your words, for an option that takes them")
 	a.jsonFlag(command, "the answer")
@@ -104,17 +118,13 @@ func (a *app) answerCommand() *cobra.Command {
 func cleanCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "clean", Short: "Remove this repository's workspaces; runs, branches and frozen work stay", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			repo, err := here(command.Context())
-			if err != nil {
-				return err
-			}
-			removed, kept, err := runner.Clean(repo)
+		RunE: inRepo(func(ctx context.Context, repo *git.Repo, _ []string) error {
+			removed, kept, err := runner.Clean(ctx, repo)
 			fmt.Printf("Removed the workspaces of %s.\n", state.Count(removed, "run"))
-			for _, id := range kept {
-				fmt.Printf("Kept those of %s, which is running or has edits that only `loopgate resume` can save.\n", id)
+			for _, run := range kept {
+				fmt.Printf("Kept those of %s: %s\n", run.Run, text.Line(run.Why))
 			}
 			return err
-		},
+		}),
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"loopgate/loop/runner"
 	"loopgate/state"
 	"loopgate/state/config"
+	"loopgate/ui"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -70,6 +71,8 @@ func readGoal(args []string, file, gate string) (string, error) {
 		goal += "\n\n" + card
 	}
 	switch goal = strings.TrimSpace(goal); {
+	case len(goal) > maxGoal:
+		return "", state.Hinted("keep the task short, and point to long material in the repository", "the goal is above the limit of 1 MiB")
 	case goal != "":
 		return strings.ToValidUTF8(goal, "\uFFFD"), nil
 	case gate != "":
@@ -124,30 +127,29 @@ func (a *app) resumeCommand() *cobra.Command {
 	var unattended bool
 	command := &cobra.Command{
 		Use: "resume [RUN]", Short: "Continue a parked, interrupted or stopped run", Args: cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			repo, err := here(command.Context())
-			if err != nil {
-				return err
-			}
-			return a.resume(command.Context(), repo, func() (*runner.Runner, error) {
-				return runner.Resume(command.Context(), repo, runName(args), unattended)
-			})
-		},
+		RunE: inRepo(func(ctx context.Context, repo *git.Repo, args []string) error {
+			return a.resume(ctx, repo, func() (*runner.Runner, error) { return runner.Resume(ctx, repo, runName(args), unattended) })
+		}),
 	}
 	a.driveFlags(command, &unattended)
 	return command
 }
 
-// resume drives a run that exists. It has its own configuration; only the screen's is read afresh.
-func (a *app) resume(ctx context.Context, repo *git.Repo, open func() (*runner.Runner, error)) error {
-	current := config.Defaults()
-	if a.onScreen() {
-		var err error
-		if current, err = config.Load(repo.Top); err != nil {
-			return err
-		}
+// currentScreen reads the screen's settings afresh. A run that exists has all others in its journal.
+func (a *app) currentScreen(repo *git.Repo) (ui.Options, error) {
+	if !a.onScreen() {
+		return ui.Options{}, nil
 	}
-	screen, err := a.screenOptions(current)
+	current, err := config.Load(repo.Top)
+	if err != nil {
+		return ui.Options{}, err
+	}
+	return a.screenOptions(current)
+}
+
+// resume drives a run that exists.
+func (a *app) resume(ctx context.Context, repo *git.Repo, open func() (*runner.Runner, error)) error {
+	screen, err := a.currentScreen(repo)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loopgate/adapters/git"
 	"loopgate/gate/detect"
 	"loopgate/loop/prompt"
 	"loopgate/state"
@@ -17,12 +19,7 @@ import (
 func initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "init", Short: "Write a commented loopgate.toml from what is detected", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			ctx := command.Context()
-			repo, err := here(ctx)
-			if err != nil {
-				return err
-			}
+		RunE: inRepo(func(ctx context.Context, repo *git.Repo, _ []string) error {
 			tree, err := repo.WorkingTree(ctx, nil)
 			if err != nil {
 				return err
@@ -36,7 +33,7 @@ func initCommand() *cobra.Command {
 				return err
 			}
 			return writeNew(filepath.Join(repo.Top, config.File), config.Template(project))
-		},
+		}),
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
-	"loopgate/ui/text"
 )
 
 // Finding is anything said against a change: by the checker, the audit, a mutant or coverage.
@@ -119,6 +118,6 @@ func (f Finding) Describe(run *state.Run) paint.Line {
 
 // Item is the finding as a line of a list.
 func (f Finding) Item(run *state.Run) scroll.Item {
-	said := paint.Join(paint.Space(2), f.Describe(run), paint.Accent(text.Place(f.File, f.Line)))
+	said := paint.Join(paint.Space(2), f.Describe(run), paint.Accent(state.At(f.File, f.Line)))
 	return scroll.Item{Lead: paint.In(f.Role, "◆ "), Text: said, Target: f}
 }

@@ -8,7 +8,6 @@ import (
 	"loopgate/state"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
-	"loopgate/ui/text"
 )
 
 // Standing is how a slice's gate fared when it last ran.
@@ -204,6 +203,6 @@ func failedCase(result state.CaseResult) scroll.Item {
 
 // describeFailure puts what went wrong before where, so that a narrow pane cuts the lesser part.
 func describeFailure(failure *state.Failure) paint.Line {
-	place := text.Place(failure.File, failure.Line)
+	place := state.At(failure.File, failure.Line)
 	return paint.Join(paint.Space(2), paint.Muted(strings.TrimPrefix(failure.Text, place+": ")), paint.Accent(place))
 }

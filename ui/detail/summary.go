@@ -90,7 +90,7 @@ func (p *page) delivery(result *state.Result) {
 	if n := len(p.run.Regressions); n > 0 {
 		effort = append(effort, fmt.Sprintf("%s back", state.Count(n, "way")))
 	}
-	p.field("Took", paint.Dotted(paint.Plain(strings.Join(effort, " · ")), paint.Plain(text.Spent(result.CostUSD, result.Tokens))))
+	p.field("Took", paint.Dotted(paint.Plain(strings.Join(effort, " · ")), paint.Plain(text.SpentInAll(result.CostUSD, result.UnpricedTokens))))
 	p.field("Package", paint.Muted(result.Package))
 }
 

@@ -8,7 +8,6 @@ import (
 	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
-	"loopgate/ui/text"
 )
 
 // looks is how each side's changed lines are drawn.
@@ -193,7 +192,7 @@ func (m *Model) note(r row, width int) []paint.Line {
 			indent += (width-1)/2 + 1
 		}
 	} else if note.File != "" {
-		body = paint.Cat(body, paint.Muted(" "+text.Place(note.File, note.Line)))
+		body = paint.Cat(body, paint.Muted(" "+state.At(note.File, note.Line)))
 	}
 	rows := body.Wrap(max(width-indent-3, 1))
 	for i, part := range rows {

@@ -35,6 +35,7 @@ const (
 	Mouse     Action = "mouse"
 	Suspend   Action = "suspend"
 	Quit      Action = "quit"
+	Detach    Action = "detach"
 	Down      Action = "down"
 	Up        Action = "up"
 	HalfDown  Action = "half_page_down"
@@ -131,6 +132,7 @@ var table = []Binding{
 	bind(Viewing, Help, "list the keys that work here", "?"),
 	bind(Viewing, Mouse, "switch the mouse off, to select text, or on", "M"),
 	bind(Viewing, Suspend, "suspend", "ctrl+z"),
+	bind(Viewing, Detach, "detach; the run goes on in the background", "Q"),
 	bind(Viewing, Quit, "quit; the run can be resumed", "q"),
 
 	bind(Moving, Down, "down", "j", "down"),

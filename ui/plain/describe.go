@@ -3,7 +3,9 @@ package plain
 import (
 	"fmt"
 	"strings"
+	"time"
 
+	"loopgate/adapters/git"
 	"loopgate/loop"
 	"loopgate/state"
 )
@@ -83,6 +85,8 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 		if run.Judge == nil {
 			return line("  committed %.12s", e.Commit)
 		}
+	case *state.Sleeping:
+		return line("  waiting until %s", e.Until.Local().Format(time.DateTime))
 	case *state.Switched:
 		return line("  the %s is now %s", e.Role, e.Agent)
 	}
@@ -115,6 +119,12 @@ func describeTurn(run *state.Run, ended *state.TurnEnded) []string {
 	}
 	if len(ended.PutBack) > 0 {
 		lines = append(lines, "  locked, so put back: "+state.Some(ended.PutBack))
+	}
+	if len(ended.TooLarge) > 0 {
+		lines = append(lines, fmt.Sprintf("  left out, as above the limit of %s: %s", git.MaxFileText, state.Some(ended.TooLarge)))
+	}
+	if ended.Refused != nil {
+		lines = append(lines, "  "+ended.Refused.Text)
 	}
 	if ended.Unreadable != "" && !ended.Void {
 		lines = append(lines, fmt.Sprintf("  no reply from the %s: %s", run.Turns[ended.N-1].Role, ended.Unreadable))

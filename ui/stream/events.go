@@ -49,6 +49,8 @@ func (f *Feed) Record(event state.Event, run *state.Run) {
 		f.tell(paint.Accent("■"), paint.Plain(fmt.Sprintf("the gate caught %d of %s", e.Caught, state.Count(e.Tried, "mutant"))))
 	case *state.Committed:
 		f.tell(paint.Good("✓"), paint.Good(fmt.Sprintf("slice %d is committed as %s", e.Slice, text.Head(e.Commit, 7))).Bold())
+	case *state.Sleeping:
+		f.tell(paint.Warn("‖"), paint.Warn("waiting until "+e.Until.Local().Format("Mon 15:04:05")))
 	case *state.Errored:
 		f.tell(paint.Bad("✗"), paint.Bad(e.Text))
 	default:
@@ -107,7 +109,12 @@ func (f *Feed) turnEnded(e *state.TurnEnded, run *state.Run) {
 	if len(e.PutBack) > 0 {
 		f.tell(paint.Badge(themes.Warn, "LOCK"), detail.PutBack(e))
 	}
-	if e.Void {
+	if len(e.TooLarge) > 0 {
+		f.tell(paint.Warn("!"), paint.Warn("too large to keep: "+state.Some(e.TooLarge)))
+	}
+	if e.Refused != nil {
+		f.tell(paint.Warn("!"), paint.Warn(e.Refused.Text))
+	} else if e.Void {
 		f.tell(paint.Warn("‖"), paint.Warn("the turn was cut short; its edits are kept"))
 	} else if e.Unreadable != "" {
 		f.tell(paint.Warn("!"), paint.Warn("no readable reply: "+e.Unreadable))

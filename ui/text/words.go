@@ -7,14 +7,6 @@ import (
 	"loopgate/state"
 )
 
-// Place gives a file with its line, if it has one.
-func Place(file string, line int) string {
-	if file == "" || line <= 0 {
-		return file
-	}
-	return fmt.Sprintf("%s:%d", file, line)
-}
-
 // Clock gives a time to the second: "42s", "4m02s", "1h05m".
 func Clock(d time.Duration) string {
 	switch seconds := int(d.Seconds()); {
@@ -51,4 +43,12 @@ func Spent(costUSD *float64, tokens int) string {
 		return state.Count(tokens, "token")
 	}
 	return ""
+}
+
+// SpentInAll gives a run's cost, and beside it the tokens that had no price.
+func SpentInAll(costUSD *float64, unpriced int) string {
+	if costUSD == nil || unpriced == 0 {
+		return Spent(costUSD, unpriced)
+	}
+	return Spent(costUSD, 0) + " + " + Spent(nil, unpriced)
 }

@@ -1,0 +1,31 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+
+	"loopgate/gate/skill"
+	"loopgate/state"
+)
+
+// judgeSkills runs a check of Agent Skills.
+func (b *Bench) judgeSkills(ctx context.Context, check state.Check, log io.Writer) (shellResult, error) {
+	changed, err := b.Repo.Changed(ctx, b.Head, b.view.Tree)
+	scratch := filepath.Join(b.side, "skills")
+	if err := errors.Join(err, renew(scratch)); err != nil {
+		return shellResult{}, err
+	}
+	masked := b.Mask.Writer(log)
+	judged, err := skill.Judge(ctx, skill.Spec{
+		Root: b.Dir(), Dirs: check.Skills, Changed: changed, Agent: check.Agent,
+		Config: b.config, Checkout: b.Repo.Top, Scratch: scratch, Log: masked,
+	})
+	judged.Text = b.Mask.String(judged.Text)
+	result := shellResult{digest: judged.Digest, findings: judged.Findings, usage: judged.Usage}
+	if judged.Outcome != state.Passed {
+		result.exit = 1
+	}
+	return result, errors.Join(err, masked.Close())
+}

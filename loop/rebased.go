@@ -1,0 +1,47 @@
+package loop
+
+import (
+	"fmt"
+
+	"loopgate/state"
+)
+
+// proveRebased repeats on the rebased work whatever can be run: every gate, and every check
+// against the new base. The reviews stand, since the change is the same. If anything is
+// not green, the run goes back to the result that it had.
+func (m method) proveRebased() ([]state.Reason, Step) {
+	undo := func(problem *state.Feedback) Step {
+		back := *m.Rebase.Before
+		back.Failed = fmt.Sprintf("%s %s", problem.Text, state.Brief(problem.Digest, 300))
+		return record(&back)
+	}
+	for _, slice := range m.Slices {
+		gates, step := m.judgeGates(slice, m.Tree)
+		if step != nil {
+			return nil, step
+		}
+		if gates.problem != nil {
+			return nil, undo(gates.problem)
+		}
+	}
+	var checks []weighed
+	for _, check := range m.dueChecks() {
+		if _, step := m.need(state.Trial{Check: check, Tree: m.Start.Tree}); step != nil {
+			return nil, step
+		}
+		w, step := m.weigh(check)
+		if step != nil {
+			return nil, step
+		}
+		if !w.Green {
+			return nil, undo(feedbackOf(w.result, "The check %q fails.", check.Name))
+		}
+		checks = append(checks, w)
+	}
+	var d doubts
+	m.doubtChecks(&d, checks)
+	return d, nil
+}
+
+// rebased reports whether the work stands on a later base than the one it was made on.
+func (m method) rebased() bool { return m.Rebase != nil && m.Rebase.Before != nil }

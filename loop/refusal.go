@@ -1,0 +1,54 @@
+package loop
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"loopgate/state"
+)
+
+const (
+	// firstWait doubles with each refusal in a row that names no time.
+	firstWait = 30 * time.Second
+	// resetMargin allows for a clock that differs from the service's.
+	resetMargin = 2 * time.Second
+	// maxRefusals in a row take half an hour of waiting.
+	maxRefusals = 7
+)
+
+// refusals returns the turns in a row that a service has refused since this process took the run, the latest first.
+func (m method) refusals() []*state.Turn {
+	var refused []*state.Turn
+	for _, turn := range slices.Backward(m.visit.Turns) {
+		if turn.Ended.Refused == nil || turn.N <= m.TurnsBefore {
+			break
+		}
+		refused = append(refused, turn)
+	}
+	return refused
+}
+
+// afterRefusal moves to the fallback agent, or waits for the service, before a refused turn is taken again.
+func (m method) afterRefusal() Step {
+	refused := m.refusals()
+	if len(refused) == 0 {
+		return nil
+	}
+	last, refusal := refused[0], refused[0].Ended.Refused
+	if last.Waited || last.Agent != m.Roles.Agent(last.Role) {
+		return nil
+	}
+	if fallback := m.Roles.Fallback; fallback != "" && fallback != last.Agent {
+		return record(&state.Switched{Role: last.Role, Agent: fallback})
+	}
+	until := last.EndedAt.Add(firstWait << (len(refused) - 1))
+	if refusal.ResetAt.After(last.EndedAt) {
+		until = refusal.ResetAt.Add(resetMargin)
+	}
+	if len(refused) >= maxRefusals || until.Sub(last.EndedAt) > m.Limits.Wait.Std() {
+		hint := fmt.Sprintf("`loopgate resume %s` once the service is back; limits.wait and roles.fallback let a run get past this alone", m.ID)
+		return Abort{state.Hinted(hint, "%s", refusal.Text)}
+	}
+	return Sleep{state.Sleeping{Until: until, Why: refusal.Text}}
+}

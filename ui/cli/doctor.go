@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"loopgate/loop/doctor"
+	"loopgate/ui/text"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "doctor", Short: "Check git, the configuration, agents, checks and the browser", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.doctor(command.Context()) },
+	}
+	a.jsonFlag(command, "the findings")
+	return command
+}
+
+func (a *app) doctor(ctx context.Context) error {
+	findings := doctor.Examine(ctx, ".")
+	for _, finding := range findings {
+		if finding.Level == doctor.Fault {
+			a.exit = exitUsage
+		}
+		if a.json {
+			continue
+		}
+		fmt.Printf("%-5s %-14s %s\n", finding.Level, text.Line(finding.Subject), text.Line(finding.Text))
+		if finding.Hint != "" {
+			fmt.Printf("%20s hint: %s\n", "", text.Line(finding.Hint))
+		}
+	}
+	if a.json {
+		return printJSON(struct {
+			Findings []doctor.Finding `json:"findings"`
+		}{findings})
+	}
+	return nil
+}
