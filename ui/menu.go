@@ -38,8 +38,8 @@ func (a *app) choose(question string, options ...option) {
 }
 
 // confirm asks before something that is hard to undo.
-func (a *app) confirm(question string, yes option) {
-	a.choose(question, yes, option{action: keys.Leave, name: "cancel", effect: "leave things as they are", take: func() {}})
+func (a *app) confirm(question string, ways ...option) {
+	a.choose(question, append(ways, option{action: keys.Leave, name: "cancel", effect: "leave things as they are", take: func() {}})...)
 }
 
 func (m *menu) draw(body image.Rectangle) []paint.Line {
