@@ -3,14 +3,10 @@ package gate
 import (
 	"context"
 	"encoding/json"
-	"iter"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
 
 	"loopgate/adapters/git"
 )
@@ -22,6 +18,7 @@ var (
 	launchers = strings.Fields("env exec time timeout nice npx uv poetry run")
 	// launcherOption is a flag, a duration or a variable.
 	launcherOption = regexp.MustCompile(`^[-\d]|=`)
+	checkName      = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:check|test|verify|assert|spec|gate|ci)s?[^a-z]`)
 	// inlineCode marks an interpreter call whose files are data, or the very source to be changed.
 	inlineCode = []string{"-c", "-e", "-m", "-p", "-n", "-l", "--eval", "--check"}
 	managers   = []string{"npm", "pnpm", "yarn"}
@@ -34,8 +31,10 @@ var (
 type scriptFinder struct {
 	view *git.View
 	// npm holds package.json's scripts; each is followed once.
-	npm   map[string]string
-	found []string
+	npm map[string]string
+	// found holds every script that is called, and deciding those whose status is the command's.
+	found, deciding []string
+	judged          bool
 	// runsTests is set once a command has called a test runner.
 	runsTests bool
 }
@@ -55,7 +54,7 @@ func namedScripts(ctx context.Context, view *git.View, commands ...string) ([]st
 		return nil, err
 	}
 	behind, err := scriptsBehind(ctx, view, finder.found)
-	return append(finder.found, behind...), err
+	return append(finder.deciding, behind...), err
 }
 
 // scriptsBehind follows shell scripts into those that they call. The code under test
@@ -86,50 +85,16 @@ func scriptsBehind(ctx context.Context, view *git.View, scripts []string) ([]str
 	return taken, nil
 }
 
-// calls yields the words of each simple command in a shell command. One that does not parse has none; the shell will say so.
-func calls(command string) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		parsed, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-		if err != nil {
-			return
-		}
-		for node := range syntax.Preorder(parsed) {
-			call, ok := node.(*syntax.CallExpr)
-			if !ok || len(call.Args) == 0 {
-				continue
-			}
-			words := make([]string, len(call.Args))
-			for i, arg := range call.Args {
-				fields, _ := expand.Fields(&expand.Config{}, arg) // what only the shell can expand names no file
-				words[i] = strings.Join(fields, " ")
-			}
-			if !yield(words) {
-				return
-			}
-		}
-	}
-}
-
-// Programs lists the programs that a shell command calls by name.
-func Programs(command string) []string {
-	var programs []string
-	for words := range calls(command) {
-		if words[0] != "" {
-			programs = append(programs, words[0])
-		}
-	}
-	return programs
-}
-
 func (f *scriptFinder) command(command string) {
-	dir := "."
-	for words := range calls(command) {
-		if words[0] == "cd" && len(words) > 1 {
-			dir = path.Join(dir, words[1])
+	dir, outer := ".", f.judged
+	for _, call := range calls(command) {
+		if f.judged = outer || call.judged; call.words[0] == "cd" && len(call.words) > 1 {
+			dir = path.Join(dir, call.words[1])
 		} else {
-			f.call(dir, words)
+			f.call(dir, call.words)
 		}
 	}
+	f.judged = outer
 }
 
 func (f *scriptFinder) call(dir string, words []string) {
@@ -179,6 +144,10 @@ func (f *scriptFinder) take(dir, word string) bool {
 	_, inTree := f.view.Entries[file]
 	if inTree {
 		f.found = append(f.found, file)
+	}
+	// In `node app.js | grep -q ok` the script is the code under test, unless its name says otherwise.
+	if inTree && (!f.judged || checkName.MatchString(path.Base(file))) {
+		f.deciding = append(f.deciding, file)
 	}
 	return inTree
 }

@@ -25,10 +25,13 @@ func TestTheScriptsThatACommandRunsAreFound(t *testing.T) {
 		t.Fatal(err)
 	}
 	for command, want := range map[string]string{
-		`sh -e "my check.sh" app.js`:               "my check.sh",
-		`CI=1 timeout 5 ./my\ check.sh`:            "my check.sh",
-		`cd api && uv run python check.py`:         "api/check.py",
-		`bash -c 'node tools/run.js | cat'`:        "tools/run.js",
+		`sh -e "my check.sh" app.js`:              "my check.sh",
+		`CI=1 timeout 5 ./my\ check.sh`:           "my check.sh",
+		`cd api && uv run python check.py`:        "api/check.py",
+		`. ./app.sh; [ "$(node app.js)" = 6 ]`:    "",
+		`node app.js | python api/check.py | cat`: "api/check.py",
+		`. ./unit.sh`:                              "unit.sh",
+		`bash -c 'node tools/run.js && true'`:      "tools/run.js",
 		`npm test`:                                 "tools/run.js",
 		`sh ci.sh`:                                 "ci.sh,steps.sh,unit.sh",
 		`grep -q fixed app.js`:                     "",

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"loopgate/adapters/git"
 	"loopgate/gate/detect"
 	"loopgate/state"
@@ -23,8 +21,7 @@ import (
 
 // Workspace is a copy of the project that is set up to run. It can be rebuilt from any tree.
 type Workspace struct {
-	Repo *git.Repo
-	// Mask hides the values of the copied files and of secret variables.
+	Repo   *git.Repo
 	Mask   *secret.Mask
 	config state.Config
 	files  *git.Worktree
@@ -60,12 +57,6 @@ func (e *SetupError) Error() string {
 	return "the set-up (" + e.Command + ") failed: " + state.Brief(e.Text, 300)
 }
 
-// Secrets live in a few small files; a copied data set is not read for them.
-const (
-	maxMaskedFiles = 200
-	maxMaskedSize  = 256 << 10
-)
-
 // OpenWorkspace opens the workspace of that name below root.
 func OpenWorkspace(ctx context.Context, repo *git.Repo, config state.Config, root, name string) (*Workspace, error) {
 	w := &Workspace{Repo: repo, config: config, side: filepath.Join(root, name+".state")}
@@ -83,32 +74,9 @@ func OpenWorkspace(ctx context.Context, repo *git.Repo, config state.Config, roo
 	if w.copies, err = Copies(repo.Top, config.Copy); err != nil {
 		return nil, err
 	}
-	copied := map[string][]byte{}
-	for _, file := range w.copies[:min(len(w.copies), maxMaskedFiles)] {
-		if info, err := os.Stat(filepath.Join(repo.Top, file)); err == nil && info.Size() <= maxMaskedSize {
-			copied[file], _ = os.ReadFile(filepath.Join(repo.Top, file))
-		}
-	}
-	w.Mask = secret.New(os.Environ(), copied)
+	w.Mask = Mask(repo.Top, config)
 	w.files, err = repo.Worktree(ctx, dir, w.side, w.excluded())
 	return w, err
-}
-
-// Copies lists the files of the checkout that the configuration's copy entries name.
-func Copies(checkout string, globs []string) ([]string, error) {
-	var files []string
-	for _, glob := range globs {
-		glob = filepath.Clean(glob)
-		for _, pattern := range []string{glob, glob + "/**"} {
-			found, err := doublestar.Glob(os.DirFS(checkout), pattern, doublestar.WithFilesOnly())
-			if err != nil {
-				return nil, state.Hinted("mend `copy` in loopgate.toml", "copy %q: %w", glob, err)
-			}
-			files = append(files, found...)
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
 }
 
 // Dir is the workspace's root.
@@ -234,27 +202,4 @@ func (w *Workspace) Snapshot(ctx context.Context, from string) (string, error) {
 func (w *Workspace) Holds() bool {
 	_, err := os.Stat(filepath.Join(w.side, "index"))
 	return err == nil
-}
-
-// copyFile writes a file to name below root, and follows no link out of root.
-func copyFile(from, root, name string) error {
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return writeFile(root, name, content, info.Mode().Perm())
-}
-
-func writeFile(root, name string, content []byte, mode fs.FileMode) error {
-	dir, err := os.OpenRoot(root)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	_ = dir.Remove(name) // it may be a link, or read-only
-	return errors.Join(dir.MkdirAll(filepath.Dir(name), 0o700), dir.WriteFile(name, content, mode))
 }

@@ -52,7 +52,7 @@ func (r *Runner) mayMoveBranch(ctx context.Context, from string) error {
 // end gives the verdict. The package is whole before the journal says that there is one.
 func (r *Runner) end(ctx context.Context, end loop.End) error {
 	ctx = context.WithoutCancel(ctx)
-	if err := errors.Join(r.openWorkspaces(ctx), r.recordFreezing(ctx, end.Events)); err != nil {
+	if err := r.recordFreezing(ctx, end.Events); err != nil {
 		return err
 	}
 	run := r.run

@@ -54,7 +54,7 @@ func (r *Runner) openWorkspaces(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.agents, r.bench, r.mask = agents, gate.NewBench(checks, r.Dir()), checks.Mask
+		r.agents, r.bench = agents, gate.NewBench(checks, r.Dir())
 	}
 	r.bench.Head, r.bench.Checks = r.run.Head, r.run.Project.Checks
 	return r.agents.IgnoreProducts(ctx, baselineProducts(r.run))

@@ -11,6 +11,7 @@ import (
 
 	"loopgate/adapters"
 	"loopgate/adapters/git"
+	"loopgate/gate"
 	"loopgate/loop/prompt"
 	"loopgate/state"
 	"loopgate/state/journal"
@@ -30,6 +31,8 @@ type Options struct {
 func Start(repo *git.Repo, options Options) (*Runner, error) {
 	started := options.Started
 	started.Format, started.Checkout = state.Format, repo.Top
+	// The goal goes on to name a branch, where no mask could find a secret again.
+	started.Request = gate.Mask(repo.Top, started.Config).String(started.Request)
 	started.Card = state.ReadCard(started.Request)
 	started.Config.Protect = slices.Concat(started.Config.Protect, options.Protect, started.Card.Untouchable())
 	if given := started.GivenCheck; given != nil {
@@ -73,6 +76,7 @@ func (r *Runner) open(unattended bool, started *state.Started, more ...state.Eve
 	} else {
 		events = append(events, started)
 	}
+	r.mask = gate.Mask(r.repo.Top, started.Config)
 	opened := &state.Opened{Unattended: unattended, Agents: adapters.Available(started.Config, started.Checkout)}
 	if started.Demo {
 		opened.Agents = slices.Sorted(maps.Keys(started.Config.Agents)) // never a real one, which would cost money

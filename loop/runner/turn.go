@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -43,7 +44,7 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 		started := time.Now()
 		response, failure := r.converse(ctx, agent, request)
 		ended := &state.TurnEnded{
-			N: request.N, Reply: response.Reply, Unreadable: response.Unreadable, Usage: response.Usage,
+			N: request.N, Reply: r.masked(response.Reply), Unreadable: response.Unreadable, Usage: response.Usage,
 			Void: failure != nil, Took: state.Duration(time.Since(started).Round(time.Millisecond)),
 		}
 		if refusal, ok := errors.AsType[*adapters.Refusal](failure); ok && refusal.Passing {
@@ -60,6 +61,16 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 		jobs = append(jobs, r.mutate(*step.Beside))
 	}
 	return r.work(ctx, jobs...)
+}
+
+// masked hides secrets in a reply's prose, which goes on into commits and the memory. A gate's commands must stay as they are.
+func (r *Runner) masked(reply state.Reply) state.Reply {
+	var hidden state.Reply
+	text, err := json.Marshal(reply)
+	if reply.Gate != nil || err != nil || json.Unmarshal(r.mask.Bytes(text), &hidden) != nil {
+		return reply
+	}
+	return hidden
 }
 
 func (r *Runner) ready(want readiness) job {

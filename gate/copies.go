@@ -1,0 +1,72 @@
+package gate
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"loopgate/state"
+	"loopgate/state/secret"
+)
+
+// Copies lists the files of the checkout that the configuration's copy entries name.
+func Copies(checkout string, globs []string) ([]string, error) {
+	var files []string
+	for _, glob := range globs {
+		glob = filepath.Clean(glob)
+		for _, pattern := range []string{glob, glob + "/**"} {
+			found, err := doublestar.Glob(os.DirFS(checkout), pattern, doublestar.WithFilesOnly())
+			if err != nil {
+				return nil, state.Hinted("mend `copy` in loopgate.toml", "copy %q: %w", glob, err)
+			}
+			files = append(files, found...)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+// Secrets live in a few small files; a copied data set is not read for them.
+const (
+	maxMaskedFiles = 200
+	maxMaskedSize  = 256 << 10
+)
+
+// Mask hides the values of the copied files and of secret variables.
+func Mask(checkout string, config state.Config) *secret.Mask {
+	files, _ := Copies(checkout, config.Copy) // opening a workspace reports a bad glob
+	copied := map[string][]byte{}
+	for _, file := range files[:min(len(files), maxMaskedFiles)] {
+		if info, err := os.Stat(filepath.Join(checkout, file)); err == nil && info.Size() <= maxMaskedSize {
+			copied[file], _ = os.ReadFile(filepath.Join(checkout, file))
+		}
+	}
+	return secret.New(os.Environ(), copied)
+}
+
+// copyFile writes a file to name below root, and follows no link out of root.
+func copyFile(from, root, name string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return writeFile(root, name, content, info.Mode().Perm())
+}
+
+func writeFile(root, name string, content []byte, mode fs.FileMode) error {
+	dir, err := os.OpenRoot(root)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	_ = dir.Remove(name) // it may be a link, or read-only
+	return errors.Join(dir.MkdirAll(filepath.Dir(name), 0o700), dir.WriteFile(name, content, mode))
+}
