@@ -163,8 +163,11 @@ func (p Probe) validatePage() error {
 		return Hinted(`use request = "GET /api/users" in place of path`, "headers, body and json are for a request, not a page")
 	}
 	for i, viewport := range p.Viewports {
-		if _, _, ok := ViewportSize(viewport); !ok || slices.Contains(p.Viewports[:i], viewport) {
-			return Hinted(`list each size once, as "390x844"`, "%q is not a further viewport", viewport)
+		if _, _, ok := ViewportSize(viewport); !ok {
+			return Hinted(`give its width and height, as "390x844"`, "%q is not a viewport", viewport)
+		}
+		if slices.Contains(p.Viewports[:i], viewport) {
+			return Hinted("list each size once", "the viewport %s is given twice", viewport)
 		}
 	}
 	for i, step := range p.Steps {

@@ -130,9 +130,15 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		check + "after = 'b'":             `4: check.after: unknown value "b"`,
 		check + "kind = 'tests'":          `4: check.kind: unknown value "tests"; the nearest is "test"`,
 		check + "after = 'b'\n[[check]]\nname = 'b'\nrun = 'x'\nafter = ['a']": "4: checks wait for each other: a after b after a",
-		"[[probe]]\nname = 'x'":    "1: a probe needs either path or request",
-		"\nsetup = npm ci\n":       "2: ",
-		"setup = 'a'\nsetup = 'b'": "2: ",
+		"[app]\nport = 70000":                        "2: 70000 is not a port",
+		"[app]\nignore = ['']":                       "2: to ignore \"\" would hide real faults",
+		"[[app.service]]\nname = 'a b'":              "2: a service needs a name",
+		"[[app.service]]\nname = 'api'":              "1: the service api has no start command",
+		"[[app.service]]\nstart = 'x'\nname = 'APP'": `3: the name "APP" is taken`,
+		"[[probe]]\npath = '/'\nsteps = [{}]":        `1: probe "/": step 1 needs exactly one`,
+		"[[probe]]\nname = 'x'":                      "1: a probe needs either path or request",
+		"\nsetup = npm ci\n":                         "2: ",
+		"setup = 'a'\nsetup = 'b'":                   "2: ",
 	} {
 		_, err := config.LoadFrom("x.toml", []byte(text))
 		if err == nil || !strings.HasPrefix(err.Error(), "x.toml:"+want) || state.HintOf(err) == "" {
