@@ -31,6 +31,7 @@ const (
 	ruleField       = "config-field"
 	rulePath        = "path-contract"
 	ruleCycle       = "cycle"
+	ruleUpstream    = "upstream"
 	ruleCases       = "cases"
 	ruleTeam        = "team-rules"
 )
@@ -97,9 +98,10 @@ func (l *library) result(log io.Writer) Result {
 	all := slices.Clone(l.loose)
 	for _, s := range l.skills {
 		all = append(all, s.found...)
-		if !slices.ContainsFunc(s.found, finding.blocks) {
+		if !s.bystander && !slices.ContainsFunc(s.found, finding.blocks) {
 			result.Passed = append(result.Passed, s.dir)
 		}
+		result.Passed = append(result.Passed, s.passed...)
 	}
 	var lines, names []string
 	for _, f := range ordered(all) {
@@ -112,7 +114,7 @@ func (l *library) result(log io.Writer) Result {
 	}
 	slices.Sort(names)
 	result.Fingerprint = fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(names, "\n"))))
-	result.Text = summary(result, lines, len(l.skills))
+	result.Text = summary(result, lines, len(l.asked()))
 	return result
 }
 

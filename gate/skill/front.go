@@ -98,7 +98,9 @@ func (s *skill) checkFrontMatter(text string) {
 
 func (s *skill) checkName() {
 	name, at := norm.NFKC.String(s.front.text("name")), s.front.at("name")
-	odd := func(r rune) bool { return r != '-' && !unicode.IsDigit(r) && !unicode.IsLetter(r) || unicode.IsUpper(r) }
+	odd := func(r rune) bool {
+		return r != '-' && !unicode.IsDigit(r) && !unicode.IsLetter(r) || unicode.IsUpper(r)
+	}
 	switch {
 	case name == "":
 		s.report(p0, ruleName, at, "the front matter has no name")

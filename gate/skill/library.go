@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"loopgate/state/config"
 )
@@ -18,6 +19,11 @@ type library struct {
 	root   string
 	skills []*skill
 	byDir  map[string]*skill
+	byName map[string][]*skill
+	python python
+	// sheets holds the team's rules by folder, and manifests the text of each folder's package lists.
+	sheets    map[string]*sheet
+	manifests sync.Map
 	// loose holds the findings that belong to no skill.
 	loose []finding
 }
@@ -28,8 +34,21 @@ type skill struct {
 	// dir is from the library's root. The other paths are from dir.
 	dir   string
 	files []string
-	front frontMatter
-	found []finding
+	// bystander is set for a skill that was not asked for, but uses one that was or is used by it.
+	bystander bool
+
+	front   frontMatter
+	docs    []*document
+	scripts map[string]*program
+	// settings holds the configuration files that were parsed, nil for one that could not be.
+	settings map[string]*setting
+	flow     []touch
+	cases    []testCase
+	// uses holds the folders of the skills that this one uses, each with a place that says so.
+	uses map[string]place
+
+	found  []finding
+	passed []string
 }
 
 // open reads the skills in the folders.
@@ -38,7 +57,7 @@ func open(ctx context.Context, root string, dirs []string) (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	lib := &library{root: root, byDir: map[string]*skill{}}
+	lib := &library{root: root, byDir: map[string]*skill{}, byName: map[string][]*skill{}, sheets: map[string]*sheet{}}
 	for _, dir := range dirs {
 		lib.discover(path.Clean(filepath.ToSlash(dir)))
 	}
@@ -53,7 +72,7 @@ func (l *library) discover(dir string) {
 	for _, name := range inner {
 		s := &skill{lib: l, dir: path.Join(dir, name)}
 		if fresh[name] = s; l.byDir[s.dir] == nil {
-			l.byDir[s.dir], l.skills = s, append(l.skills, s)
+			l.add(s)
 		}
 	}
 	var stray []string
@@ -65,6 +84,11 @@ func (l *library) discover(dir string) {
 		}
 	}
 	l.checkStrays(dir, inner, stray)
+}
+
+func (l *library) add(s *skill) {
+	l.byDir[s.dir], l.skills = s, append(l.skills, s)
+	l.byName[s.folder()] = append(l.byName[s.folder()], s)
 }
 
 // owner returns the innermost skill that holds a file, and the file's path from it.
@@ -101,12 +125,43 @@ func (l *library) checkStrays(dir string, skills, stray []string) {
 }
 
 func (s *skill) load() {
+	s.scripts, s.settings, s.uses = map[string]*program{}, map[string]*setting{}, map[string]place{}
 	text, err := s.read(manifest)
 	if err != nil {
 		s.report(p0, ruleStructure, place{manifest, 1}, "cannot be read: %v", err)
 		return
 	}
 	s.checkFrontMatter(text)
+	s.readDocuments(text)
+	s.readScripts()
+	s.readFlow()
+	s.readCases()
+	s.readUses()
+}
+
+// check applies the rules that need more than the skill itself.
+func (s *skill) check() {
+	if len(s.docs) == 0 {
+		return
+	}
+	s.checkSteps()
+	s.checkReferences()
+	s.checkScripts()
+	s.checkSettings()
+	s.checkFlow()
+}
+
+func (s *skill) has(file string) bool { return exists(s.abs(file)) }
+
+// above lists the skill's folder and those above it, as far as the top of its repository.
+func (s *skill) above() []string {
+	const most = 6
+	folders := []string{s.abs(".")}
+	for last := folders[0]; len(folders) < most && last != "/" && !exists(filepath.Join(last, ".git")); {
+		last = filepath.Dir(last)
+		folders = append(folders, last)
+	}
+	return folders
 }
 
 // abs is the place on disk of a path from the skill.

@@ -46,7 +46,31 @@ func Judge(ctx context.Context, spec Spec) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return lib.result(spec.Log), nil
+	if err := lib.checkStatically(ctx, spec.Changed); err != nil {
+		return Result{}, err
+	}
+	var usage state.Usage
+	if spec.Agent != "" {
+		if usage, err = lib.runCases(ctx, spec); err != nil {
+			return Result{Usage: usage}, err
+		}
+	}
+	lib.applyTeamRules()
+	lib.nameCauses(spec.Changed)
+	result := lib.result(spec.Log)
+	result.Usage = usage
+	return result, nil
+}
+
+func (l *library) checkStatically(ctx context.Context, changed []string) error {
+	if err := l.addBystanders(ctx, changed); err != nil {
+		return err
+	}
+	if err := l.askPython(ctx); err != nil {
+		return err
+	}
+	l.checkCycles()
+	return each(ctx, l.skills, (*skill).check)
 }
 
 // each calls do for every skill, on all cores.

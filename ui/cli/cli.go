@@ -84,7 +84,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.runCommand(), a.demoCommand(), a.resumeCommand(), a.answerCommand(), a.statusCommand(), a.listCommand(),
 		a.attachCommand(), stopCommand(), a.applyCommand(), a.prCommand(), reportCommand(), a.statsCommand(), a.doctorCommand(),
-		a.checkCommand(), a.auditCommand(), a.digestCommand(), initCommand(), promptCommand(), cleanCommand(), demoAgentCommand(),
+		a.checkCommand(), a.auditCommand(), a.digestCommand(), a.skillCommand(), initCommand(), promptCommand(), cleanCommand(), demoAgentCommand(),
 	)
 	for _, command := range root.Commands() {
 		if strings.Contains(command.Use, "[RUN]") {

@@ -1,0 +1,147 @@
+package skill
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	stepHeading   = lazy(`^[^\p{L}\d]*(?:(?i:(step|phase|stage))\s*(\d+)|(步骤|阶段)\s*([\d一二三四五六七八九十]+)|第\s*([\d一二三四五六七八九十]+)\s*(步|阶段)|(\d+)[.、)）](?:\s|[^\d\s]))(.*)`)
+	subStep       = lazy(`^(?:[a-zA-Z]\b|[.\-–+/&]\s?\d|\s*(?:[&+–]|and|to)\s*\d|\.[a-zA-Z]\b)`)
+	listItem      = lazy(`^ ?(\d{1,3})(?:[.)]\s|、)`)
+	stepReference = lazy(`(?i)\b(?:go|skip|return|proceed|continue|jump|back|repeat)(?: back| directly| straight| ahead)?(?: to| with| at| from)? \**step (\d+)|(?:回到|返回|跳到|跳至|转到|进入)\s*(?:步骤\s*(\d+)|第\s*([\d一二三四五六七八九十]+)\s*步)`)
+	procedure     = lazy(`(?i)\b(steps|workflow|procedure|instructions)\b|步骤|流程`)
+)
+
+// step is a numbered heading or list item.
+type step struct {
+	line
+	number int
+	// word is what the number follows, such as "step". It is "" for a bare number.
+	word string
+	// partial is set for a number such as 2b, 2.1 or 2-4.
+	partial bool
+}
+
+func stepOf(l line) (step, bool) {
+	text := l.heading
+	if l.level == 0 {
+		if match := listItem().FindStringSubmatch(l.text); match != nil {
+			return step{line: l, number: numberOf(match[1])}, true
+		}
+		if text = strings.TrimPrefix(l.text, "**"); !strings.HasPrefix(text, "Step ") && !strings.HasPrefix(text, "第") && !strings.HasPrefix(text, "步骤") {
+			return step{}, false
+		}
+	}
+	m := stepHeading().FindStringSubmatch(text)
+	if m == nil {
+		return step{}, false
+	}
+	word := strings.ToLower(m[1] + m[3] + m[6])
+	if word == "步" || word == "步骤" {
+		word = "step"
+	}
+	return step{l, numberOf(m[2] + m[4] + m[5] + m[7]), word, m[7] == "" && subStep().MatchString(m[8])}, true
+}
+
+// numberOf reads digits, or Chinese numerals below a hundred.
+func numberOf(text string) int {
+	if n, err := strconv.Atoi(text); err == nil {
+		return n
+	}
+	n := 0
+	for _, r := range text {
+		if r == '十' {
+			n = max(n, 1) * 10
+		} else {
+			n += slices.Index([]rune("一二三四五六七八九"), r) + 1
+		}
+	}
+	return n
+}
+
+func (d *document) steps() []step {
+	var steps []step
+	for _, l := range d.prose {
+		if found, ok := stepOf(l); ok {
+			steps = append(steps, found)
+		}
+	}
+	return steps
+}
+
+// checkSteps finds a number that is skipped or used twice, and a jump to a step that is not there.
+func (s *skill) checkSteps() {
+	steps := s.docs[0].steps()
+	type series struct {
+		level   int
+		word    string
+		heading string
+	}
+	last := map[series]step{}
+	for _, this := range steps {
+		key := series{this.level, this.word, ""}
+		if this.level == 0 {
+			key.heading = this.heading
+		}
+		before, begun := last[key]
+		last[key] = this
+		if begun && !this.sample && !this.partial && !s.docs[0].parted(before, this) {
+			s.checkSequence(before, this, steps)
+		}
+	}
+	s.checkJumps(steps)
+}
+
+// parted reports whether a higher heading lies between two steps.
+func (d *document) parted(a, b step) bool {
+	return slices.ContainsFunc(d.prose, func(l line) bool { return a.n < l.n && l.n < b.n && l.level > 0 && (l.level < a.level || a.level == 0) })
+}
+
+func (s *skill) checkSequence(before, this step, all []step) {
+	priority, at := p2, place{manifest, this.n}
+	if this.level > 0 && this.word != "" || procedure().MatchString(this.heading) && this.level == 0 {
+		priority = p1
+	}
+	elsewhere := func(other step) bool {
+		return other.number == before.number+1 && before.n < other.n && other.n < this.n && other.word == this.word && other.word != ""
+	}
+	switch {
+	case this.number == before.number+1 || before.partial || slices.ContainsFunc(all, elsewhere):
+	case this.number > before.number:
+		s.report(priority, ruleSteps, at, "step %d follows step %d, so step %d is missing", this.number, before.number, before.number+1)
+	case this.number <= 1 && (this.number < before.number || this.word == ""): // a new series, or a list of all ones
+	case alternative().MatchString(this.heading + before.heading):
+	case this.number == before.number:
+		s.report(priority, ruleSteps, at, "two steps have the number %d", this.number)
+	default:
+		s.report(priority, ruleSteps, at, "step %d comes after step %d", this.number, before.number)
+	}
+}
+
+var alternative = lazy(`(?i)\b(alt|alternative|option|variant|continued|cont)\b|\d\s*\(|可选|方案|续`)
+
+func (s *skill) checkJumps(steps []step) {
+	if len(steps) == 0 {
+		return
+	}
+	for _, l := range s.docs[0].prose {
+		if l.sample || !strings.Contains(l.text, "tep ") && !strings.Contains(l.text, "步") || strings.Contains(l.text, ".md") {
+			continue
+		}
+		for _, m := range stepReference().FindAllStringSubmatch(l.text, -1) {
+			n := numberOf(cmp.Or(m[1], m[2], m[3]))
+			if !slices.ContainsFunc(steps, func(other step) bool { return other.number == n }) && !s.stepElsewhere(n) {
+				s.report(p1, ruleSteps, place{manifest, l.n}, "leads to step %d, and there is none", n)
+			}
+		}
+	}
+}
+
+// stepElsewhere reports whether a code block, a table or another document has the step.
+func (s *skill) stepElsewhere(n int) bool {
+	pattern := lazy(`(?im)^[\s#*|\[\]-]*(step ` + strconv.Itoa(n) + `\b|` + strconv.Itoa(n) + `[.)|] )`)()
+	return slices.ContainsFunc(s.docs, func(doc *document) bool { return pattern.MatchString(doc.text) })
+}
