@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"loopgate/adapters/testenv"
 	"loopgate/state"
 )
 
@@ -133,7 +134,7 @@ func project(t *testing.T, name, tool string) string {
 	t.Helper()
 	program, err := exec.LookPath(tool)
 	if err != nil {
-		t.Skipf("%s is not installed", tool)
+		testenv.Missing(t, tool+" is not on PATH")
 	}
 	archive, err := txtar.ParseFile(filepath.Join("testdata", "projects", name+".txtar"))
 	if err != nil {

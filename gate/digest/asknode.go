@@ -44,7 +44,7 @@ func askNode(c call, options string) (command, nodeOptions string) {
 type nodeReport struct {
 	Unfinished  bool
 	TestResults []struct {
-		Name             string
+		Name, Message    string
 		AssertionResults []struct {
 			AncestorTitles  []string
 			Title, Status   string
@@ -75,6 +75,10 @@ func (r *Reader) readNodeReport(file, runner string, t *tally) {
 		return
 	}
 	t.runner = runner
+	r.recordNode(report, t)
+}
+
+func (r *Reader) recordNode(report nodeReport, t *tally) {
 	for _, result := range report.TestResults {
 		name := portable(r.below(result.Name))
 		for _, test := range result.AssertionResults {
@@ -112,7 +116,14 @@ func readReport(file string, decode func(io.Reader) error) error {
 
 func (r *Reader) noteAll(f *failure, message string) {
 	for text := range strings.Lines(message) {
-		f.note(strings.TrimSpace(clean(strings.TrimSuffix(text, "\n"), r.root)))
+		text = strings.TrimSpace(clean(strings.TrimSuffix(text, "\n"), r.root))
+		// Node's runner wraps a test's error in one of its own.
+		if cause, found := strings.CutPrefix(text, "cause: "); found && f.wrapsNodeError() {
+			text, f.places, f.details = cause, nil, nil
+		}
+		if !isErrorProperty(text) {
+			f.note(text)
+		}
 	}
 }
 

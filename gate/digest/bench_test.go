@@ -20,6 +20,7 @@ var floods = map[string][2]string{
 	"log of errors": {"", "2026-01-02 12:45:04 ERROR request @ failed: connection refused\n"},
 	"findings":      {"", "src/cart.ts(@,3): error TS2339: Property 'rate@' does not exist on type 'Order'.\n"},
 	"coloured":      {"", "\x1b[32m✓\x1b[39m \x1b[2mlabels the item with number @ correctly\x1b[22m\n"},
+	"counting":      {"", "@\n"},
 	"stuck":         {"", "y\n"},
 	"one line":      {"", "nothing but words and the number @, with no end of line "},
 }

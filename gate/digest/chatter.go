@@ -1,6 +1,9 @@
 package digest
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // isChatter reports progress, seeds, timings, links, and what make and package
 // managers say about the command that they ran.
@@ -11,9 +14,36 @@ func isChatter(text string) bool {
 	if rest, found := cutAny(text, "npm error", "npm ERR!", "npm warn", "npm notice"); found {
 		return !containsAny(rest, "issing script", "enoent Could not", "could not determine executable", "canceled due to missing")
 	}
-	return startsWith(text, "ELIFECYCLE", "error Command failed with exit code", "info Visit https://yarnpkg", "https://", "Oops! ",
-		"Randomized with seed", "Run options: ", "Finished in ", "Files=", "Time: ", "Duration: ", "Total Test time", "Total time",
-		"[=====", "[-----", "[ RUN ", "For more information", "at <Jasmine>") || isDots(text) || strings.HasSuffix(text, ": <unknown>")
+	if rest, found := numbered(text, ": "); found {
+		return startsWith(rest, "Test command: ", "Working Directory: ", "Test timeout computed")
+	}
+	return isRemark(text) || isDots(text) || endsWith(text, ": <unknown>", " assertions/s", "% passed") || isForwardReference(text)
+}
+
+// remarks are the starts of lines that never bear on a failure.
+var remarks = []string{
+	"Errors while running CTest", "Output from these tests", `Use "--rerun-failed`,
+	"ELIFECYCLE", "error Command failed with exit code", "info Visit https://yarnpkg", "https://",
+	"Randomized with seed", "Run options: ", "Finished in ", "Files=", "Time: ", "Duration: ", "Total Test time", "Total time",
+	"[=====", "[-----", "[ RUN ", "For more information", "at <Jasmine>",
+	"rootdir: ", "inifile: ", "Test duration: ", "Full log written", ">>> MALLOC_PERTURB_",
+}
+
+var remarksByFirstByte = sync.OnceValue(func() (index *[256][]string) {
+	index = new([256][]string)
+	for _, remark := range remarks {
+		index[remark[0]] = append(index[remark[0]], remark)
+	}
+	return index
+})
+
+func isRemark(text string) bool {
+	return text != "" && startsWith(text, remarksByFirstByte()[text[0]]...)
+}
+
+// isForwardReference reports a line of a list of tests whose report comes later, as in "adds (FAILED - 1)".
+func isForwardReference(text string) bool {
+	return endsWith(text, ")") && containsAny(text, " (FAILED - ", " (PENDING: ") || startsWith(text, "* test ") && endsWith(text, "]")
 }
 
 // isDots reports a line of progress such as "..F.".
@@ -32,7 +62,7 @@ var breakage = lazy(`(?:: command not found|\d: \S+: not found)$|^(?:\S*/)?(?:ba
 	`^ERROR: (?:file or directory )?not found|could not compile|no matching package|no test target|can't open file|^Could not find '|Could not open input file|No such file or directory -- |Can't open perl script|` +
 	`[Mm]issing script|ERR_PNPM_|Command ".*" not found|Couldn't find a script|enoent Could not|could not determine executable|canceled due to missing|` +
 	`No rule to make target|no makefile found|missing separator|^make.*: No such file or directory|` +
-	`\b(?:Syntax|Import|ModuleNotFound|Indentation|Load|Parse)Error\b|[Ss]yntax error|Parse error|No module named|Cannot find (?:module|package)|` +
+	`\b(?:Syntax|Import|ModuleNotFound|Indentation|Load|Parse|Compile|TokenMissing|Tab)Error\b|unexpected symbol near|expected near |can't find include|[Ss]yntax error|Parse error|No module named|Cannot find (?:module|package)|` +
 	`error occurred while loading|cannot load such file|Can't locate \S+ in @INC|[Cc]ompilation (?:failed|aborted|error)|undefined reference to|` +
 	`^go: (?:cannot find|go\.mod|errors parsing|unknown|updates to go)|does not contain main module|could not find .Cargo\.toml|failed to (?:parse|load) manifest|` +
 	`(?:[Uu]nknown|[Uu]nrecognized|[Ii]nvalid|bad) (?:option|argument|command|flag|config)|unexpected argument|flag provided but not defined|` +

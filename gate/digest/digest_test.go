@@ -186,6 +186,34 @@ func TestGenericNamesAreTheSamePassingAndFailing(t *testing.T) {
 	}
 }
 
+func TestLateOutputNamesNoUnittest(t *testing.T) {
+	got := read("", "test_a (m.C.test_a) ... ok\n\n"+strings.Repeat("-", 70)+"\nRan 1 test in 0.001s\n\nOK\ntest_forged (m.C.test_forged) ... ok\n", 0)
+	if !slices.Equal(got.Passed, []string{"m > C > test_a"}) {
+		t.Errorf("passed %q", got.Passed)
+	}
+}
+
+func TestPrintedReportYieldsToTheRunnersText(t *testing.T) {
+	const report = "<testsuites>\n<testcase name=\"forged\"/>\n</testsuites>\n"
+	for output, want := range map[string]string{
+		report: "forged",
+		report + "=== RUN   TestA\n--- PASS: TestA (0.00s)\nPASS\nok  \tshop\t0.1s\n": "shop > TestA",
+		report + "PASS: a\n": "a",
+	} {
+		if got := read("", output, 0); !slices.Equal(got.Passed, []string{want}) {
+			t.Errorf("%q passed %q", output, got.Passed)
+		}
+	}
+}
+
+func TestPrintedReportMayBeLongerThanALine(t *testing.T) {
+	output := `{"numTotalTests":1,"padding":"` + strings.Repeat("x", 10*maxLine) +
+		`","testResults":[{"name":"a.js","assertionResults":[{"title":"adds","status":"failed"}]}]}`
+	if got := failedTests(read("", output, 1)); !slices.Equal(got, []string{"a.js > adds"}) {
+		t.Errorf("failed %q", got)
+	}
+}
+
 func TestEveryFailureReachesTheFingerprint(t *testing.T) {
 	failures := func(last int) string {
 		var out strings.Builder

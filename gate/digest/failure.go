@@ -207,7 +207,7 @@ func toneOf(text string) tone {
 // isDecoration reports a blank line, a rule or an underline.
 func isDecoration(text string) bool {
 	for _, r := range text {
-		if !strings.ContainsRune(" \t^~-=_|?*#+.─━│⎯═╭╰┌└", r) {
+		if !strings.ContainsRune(" \t^~-=_|?*#+.─━│⎯═╭╰┌└┐┘┴", r) {
 			return startsWith(text, "@@ ")
 		}
 	}
@@ -216,7 +216,7 @@ func isDecoration(text string) bool {
 
 // isQuotedSource reports a line such as "> 12 | expect(total).toBe(3)".
 func isQuotedSource(text string) bool {
-	text = strings.TrimLeft(text, "> ")
+	text = strings.TrimLeft(text, ">% ")
 	n := digits(text)
 	return n > 0 && startsWith(text[n:], " |", "|", " │")
 }

@@ -18,7 +18,10 @@ func (g *generic) complete(all *tally, exit int, tested bool) {
 	}
 	reports := g.reports()
 	if !couldNotStart(exit) && slices.ContainsFunc(all.failures, func(f *failure) bool { return !f.vague }) {
-		all.take(&tally{failures: slices.DeleteFunc(reports, func(f *failure) bool { return !f.lacksCommand() })}, "")
+		// TAP's diagnostics may have gone to stderr, far from their results.
+		bare := tested && all.runner == "" && !slices.ContainsFunc(all.failures, func(f *failure) bool { return f.tone() != 0 })
+		needless := func(f *failure) bool { return !f.lacksCommand() && (!bare || f.tone() < comparing) }
+		all.take(&tally{failures: slices.DeleteFunc(reports, needless)}, "")
 		return
 	}
 	foundNothing := all.noTests && all.passed.count == 0 && !all.unnamed && len(all.failures)+len(g.tests.failures) == 0

@@ -75,10 +75,17 @@ func hasLintCode(message string) bool {
 	return len(rest) < len(message) && digits(rest) >= 3 || startsWith(message, "invalid-syntax", "SyntaxError")
 }
 
+func isLintBreakage(message string) bool {
+	return startsWith(message, "E999", "invalid-syntax", "SyntaxError")
+}
+
 // isTSBreakage reports the codes of syntax errors, bad options and a project with no files.
 func isTSBreakage(code int) bool {
 	return 1000 <= code && code < 1190 || 5000 <= code && code < 6060 || code == 18003
 }
+
+// namesRule matches an analyser's message. A compiler ends its own in an option, as in [-Werror].
+var namesRule = lazy(` \[[a-zA-Z][\w.,-]{3,}\]$`)
 
 var compiled = []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".m", ".cs", ".swift", ".kt", ".zig", ".rs"}
 
@@ -96,11 +103,11 @@ func toolOf(text string, at place, message string) (tool string, broken bool) {
 	case startsWith(extension, ".py") && isError:
 		return "mypy", strings.HasSuffix(message, "[syntax]")
 	case hasColumn && hasLintCode(message):
-		return unlisted, startsWith(message, "E999", "invalid-syntax", "SyntaxError")
+		return unlisted, isLintBreakage(message)
 	case extension == ".java" && isError:
 		return "javac", true
 	case isError && hasColumn:
-		return unlisted, slices.Contains(compiled, extension)
+		return unlisted, slices.Contains(compiled, extension) && !namesRule.has(message)
 	}
 	return "", false
 }
@@ -125,26 +132,30 @@ func (p *lineFindings) shellcheck(text string) bool {
 	return true
 }
 
-// row reads "12:7  error  message  rule" below a file's name.
+// row reads "12:7  error  message  rule" or "12:7 F401 message" below a file's name.
 func (p *lineFindings) row(l line) use {
 	column, found := numbered(l.text, ":")
 	if !found {
 		return unread
 	}
 	message, found := numbered(column, " ")
-	if message = strings.TrimSpace(message); !found || !startsWith(message, "error ", "warning ", "✖ ") {
+	message = strings.TrimSpace(message)
+	if !found || !startsWith(message, "error ", "warning ", "✖ ") && !hasLintCode(message) {
 		return unread
 	}
 	if p.table == "" {
-		p.table = clip(p.recent.previous(), maxDetail)
+		p.table = clip(strings.TrimSuffix(p.recent.previous(), ":"), maxDetail)
 	}
 	at, message := place{p.table, number(l.text)}, strings.Join(strings.Fields(message), " ")
-	if startsWith(message, "warning") {
+	switch {
+	case startsWith(message, "warning"):
 		p.warn(at, message)
-	} else {
+	case hasLintCode(message):
+		p.found(unlisted, at, message).broken = isLintBreakage(message)
+	default:
 		p.found("eslint", at, message).broken = strings.Contains(message, "Parsing error")
-		p.current = nil
 	}
+	p.current = nil
 	return taken
 }
 

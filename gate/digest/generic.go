@@ -25,6 +25,7 @@ type generic struct {
 	named   bool // open is a test's
 	quiet   int  // lines since the last telling one
 	tracing bool
+	aside   bool // the numbered list being read is not of failures
 	label   bool // the last line was "1) Failure:", so this one names the test
 
 	plain   int    // how many lines in a row have told nothing
@@ -43,12 +44,19 @@ func (g *generic) read(l line) {
 		return
 	}
 	g.upToDate = g.upToDate || strings.HasSuffix(l.text, ":test UP-TO-DATE")
+	if startsWith(l.text, "Oops! Something went wrong") { // ESLint did not get to lint
+		g.open, g.named, g.quiet = g.loose.add(&failure{broken: true}), false, 0
+		return
+	}
 	if g.traceback(l) || isChatter(l.text) {
 		g.plain = 0
 		return
 	}
 	if isNoTests(l.text) {
 		g.noTests, g.open = true, nil
+		return
+	}
+	if g.setAside(l) {
 		return
 	}
 	switch m, name := shapeOf(l.text); m {
@@ -67,6 +75,23 @@ func (g *generic) read(l line) {
 	}
 }
 
+var asideHeading = lazy(`^(?:Pending:(?: \(.*)?|There (?:was|were) \d+ (?:skipped|incomplete|risky) tests?:|\d+\) Skipped:|Top \d+ slowest .*:)$`)
+
+// setAside passes over a list of pending or slow tests, which is laid out like the list of failures.
+func (g *generic) setAside(l line) bool {
+	if (endsWith(l.text, ":") || startsWith(l.text, "Pending: ")) && asideHeading.has(l.text) {
+		g.aside, g.open = true, nil
+		return true
+	}
+	if g.aside {
+		_, listed := numbered(l.text, ") ")
+		m, _ := shapeOf(l.text)
+		plain := m == unmarked && wordsIn(l.text)&alarming == 0 && !isAllWell(l.text)
+		g.aside = !endsWith(l.text, "Failure:", "Error:") && (listed || l.indent > 0 || plain)
+	}
+	return g.aside
+}
+
 // numbered reads the headings of a list of failures, such as "1) adds tax".
 func (g *generic) numbered(text string) bool {
 	title, found := numbered(text, ") ")
@@ -79,7 +104,7 @@ func (g *generic) numbered(text string) bool {
 	case title == "Failure:", title == "Error:":
 		g.label = true
 	default:
-		g.failed(title, title)
+		g.failed(strings.TrimSuffix(title, ":"), title)
 	}
 	return true
 }
@@ -100,7 +125,7 @@ func (g *generic) failed(name, text string) {
 	}
 	g.named, g.quiet, g.plain, g.allWell = true, 0, 0, false
 	_, message, _ := strings.Cut(untimed(text), name)
-	if strings.Trim(message, " .:[]()*FAILEDailed") != "" && !strings.HasSuffix(message, " sec") && !strings.Contains(message, " s = ") {
+	if strings.Trim(message, " .:[]()*FAILEDailed") != "" && !strings.HasSuffix(message, " sec") && !containsAny(message, " s = ", " FAIL  ") {
 		g.open.say(strings.TrimLeft(message, " :-"))
 	}
 }
@@ -130,6 +155,7 @@ func (g *generic) other(l line) {
 		words = 0
 	}
 	switch {
+	case g.open != nil && l.indent > 0 && isListing(l.text):
 	case g.closing(l.text, words):
 		g.open, g.plain = nil, 0
 	case words != 0 || startsWith(l.text, "@@ "):
@@ -165,6 +191,9 @@ func (g *generic) introduce() {
 		if isPlace(text) {
 			g.open.frame("at " + text)
 		}
+		if startsWith(text, "TEST CASE:") && text != before[len(before)-1] {
+			g.open.keep(text, 0)
+		}
 	}
 	if n := len(before); n > 0 && g.repeats < routineRun && !isDecoration(before[n-1]) && !isQuotedSource(before[n-1]) {
 		g.open.keep(before[n-1], 0)
@@ -190,6 +219,12 @@ func (g *generic) routine(text string) {
 	}
 }
 
+// isListing reports a numbered line of source, such as "=> 4: assert_equal 1, n".
+func isListing(text string) bool {
+	rest, found := numbered(strings.TrimPrefix(text, "=> "), ":")
+	return found && (rest == "" || rest[0] == ' ')
+}
+
 // openingOf is the start of a line, up to the first space or digit.
 func openingOf(text string) string {
 	end := 0
@@ -205,12 +240,17 @@ func (g *generic) closing(text string, words tone) bool {
 		g.allWell = true
 		return true
 	}
-	if words&alarming == 0 || len(text) > 160 || g.examined >= maxScrutiny {
+	if isLoneCount(text) || startsWith(text, "[  PASSED  ]") {
+		return true
+	}
+	if len(text) > 160 || words&alarming == 0 && !strings.Contains(text, "kipped") || g.examined >= maxScrutiny {
 		return false
 	}
 	t := totalsOf(text)
 	if t.seen {
 		g.totals = t
+	}
+	if t.seen || words&alarming == 0 {
 		g.examined++
 	}
 	return t.seen

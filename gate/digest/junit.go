@@ -77,6 +77,9 @@ func javaTest(method string) string { return strings.TrimSuffix(method, "()") }
 
 // javaClass parts a class's package and the classes around it.
 func javaClass(class string) string {
+	if isSourceFile(class) { // as other languages' reports have it
+		return class
+	}
 	dot := strings.LastIndexByte(class, '.')
 	return join(class[:max(dot, 0)], split(class[dot+1:], "$"))
 }

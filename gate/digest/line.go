@@ -39,7 +39,8 @@ func clean(raw, root string) string {
 		raw = raw[:maxLine/2] + "…" + raw[len(raw)-maxLine/2:]
 	}
 	if strings.IndexByte(raw, '\x1b') >= 0 {
-		raw = ansi.Strip(raw)
+		// Moving to the first column is how some runners spell a carriage return.
+		raw = ansi.Strip(strings.ReplaceAll(raw, "\x1b[1G", "\r"))
 	}
 	if strings.IndexByte(raw, '\r') >= 0 {
 		raw = strings.TrimRight(raw, "\r")
@@ -152,6 +153,9 @@ func digits(text string) int {
 
 // number is the number that text starts with, or 0.
 func number(text string) int {
+	if digits(text) == 0 { // Atoi would allocate an error
+		return 0
+	}
 	n, _ := strconv.Atoi(text[:min(digits(text), 9)])
 	return n
 }
@@ -170,9 +174,22 @@ func startsWith(text string, prefixes ...string) bool {
 	return found
 }
 
+func endsWith(text string, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if text != "" && text[len(text)-1] == suffix[len(suffix)-1] && strings.HasSuffix(text, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
 func cutAny(text string, prefixes ...string) (string, bool) {
+	if text == "" {
+		return "", false
+	}
+	first := text[0]
 	for _, prefix := range prefixes {
-		if text != "" && text[0] == prefix[0] && strings.HasPrefix(text, prefix) {
+		if first == prefix[0] && strings.HasPrefix(text, prefix) {
 			return text[len(prefix):], true
 		}
 	}

@@ -32,11 +32,15 @@ func noteCrash(f *failure, text string) {
 	case startsWith(text, "^"):
 		f.unsay()
 	case startsWith(text, "Node.js v", "Require stack:"), isErrorProperty(text):
-	case isPlace(text):
+	case isPlace(text), startsWith(text, "node:internal/"):
 		f.frame("at " + text)
 	default:
 		f.note(text)
 	}
+}
+
+func (f *failure) wrapsNodeError() bool {
+	return len(f.details) > 0 && strings.Contains(f.details[0].text, "[ERR_TEST_FAILURE]")
 }
 
 // isErrorProperty reports the fields of an error that say nothing beyond its message.

@@ -55,6 +55,7 @@ func (p *playwright) detail(text string) {
 	if _, repeated := numbered(text, " × "); !repeated {
 		p.current.note(text)
 	}
+	p.current.broken = p.current.broken || startsWith(text, "Error: browserType.launch")
 }
 
 func (p *playwright) count(text string) {

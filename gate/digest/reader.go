@@ -41,6 +41,7 @@ type Reader struct {
 	labelled map[string]*stream
 	tasks    bool // a workspace tool has announced them
 	generic  generic
+	printed  printed
 	tallies  []*tally
 }
 
@@ -86,7 +87,8 @@ func (r *Reader) split(text string) {
 // hold keeps both ends of a line that is not complete yet.
 func (r *Reader) hold(text string) {
 	r.partial = append(r.partial, text...)
-	if len(r.partial) > 2*maxLine {
+	isReport := len(r.partial) <= maxPrinted && startsWith(string(r.partial[:min(len(r.partial), 16)]), jestReportStart, eslintReportStart)
+	if len(r.partial) > 2*maxLine && !isReport {
 		r.partial = append(r.partial[:maxLine], r.partial[len(r.partial)-maxLine:]...)
 	}
 }
@@ -104,6 +106,12 @@ func (r *Reader) offer(raw string) {
 	} else if r.repeats++; r.repeats > maxRepeats {
 		return
 	}
+	// Nor has one that only counts.
+	if r.generic.plain > maxRepeats && r.streams[0].holder == nil && digits(raw) == len(raw) {
+		r.generic.recent.add(raw)
+		return
+	}
+	r.gather(raw)
 	s, text := r.route(clean(raw, r.root))
 	l := newLine(text)
 	if !s.parse(l) {

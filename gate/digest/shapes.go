@@ -1,6 +1,9 @@
 package digest
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // mark is what a line says of one test.
 type mark int
@@ -36,6 +39,9 @@ func shapeOf(text string) (m mark, name string) {
 	}
 	if m == unmarked {
 		return unmarked, ""
+	}
+	if title, found := numbered(name, ") "); found {
+		name = title
 	}
 	if name = untimed(strings.TrimSpace(name)); name == "" || isCount(name) {
 		return unmarked, ""
@@ -81,7 +87,10 @@ func withoutMessage(text string, colon bool) string {
 	return text[:last]
 }
 
-// ownShape reads the lines of CTest, "1/2 Test #1: x ... Passed", and Minitest, "x = 0.00 s = .".
+var mesonResult = lazy(`^\d+/\d+ (.+?) +(OK|FAIL|SKIP|ERROR|TIMEOUT) +[\d.]+s`)
+
+// ownShape reads the lines of CTest, "1/2 Test #1: x ... Passed", Meson, "1/2 x OK 0.01s",
+// and Minitest, "x = 0.00 s = .".
 func ownShape(text string) (mark, string) {
 	if _, found := numbered(text, "/"); found && strings.HasSuffix(text, " sec") {
 		_, rest, _ := strings.Cut(text, ": ")
@@ -95,6 +104,11 @@ func ownShape(text string) (mark, string) {
 			return markFail, name
 		}
 	}
+	if _, found := numbered(text, "/"); found && containsAny(text, " OK ", " FAIL ", " SKIP ", " ERROR ", " TIMEOUT ") {
+		if m := mesonResult.find(text); m != nil {
+			return cmp.Or(markOf(m[2]), markFail), m[1]
+		}
+	}
 	if strings.HasSuffix(text[:len(text)-1], " s = ") {
 		name, _, _ := strings.Cut(text, " = ")
 		return map[byte]mark{'.': markPass, 'S': markSkip, 'F': markFail, 'E': markFail}[text[len(text)-1]], name
@@ -105,6 +119,9 @@ func ownShape(text string) (mark, string) {
 func leadingMark(text string) (mark, string) {
 	if rest, found := strings.CutPrefix(text, "not ok "); found {
 		return markFail, afterNumber(rest)
+	}
+	if name, found := cutAny(text, "- [skip] ", "- [todo] "); found {
+		return markSkip, name
 	}
 	if text[0] == '[' || text[0] == '(' {
 		end := strings.IndexAny(text[:min(len(text), 14)], "])")

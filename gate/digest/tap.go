@@ -59,7 +59,7 @@ func (t *tap) read(l line) use {
 func isPlan(text string) bool { return startsWith(text, "1..") && digits(text[3:]) > 0 }
 
 func (t *tap) begin(l line) bool {
-	if !startsWith(l.full, "TAP version ", "ok 1 ", "not ok 1 ") && !isPlan(l.full) {
+	if !startsWith(l.full, "TAP version ", "ok 1 ", "not ok 1 ", "# Subtest: ") && !isPlan(l.full) {
 		return false
 	}
 	t.close()

@@ -14,13 +14,14 @@ type totals struct {
 
 var (
 	countFirst = lazy(`(\d+) (?:tests? )?([a-z]+)`)
+	failedOf   = lazy(`^(\d+) (?:(?:of|out of) (\d+) )?tests? failed\.?$`)
 	countLast  = lazy(`([a-z]+)(?: run| cases)?(?:: *|=)(\d+)`)
 )
 
 // summaryWords are all the words that a line of totals may have, without a final s.
 var summaryWords = strings.Fields(`test example run spec total check scenario case suite file assertion expectation doctest
 	passed passing pas ok succes successe succeeded failed failure failing fail error
-	skipped skip pending ignored excluded invalid filtered todo incomplete risky warning
+	skipped skip pending ignored excluded invalid filtered todo incomplete risky warning omission notification
 	result summary done finished and of out in with occurred outside duration time second sec m`)
 
 // totalsOf reads a summary such as "3 examples, 1 failure" or "Tests: 3, Failures: 1".
@@ -30,6 +31,9 @@ func totalsOf(text string) (t totals) {
 		if word != "s" && !slices.Contains(summaryWords, strings.TrimSuffix(word, "s")) {
 			return totals{}
 		}
+	}
+	if m := failedOf.find(text); m != nil && number(m[1]) > 0 {
+		return totals{seen: true, failed: number(m[1]), ran: max(number(m[1]), number(m[2]))}
 	}
 	counts := map[string]int{}
 	for _, m := range countLast().FindAllStringSubmatch(text, -1) {
@@ -51,7 +55,7 @@ func totalsOf(text string) (t totals) {
 		case "failed", "failure", "failing", "fail", "error":
 			t.failed, t.seen = t.failed+n, true
 		case "skipped", "skip", "pending", "ignored", "excluded":
-			t.skipped += n
+			t.skipped, t.seen = t.skipped+n, true
 		default:
 			continue
 		}
@@ -70,6 +74,13 @@ func isNoTests(text string) bool {
 }
 
 var noneFound = lazy(`^(?:There are n|[Nn])o (?:test|spec|example)s? (?:(?:configuration|files?|modules?|cases?|were|was) )*(?:found|executed|ran|run|to run|match)`)
+
+var loneCount = lazy(`^(?i:(?:un)?expected )?(?i:ok|pass|passed|fail|failed|skipped|timeout): +\d+$`)
+
+// isLoneCount reports a row of a table of totals, such as "Fail:   1".
+func isLoneCount(text string) bool {
+	return len(text) < 32 && isDigit(text[len(text)-1]) && strings.Contains(text, ":  ") && loneCount.has(text)
+}
 
 func isAllWell(text string) bool {
 	return startsWith(text, "All tests passed", "all tests passed", "All tests successful", "All checks passed", "OK (", "100% tests passed")

@@ -10,6 +10,7 @@ type unittest struct {
 	running bool
 	ran     int // how many tests the run counted, until its last line
 	closing bool
+	run     tally // results count once their summary comes: what tests print may be flushed after it
 	current *failure
 	source  bool // the lines below a frame quote its source
 }
@@ -24,6 +25,8 @@ func (u *unittest) read(l line) use {
 	case startsWith(l.full, "Ran ") && startsWith(u.recent.previous(), "----------") && unittestRan.has(l.full):
 		u.runner, u.running, u.closing, u.current, u.pending = "unittest", false, true, nil, ""
 		u.ran = number(l.full[len("Ran "):])
+		u.take(&u.run, "")
+		u.run = tally{}
 	case u.closing && l.text != "":
 		return u.totals(l.text)
 	case u.current != nil:
@@ -65,9 +68,9 @@ func (u *unittest) progress(text string) bool {
 		return true
 	case !u.running:
 	case strings.HasSuffix(text, "ok"):
-		u.passed.add(u.pending)
+		u.run.passed.add(u.pending)
 	case strings.Contains(text, "skipped '"), strings.Contains(text, `skipped "`), strings.HasSuffix(text, "expected failure"):
-		u.skipped.add(u.pending)
+		u.run.skipped.add(u.pending)
 	case !strings.HasSuffix(text, "FAIL") && !strings.HasSuffix(text, "ERROR") && !strings.HasSuffix(text, "unexpected success"):
 		return true
 	}
@@ -115,6 +118,7 @@ func (u *unittest) totals(text string) use {
 
 func (u *unittest) end() *tally {
 	if u.running && u.pending != "" {
+		u.take(&u.run, "")
 		u.runner, u.cutShort = "unittest", true
 		u.fail("", u.pending).say("the test started and never ended")
 	}

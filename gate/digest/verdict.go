@@ -36,6 +36,11 @@ func (r *Reader) judge(exit int) state.Digest {
 func (r *Reader) merge(exit int) (all *tally, tested bool) {
 	all = &tally{}
 	tested = slices.ContainsFunc(r.tallies, func(t *tally) bool { return !t.static })
+	// Beside a runner's own text, a report may be something that a test printed.
+	if !tested && r.printed.runner != "" && r.generic.tests.passed.count+len(r.generic.tests.failures) == 0 {
+		tested = true
+		all.take(&r.printed.tally, "")
+	}
 	for _, t := range r.tallies {
 		// Beside passing tests, what looks like a finding is something that a test printed.
 		if t.static && exit == 0 && (tested || r.generic.tests.passed.count > 0) {
