@@ -84,7 +84,7 @@ func (w *Workspace) Dir() string { return w.files.Dir }
 
 // Env is what programs in the workspace need in order to use its code and not the user's.
 func (w *Workspace) Env() []string {
-	return append(detect.Environment(w.Dir(), w.Repo.Top), w.Repo.Env...)
+	return slices.Concat(detect.Environment(w.Dir(), w.Repo.Top), w.Repo.Env, []string{"LOOPGATE_WORKSPACE=" + w.Dir()})
 }
 
 func (w *Workspace) recordPath() string { return filepath.Join(w.side, "setup.json") }

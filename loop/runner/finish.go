@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 
 	"loopgate/loop"
 	"loopgate/loop/report"
@@ -99,6 +101,9 @@ func (r *Runner) abort(ctx context.Context, cause error) error {
 	fresh := len(r.run.Turns)+len(r.run.Decisions) == 0 && !r.Detached
 	if fresh && state.HintOf(cause) == "" {
 		hint = "mend that, and run it again"
+	}
+	if strings.Contains(strings.ToLower(cause.Error()), syscall.ENOSPC.Error()) {
+		hint = "free some disk space, then `loopgate resume`"
 	}
 	_ = r.record(&state.Errored{Text: cause.Error(), Hint: hint}) // the journal itself may be what failed
 	if fresh {

@@ -1,0 +1,67 @@
+package ui_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"loopgate/adapters/testenv"
+)
+
+// waiter makes check.sh pass once the test lets it, talking all the while.
+const waiter = `#!/bin/sh
+cat >/dev/null
+while [ ! -e "$HOME/go" ]; do echo "still at turn $LOOPGATE_TURN"; sleep 0.05; done
+touch fixed
+echo '{"approved":true}'
+`
+
+func TestADetachedTurnGoesOnAndAttachTakesItUp(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, waiter, "", nil)
+	t.Cleanup(func() { _ = u.env.Command(u.repo, testenv.Binary(t), "stop").Run() }) // in case the test fails halfway
+	u.start(small, gated...)
+	u.see("still at turn 1")
+	u.press("Q")
+	u.exits(0)
+	u.see("loopgate attach")
+
+	u.start(small, "attach")
+	u.see("still at turn 1", "AGENT")
+	u.press("q")
+	u.exits(0)
+	u.see("RUNNING")
+
+	u.must(os.WriteFile(filepath.Join(u.env.Home, "go"), nil, 0o600))
+	u.start(small, "attach")
+	u.decide("a", "Verdict", "fixed")
+	u.see("PASS")
+	u.press("q")
+	u.exits(0)
+	if !strings.Contains(u.Screen(), "1 round, 2 turns") {
+		t.Errorf("the turn did not survive the detaching:\n%s", u.Screen())
+	}
+}
+
+func TestBadInputLeavesTheScreenAtOnce(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, fixer, "", nil)
+	u.start(small, "run", "--gate", "true")
+	u.exits(2)
+	u.see("already green", "hint: ")
+}
+
+func TestAUsageLimitCountsDown(t *testing.T) {
+	t.Parallel()
+	const limited = `#!/bin/sh
+echo '{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":'$(($(date +%s) + 1800))'}}'
+echo '{"type":"result","is_error":true,"api_error_status":429,"terminal_reason":"api_error","result":"limit reached"}'
+exit 1
+`
+	u := newUser(t, fixer, "[agents.claude]\npath = './limited.sh'\n", map[string]string{"limited.sh": limited})
+	u.start(small, append([]string{"--agent", "claude"}, gated...)...)
+	u.see("limit", "GOES ON IN 29m")
+	u.press("q")
+	u.exits(130)
+}
