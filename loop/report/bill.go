@@ -35,23 +35,32 @@ func billOf(run *state.Run) bill {
 			if turn.Role != role || turn.Ended == nil {
 				continue
 			}
-			at := slices.IndexFunc(b.Lines, func(c charge) bool { return c.Role == string(role) && c.Agent == turn.Agent })
-			if at < 0 {
-				at, b.Lines = len(b.Lines), append(b.Lines, charge{Role: string(role), Agent: turn.Agent})
-			}
-			b.Lines[at].add(turn.Ended)
-			b.Total.add(turn.Ended)
+			b.add(string(role), turn.Agent, turn.Ended.Took, turn.Ended.Usage)
+		}
+	}
+	for _, check := range run.Checks {
+		if check.Usage != (state.Usage{}) { // an agent ran its cases
+			b.add("checks", check.Agent, check.Took, check.Usage)
 		}
 	}
 	return b
 }
 
-func (c *charge) add(turn *state.TurnEnded) {
-	c.Turns, c.took, c.usage = c.Turns+1, c.took+turn.Took.Std(), c.usage.Plus(turn.Usage)
-	if turn.Usage.CostUSD == nil {
+func (b *bill) add(role, agent string, took state.Duration, usage state.Usage) {
+	at := slices.IndexFunc(b.Lines, func(c charge) bool { return c.Role == role && c.Agent == agent })
+	if at < 0 {
+		at, b.Lines = len(b.Lines), append(b.Lines, charge{Role: role, Agent: agent})
+	}
+	b.Lines[at].add(took, usage)
+	b.Total.add(took, usage)
+}
+
+func (c *charge) add(took state.Duration, usage state.Usage) {
+	c.Turns, c.took, c.usage = c.Turns+1, c.took+took.Std(), c.usage.Plus(usage)
+	if usage.CostUSD == nil {
 		c.unpriced++
 	}
-	if turn.Usage.Tokens() == 0 {
+	if usage.Tokens() == 0 {
 		c.uncounted++
 	}
 }
@@ -123,10 +132,13 @@ func Figures(result *state.Result) string {
 // Figures gives the run's size and cost.
 func (d *dossier) Figures() []string {
 	cost := d.Bill.Total.Cost()
-	if d.Turns == 0 {
+	if d.Bill.Total.Turns == 0 {
 		cost = ""
 	} else if cost == unknown {
 		cost = "cost unknown"
+	}
+	if d.Answer != "" {
+		return []string{state.Count(d.Turns, "turn"), cost, d.Elapsed.String()}
 	}
 	return figures(d.Result, cost)
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"loopgate/loop"
 	"loopgate/state"
@@ -16,6 +17,8 @@ type sliceProof struct {
 	// Notes say what stands for the red proof, and what qualifies it.
 	Notes    []remark
 	Criteria []criterion
+	// Others holds the cases that are tied to no criterion, if there are any.
+	Others []criterion
 	// Red is the gate's run before the change.
 	Red *trial
 }
@@ -33,8 +36,16 @@ type criterion struct {
 // caseProof is a case before and after. With no name it is the gate as a whole.
 type caseProof struct {
 	Name          string
-	Before, After remark
+	Before, After fate
 }
+
+// fate is how a case fared, in a word, and what it said.
+type fate struct {
+	Word, Detail string
+	Tone         tone
+}
+
+func (f fate) String() string { return strings.TrimSuffix(f.Word+": "+f.Detail, ": ") }
 
 func proofsOf(run *state.Run) []sliceProof {
 	var proofs []sliceProof
@@ -60,18 +71,38 @@ func proofOf(run *state.Run, slice *state.Slice) sliceProof {
 		outcome, after = loop.GateStanding(run, slice, treeOf(run, slice))
 	}
 	proof.Command, proof.Notes = gate.Command, gateNotes(gate, outcome, stale)
-	whole := caseProof{Before: remark{Text: string(gate.Proof), Tone: plain}, After: outcomeOf(outcome)}
-	if red := run.Checked(gateTrial(gate, gate.Tree)); red != nil {
-		proof.Red, whole.Before = new(trialOf(red)), outcomeOf(red.Outcome)
+	if !slices.Contains(run.Slices, slice) {
+		proof.Notes = append(proof.Notes, remark{Text: "This slice was split, and its gate must pass on the sum of its parts.", Tone: plain})
 	}
-	cases := casesOf(gate, after, outcome != "")
+	whole := caseProof{Before: fateOf(""), After: fateOf(outcome)}
+	if red := run.Checked(gateTrial(gate, gate.Tree)); red != nil {
+		proof.Red, whole.Before = new(trialOf(red)), fateOf(red.Outcome)
+	}
+	cases := casesOf(gate, after, absentFate(run, outcome))
 	for i, text := range slice.Criteria {
 		if len(gate.Red) == 0 {
 			cases[i+1] = []caseProof{whole}
 		}
 		proof.Criteria = append(proof.Criteria, criterionOf(text, cases[i+1]))
 	}
+	if len(cases[0]) > 0 {
+		proof.Others = []criterion{criterionOf("The gate's other cases", cases[0])}
+	}
 	return proof
+}
+
+// Rows lists the criteria, and then the other cases.
+func (p sliceProof) Rows() []criterion { return slices.Concat(p.Criteria, p.Others) }
+
+// absentFate explains a case that the gate's outcome leaves out.
+func absentFate(run *state.Run, outcome state.Outcome) fate {
+	switch {
+	case outcome == "":
+		return fateOf(outcome)
+	case slices.ContainsFunc(run.Checks, func(c *state.Checked) bool { return c.Tree == run.Tree && c.Unavailable != "" }):
+		return fate{Word: "could not run", Tone: doubt}
+	}
+	return fate{Word: "retired", Tone: plain}
 }
 
 func gateTrial(gate *state.Gate, tree string) state.Trial {
@@ -93,14 +124,10 @@ func gateNotes(gate *state.Gate, outcome state.Outcome, stale bool) []remark {
 }
 
 // casesOf pairs each case's red with its present result, by criterion.
-func casesOf(gate *state.Gate, after []state.CaseResult, ran bool) map[int][]caseProof {
-	now := map[state.Case]remark{}
+func casesOf(gate *state.Gate, after []state.CaseResult, absent fate) map[int][]caseProof {
+	now := map[state.Case]fate{}
 	for _, result := range after {
 		now[result.Case] = caseOf(result)
-	}
-	absent := outcomeOf("")
-	if ran {
-		absent.Text = "retired"
 	}
 	cases := map[int][]caseProof{}
 	for _, red := range gate.Red {
@@ -109,12 +136,13 @@ func casesOf(gate *state.Gate, after []state.CaseResult, ran bool) map[int][]cas
 	return cases
 }
 
-func caseOf(result state.CaseResult) remark {
-	return remark{Text: loop.DescribeCase(result), Tone: toneOf(result.Outcome)}
+func caseOf(result state.CaseResult) fate {
+	word, detail, _ := strings.Cut(loop.DescribeCase(result), ": ")
+	return fate{Word: word, Detail: detail, Tone: toneOf(result.Outcome)}
 }
 
-func outcomeOf(outcome state.Outcome) remark {
-	return remark{Text: cmp.Or(string(outcome), "not run"), Tone: toneOf(outcome)}
+func fateOf(outcome state.Outcome) fate {
+	return fate{Word: cmp.Or(string(outcome), "not run"), Tone: toneOf(outcome)}
 }
 
 func criterionOf(text string, cases []caseProof) criterion {
@@ -128,6 +156,8 @@ func criterionOf(text string, cases []caseProof) criterion {
 		c.Tone, c.Standing = bad, "not met"
 	case cases[0].After.Tone == good:
 		c.Tone, c.Standing = good, "met"
+	case slices.ContainsFunc(cases, func(proof caseProof) bool { return proof.After.Tone == good }):
+		c.Standing = "partly checked"
 	}
 	return c
 }

@@ -52,6 +52,7 @@ func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub fun
 	type pending struct {
 		file
 		change state.FileChange
+		rank   int
 	}
 	all := make([]pending, len(changes))
 	for i, change := range changes {
@@ -64,10 +65,11 @@ func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub fun
 		} else if f.Why.Text == "" && run.Judge == nil {
 			f.Why = remark{Text: "no reason was given", Tone: plain}
 		}
-		f.Minor = f.Noted == 0 && (isTest || change.Status == state.Deleted || f.Added+f.Removed > rowsPerFile)
-		all[i], d.Added, d.Removed = pending{f, change}, d.Added+f.Added, d.Removed+f.Removed
+		minor := isTest || change.Status == state.Deleted || f.Added+f.Removed > rowsPerFile
+		f.Minor = minor && f.Noted == 0
+		all[i], d.Added, d.Removed = pending{f, change, rankOf(byFile[f.Path], minor)}, d.Added+f.Added, d.Removed+f.Removed
 	}
-	slices.SortStableFunc(all, func(a, b pending) int { return a.rank() - b.rank() })
+	slices.SortStableFunc(all, func(a, b pending) int { return a.rank - b.rank })
 	room := rowsShown
 	for _, p := range all[:min(len(all), filesShown)] {
 		noted := byFile[p.Path]
@@ -81,15 +83,17 @@ func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub fun
 	return d
 }
 
-// rank puts the files with notes first, and tests and bulk last.
-func (f file) rank() int {
+// rankOf puts the files with grave notes first, and tests and bulk last.
+func rankOf(notes []*note, minor bool) int {
 	switch {
-	case f.Noted > 0:
+	case len(notes) > 0 && notes[0].Tone != plain:
 		return 0
-	case f.Minor:
+	case !minor:
+		return 1
+	case len(notes) > 0:
 		return 2
 	}
-	return 1
+	return 3
 }
 
 func whysOf(run *state.Run) map[string]remark {

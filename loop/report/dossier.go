@@ -63,6 +63,25 @@ func (d *dossier) Tone() tone {
 	return cmp.Or(map[state.Status]tone{state.StatusPass: good, state.StatusFail: bad}[d.Status], doubt)
 }
 
+// Criteria lists each criterion once, as it stands where it fares worst. A split repeats them.
+func (d *dossier) Criteria() []criterion {
+	var all []criterion
+	for _, slice := range d.Slices {
+		for _, c := range slice.Criteria {
+			at := slices.IndexFunc(all, func(other criterion) bool { return other.Text == c.Text })
+			if at < 0 {
+				all = append(all, c)
+			} else if gravity(c.Tone) < gravity(all[at].Tone) {
+				all[at] = c
+			}
+		}
+	}
+	return all
+}
+
+// AppFails reports whether a probe is red on the final work.
+func (d *dossier) AppFails() bool { return len(d.Probes) > 0 && d.Probes[0].After.Tone == bad }
+
 // Next is the hint.
 func (d *dossier) Next() remark { return remark{Text: d.Hint, Quotes: true} }
 
@@ -97,74 +116,8 @@ func (d *dossier) introduce(run *state.Run) {
 	case len(d.Accepted) > 0:
 		d.Lead = fmt.Sprintf("No check stands in the way, and a person accepted %s that loopgate could not settle.", state.Count(len(d.Accepted), "point"))
 	default:
-		d.Lead = "The evidence is complete. loopgate ran it itself, on exactly this work."
+		d.Lead = "Nothing stands in the way. loopgate ran every check itself, on exactly this work."
 	}
-}
-
-func reasonsOf(reasons []state.Reason, t tone, notes []*note) []remark {
-	var remarks []remark
-	for _, reason := range reasons {
-		r := remark{Label: strings.ReplaceAll(string(reason.Code), "_", " "), Text: reason.Text, Tone: t}
-		if at := slices.IndexFunc(notes, func(n *note) bool { return n.is(reason) }); at >= 0 {
-			r = notes[at].remark
-			r.Tone = t
-		}
-		if reason.Code != state.CodeAnswered && !slices.Contains(remarks, r) {
-			remarks = append(remarks, r)
-		}
-	}
-	return remarks
-}
-
-// lookFirst lists the places that deserve a reader's time, less those that the reasons name.
-func lookFirst(run *state.Run, result *state.Result, notes []*note) []remark {
-	var remarks []remark
-	for _, n := range notes {
-		if n.Label != uncovered && !slices.ContainsFunc(result.Reasons, n.is) && !slices.ContainsFunc(result.Accepted, n.is) {
-			remarks = append(remarks, n.remark)
-		}
-	}
-	for _, slice := range run.Slices {
-		for _, reply := range accounts(run, slice) {
-			for _, place := range reply.LookAt {
-				if r := (remark{Label: "The maker suggests", Text: place, Tone: claim}); !slices.Contains(remarks, r) {
-					remarks = append(remarks, r)
-				}
-			}
-		}
-	}
-	return remarks
-}
-
-func gapsOf(result *state.Result, masked bool) []remark {
-	var gaps []remark
-	if masked {
-		gaps = append(gaps, remark{Tone: doubt, Text: "The diff holds the value of a secret. It is masked here, " +
-			"so changes.diff may not apply, but it is not masked in git."})
-	}
-	for _, risk := range result.Risks {
-		if text, claimed := strings.CutPrefix(risk, makerClaims+": "); claimed {
-			gaps = append(gaps, remark{Label: makerClaims, Text: text, Tone: claim})
-		} else if !strings.HasPrefix(risk, unguarded+": ") { // those have notes, and are summed up below
-			gaps = append(gaps, remark{Text: risk, Tone: plain})
-		}
-	}
-	if len(result.Unguarded) > 0 {
-		gaps = append(gaps, remark{Label: unguarded, Text: "the gate does not notice damage to " + somePlaces(result.Unguarded), Tone: doubt})
-	}
-	if result.Coverage != nil && len(result.Coverage.Uncovered) > 0 {
-		gaps = append(gaps, remark{Label: uncovered, Text: "no test runs " + somePlaces(result.Coverage.Uncovered), Tone: plain})
-	}
-	slices.SortStableFunc(gaps, func(a, b remark) int { return gravity(a.Tone) - gravity(b.Tone) })
-	return gaps
-}
-
-func somePlaces(places []state.Place) string {
-	var names []string
-	for _, place := range places {
-		names = append(names, state.At(place.File, place.Line))
-	}
-	return state.Some(names)
 }
 
 func refsOf(run *state.Run, result *state.Result) []remark {
@@ -177,5 +130,5 @@ func refsOf(run *state.Run, result *state.Result) []remark {
 		{Label: "Uncommitted work, frozen", Text: result.Frozen},
 		{Label: "Run", Text: result.Run},
 	}
-	return slices.DeleteFunc(refs, func(ref remark) bool { return ref.Text == "" })
+	return slices.DeleteFunc(refs, func(ref remark) bool { return ref.Text == "" || ref.Label == "Commit" && result.Commit == result.Base })
 }

@@ -20,7 +20,7 @@ const sentenceLength = 400
 var (
 	// A forge acts on mentions, references, addresses and emoji even when they are escaped, but not in code.
 	active = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)@|#\d|gh-\d|://|www\.|:[a-z_+-][\w+-]*:|\$\S*\$|^\$[^\d]`)
+		return regexp.MustCompile(`(?i)@|#\d|gh-\d|://|www\.|\B:[\w+-]+:|\$\S*\$|^\$[^\d]`)
 	})
 	// An underscore within a word is inert, and common in names.
 	markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\`*\\[~<&$]|\\b_+|_+\\b") })

@@ -52,7 +52,9 @@ func notesOf(run *state.Run, follow follower) []*note {
 			add(strength.Tree, strengthNotes(strength))
 		}
 	}
-	slices.SortStableFunc(notes, func(a, b *note) int { return gravity(a.Tone) - gravity(b.Tone) })
+	slices.SortStableFunc(notes, func(a, b *note) int {
+		return cmp.Or(gravity(a.Tone)-gravity(b.Tone), cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
 	return notes
 }
 

@@ -75,17 +75,21 @@ func oldTrees(run *state.Run) map[string]bool {
 }
 
 func wanted(run *state.Run, name string) bool {
-	probes := slices.Clone(run.Config.Probes)
+	var probes []state.Probe
+	for _, check := range run.Project.Checks {
+		probes = append(probes, check.Probes...)
+	}
 	for _, slice := range reported(run) {
 		if slice.Gate != nil {
 			probes = append(probes, slice.Gate.Probes...)
 		}
 	}
-	return slices.ContainsFunc(probes, func(probe state.Probe) bool { return probe.Name == name })
+	return slices.ContainsFunc(probes, func(probe state.Probe) bool { return probe.Title() == name })
 }
 
 func (v *view) show(seen state.Sighting, log string) {
 	v.Sighting, v.Log, v.Outcome, v.Tone = seen, log, string(state.Passed), good
+	v.Steps = slices.DeleteFunc(slices.Clone(seen.Steps), func(step string) bool { return step == seen.URL })
 	if len(seen.Problems) > 0 {
 		v.Outcome, v.Tone = string(state.Failed), bad
 	}

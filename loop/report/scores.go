@@ -39,10 +39,8 @@ func (d *dossier) scores(run *state.Run) []remark {
 		return nil
 	}
 	var criteria, checks, probes, mutants tally
-	for _, slice := range d.Slices {
-		for _, criterion := range slice.Criteria {
-			criteria.add(criterion.Tone)
-		}
+	for _, c := range d.Criteria() {
+		criteria.add(c.Tone)
 	}
 	for _, t := range d.Trials {
 		if !t.spared {

@@ -7,8 +7,11 @@ import (
 	"loopgate/state"
 )
 
-// summaryLength keeps the summary within what a pull request's body can hold.
-const summaryLength = 60_000
+// These keep the summary within what a pull request's body can hold.
+const (
+	summaryLength = 60_000
+	listLength    = 6000
+)
 
 // summary writes a part of acceptance-summary.md.
 type summary struct {
@@ -18,8 +21,8 @@ type summary struct {
 
 func summarize(d *dossier) string {
 	parts := []func(*summary){
-		(*summary).verdict, (*summary).lookFirst, (*summary).criteria, (*summary).probes, (*summary).files, (*summary).gaps,
-		(*summary).checks, (*summary).course, (*summary).cost, (*summary).refs,
+		(*summary).verdict, (*summary).lookFirst, (*summary).criteria, (*summary).proofs, (*summary).probes,
+		(*summary).gaps, (*summary).files, (*summary).checks, (*summary).course, (*summary).cost, (*summary).refs,
 	}
 	var whole strings.Builder
 	for _, part := range parts {
@@ -51,19 +54,24 @@ func (r remark) markdown() literal {
 
 // signed is a standing with its sign.
 func signed(t tone, text string) literal {
-	if t == plain {
+	switch t {
+	case plain:
 		return inert(text)
+	case doubt:
+		return compose("⚠ %s", text) // the page's "!" needs its circle
 	}
 	return compose("%s %s", literal(t.Mark()), text)
 }
 
 func (s *summary) list(remarks []remark) {
 	s.line("")
-	for _, r := range remarks[:min(len(remarks), listedAtMost)] {
+	start := s.Len()
+	for i, r := range remarks {
+		if i == listedAtMost || s.Len()-start > listLength {
+			s.line("- and %d more", len(remarks)-i)
+			return
+		}
 		s.item(r.markdown())
-	}
-	if more := len(remarks) - listedAtMost; more > 0 {
-		s.line("- and %d more", more)
 	}
 }
 
@@ -80,7 +88,7 @@ func (s *summary) section(heading string, remarks []remark) {
 }
 
 func (s *summary) verdict() {
-	s.line("## %s %s: %s\n\n%s", literal(s.Tone().Mark()), literal(s.Status), s.Title, s.Lead)
+	s.line("## %s: %s\n\n%s", signed(s.Tone(), string(s.Status)), s.Title, s.Lead)
 	if s.Demo {
 		s.line("This is the demo: its agent is scripted.")
 	}
@@ -120,14 +128,18 @@ func (s *summary) criteria() {
 		return
 	}
 	s.line("\n### Criteria\n")
-	for _, slice := range s.Slices {
-		for _, c := range slice.Criteria {
-			if c.Tone == good {
-				s.item(signed(c.Tone, c.Text))
-			} else {
-				s.item(compose("%s **(%s)**", signed(c.Tone, c.Text), c.Standing))
-			}
+	for _, c := range s.Criteria() {
+		if c.Tone == good {
+			s.item(signed(c.Tone, c.Text))
+		} else {
+			s.item(compose("%s **(%s)**", signed(c.Tone, c.Text), c.Standing))
 		}
+	}
+}
+
+func (s *summary) proofs() {
+	if len(s.Slices) == 0 {
+		return
 	}
 	s.fold("The evidence for each, before and after the change", func() {
 		for _, slice := range s.Slices {
@@ -143,13 +155,13 @@ func (s *summary) evidence(slice sliceProof) {
 	}
 	s.list(slice.Notes)
 	s.table("criterion", "case", "before", "after")
-	for _, c := range slice.Criteria {
+	for _, c := range slice.Rows() {
 		text := inert(c.Text)
 		if len(c.Cases) == 0 {
 			s.row(text, "none", "", "")
 		}
 		for _, proof := range c.Cases {
-			s.row(text, cmp.Or(code(proof.Name), "the gate as a whole"), inert(proof.Before.Text), inert(proof.After.Text))
+			s.row(text, cmp.Or(code(proof.Name), "the gate as a whole"), inert(proof.Before.String()), inert(proof.After.String()))
 			text = ""
 		}
 		if c.More > 0 {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"loopgate/loop"
@@ -70,6 +71,11 @@ func say(t tone, format string, args ...any) []remark {
 	return []remark{{Text: state.Brief(fmt.Sprintf(format, args...), length), Tone: t}}
 }
 
+func labelled(label string, said []remark) []remark {
+	said[0].Label = label
+	return said
+}
+
 // told gives what the timeline says of an event that the run has just folded.
 func told(run *state.Run, event state.Event) []remark {
 	switch e := event.(type) {
@@ -93,13 +99,11 @@ func told(run *state.Run, event state.Event) []remark {
 	case *state.Round:
 		return toldOfRound(e)
 	case *state.Regressed:
-		way := say(back, "from %s to %s, as %s: %s", e.From, e.To, e.Trigger, e.Fact)
-		way[0].Label = wayBack
-		return way
+		return labelled(wayBack, say(back, "from %s to %s, as %s: %s", e.From, e.To, e.Trigger, e.Fact))
 	case *state.Answer:
 		return toldOfAnswer(run.Decisions[len(run.Decisions)-1], e)
 	case *state.Note:
-		return say(plain, "A person's note: %s", e.Text)
+		return labelled("A person", say(plain, "%s", e.Text))
 	case *state.Switched:
 		return say(plain, "The %s is now %s.", e.Role, e.Agent)
 	case *state.Committed:
@@ -117,8 +121,7 @@ func told(run *state.Run, event state.Event) []remark {
 func toldOfTurn(turn *state.TurnEnded) []remark {
 	var remarks []remark
 	if reply := turn.Reply.Implement; reply != nil && reply.RootCause != "" {
-		remarks = say(claim, "%s", reply.RootCause)
-		remarks[0].Label = makerClaims
+		remarks = labelled(makerClaims, say(claim, "%s", reply.RootCause))
 	}
 	if len(turn.PutBack) > 0 {
 		remarks = append(remarks, say(doubt, "Edits to locked files were put back: %s", state.Some(turn.PutBack))...)
@@ -140,11 +143,16 @@ func toldOfRound(round *state.Round) []remark {
 }
 
 func toldOfAnswer(decision *state.Decision, answer *state.Answer) []remark {
+	taken, _ := decision.Choice(answer.Option)
+	text := fmt.Sprintf("%s → %s", decision.Kind, answer.Option)
+	if decision.Kind == state.AskQuestion || decision.Kind == state.AskContradiction {
+		text = decision.Text + " → " + taken.Effect
+	}
 	switch {
 	case !answer.Assumed:
-		return say(plain, "A person answered the %s decision: %s %s", decision.Kind, answer.Option, answer.Text)
+		return labelled("A person", say(plain, "%s", strings.TrimSuffix(text+": "+answer.Text, ": ")))
 	case answer.Option == state.Approve || decision.Kind == state.AskRegression:
 		return nil // what follows says as much
 	}
-	return say(plain, "Unattended, the %s decision was answered: %s", decision.Kind, answer.Option)
+	return labelled("Unattended", say(plain, "%s", text))
 }

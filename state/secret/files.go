@@ -132,7 +132,7 @@ func lines(name, text string) []entry {
 func keyLines(text string) []entry {
 	var found []entry
 	for _, match := range privateKey().FindAllStringSubmatch(text, -1) {
-		for _, line := range strings.Fields(match[1]) {
+		for line := range strings.FieldsSeq(match[1]) {
 			if len(line) >= distinctive {
 				found = append(found, entry{"private key", line})
 			}

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"loopgate/state"
+)
+
+// anyChange draws a change whose lines are all different.
+func anyChange(t *rapid.T) (change state.FileChange, before, after []string) {
+	for i, step := range rapid.SliceOfN(rapid.SampledFrom([]byte("    +-")), 0, 60).Draw(t, "steps") {
+		if step != ' ' {
+			last := len(change.Hunks) - 1
+			if last < 0 || change.Hunks[last].NewStart+change.Hunks[last].NewLines <= len(after) {
+				change.Hunks = append(change.Hunks, state.Hunk{OldStart: len(before) + 1, NewStart: len(after) + 1})
+			}
+		}
+		line := fmt.Sprintf("line %d\n", i)
+		switch step {
+		case '+':
+			after = append(after, line)
+			change.Hunks[len(change.Hunks)-1].NewLines++
+		case '-':
+			before = append(before, line)
+			change.Hunks[len(change.Hunks)-1].OldLines++
+		default:
+			before, after = append(before, line), append(after, line)
+		}
+	}
+	change.Before, change.After = []byte(strings.Join(before, "")), []byte(strings.Join(after, ""))
+	return change, before, after
+}
+
+func TestRowsAccountForEveryChangeAndNote(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		change, before, after := anyChange(t)
+		noted := &note{Place: state.Place{Line: rapid.IntRange(-1, 62).Draw(t, "line")}}
+		rows, placed := rowsOf(change, []*note{noted}, rapid.IntRange(0, 80).Draw(t, "room"), visible)
+		changed := 0
+		for _, r := range rows {
+			if r.Old > 0 && before[r.Old-1] != r.Text+"\n" || r.New > 0 && after[r.New-1] != r.Text+"\n" || r.Notes != nil && r.New != noted.Line {
+				t.Fatalf("the row %+v is misplaced", r)
+			}
+			if changed, placed = changed+r.Changed, append(placed, r.Notes...); r.Sign != "" {
+				changed++
+			}
+		}
+		if added, removed := change.Counts(); changed != added+removed || len(placed) != 1 {
+			t.Fatalf("%d changed lines of %d, and the note %d times", changed, added+removed, len(placed))
+		}
+	})
+}
+
+func TestANoteFollowsItsLineThroughLaterChanges(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		change, before, after := anyChange(t)
+		change.OldPath, change.Path = "old", "new"
+		for i, line := range before {
+			got := followed(state.Place{File: "old", Line: i + 1}, []state.FileChange{change})
+			if want := (state.Place{File: "new", Line: slices.Index(after, line) + 1}); got != want {
+				t.Fatalf("line %d went to %v, want %v", i+1, got, want)
+			}
+		}
+	})
+}
