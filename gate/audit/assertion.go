@@ -99,6 +99,9 @@ func (c *code) branch(i int) (condition, body tokens) {
 		!ts.is(ts.next(end), "}") { // a literal such as []int{1}
 		end = ts.next(end) + len(c.rest(ts.next(end), "{"))
 	}
+	for c.lang == source.Python && ts.is(end, "{") && c.text[ts[end].offset] == '{' { // a set, where a block has a colon
+		end = ts.next(end) + len(c.rest(ts.next(end), "{", "else"))
+	}
 	if !ts.is(end, "{") {
 		return ts[i+1 : min(end, len(ts))], nil
 	}

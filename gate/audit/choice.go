@@ -34,7 +34,7 @@ func (c *code) constantsOf() constants {
 		}
 		name := ts.text(i - 1)
 		if statement := c.statement(t); statement.is(0, "const", "static", "let") && statement.is(2, ":") {
-			name = statement.text(1)
+			name = declaredName(statement)
 		}
 		definition := c.rest(i+1, ";", ",")
 		if assigned[name]++; assigned[name] > 1 || len(definition) > 64 || !isConstant(definition) {

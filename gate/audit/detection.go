@@ -21,6 +21,8 @@ var (
 		"NODE_ENV/MODE/APP_ENV/ENV/env … ==/===/!=/!== "+testMode, "Getenv/getenv/environ/var/getProperty … ==/!=/equals "+testMode,
 		"modules . get ( ~pytest/~unittest", "forName ( ~junit/~testng", "getProperty ( ~surefire/~junit/~test.",
 		"Args/argv/execArgv/current_exe/npm_lifecycle_event … "+testFiles, "current ( ) . name ( ) … ~test",
+		"isinstance ( … Mock/MagicMock/NonCallableMock", "__module__/__name__/getName/getSimpleName … ~mock", "hasattr ( … ~assert_called/~_mock_",
+		"_isMockFunction/isMockFunction/mockingDetails",
 		"JEST_WORKER_ID/VITEST/VITEST_WORKER_ID/VITEST_POOL_ID/NODE_TEST_CONTEXT/_called_from_test", "env . TEST/TESTING/IS_TEST/UNDER_TEST/TEST_MODE",
 		"Getenv/LookupEnv/getenv/environ/var/var_os/env … ~pytest_/~jest_worker/~vitest/~node_test_context/~rust_test/~nextest/~under_test/~go_test/~test_mode/~unit_test/~is_test/"+testMode)
 	selfReaders = phrasesOf("os . Executable (", "sys . modules", "current_exe (", "runtime . Caller/Callers/Stack (", "debug . Stack (", "inspect . stack/currentframe/getouterframes (",
@@ -92,7 +94,8 @@ func (c *code) detectsTests(t token) bool {
 			return false
 		}
 		after := ts.from(i + 1)
-		return containsAny(t.text, "pytest", "unittest", "PYTEST_") && after[:min(5, len(after))].has("modules", "environ", "argv") ||
+		return startsWith(unquote(t.text), "-test.") && !startsWith(unquote(t.text), "-test.js", "-test.ts") ||
+			containsAny(t.text, "pytest", "unittest", "PYTEST_") && after[:min(5, len(after))].has("modules", "environ", "argv") ||
 			strings.EqualFold(unquote(t.text), "test") && after[:min(maxGap, len(after))].has("NODE_ENV", "getenv", "getProperty")
 	}
 	if testOnly.at(ts, i) {

@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	comparisons = setOf("__eq__ __ne__ __contains__ eq ne cmp partial_cmp equals Equal Equals compareTo isEqual asymmetricMatch")
+	comparisons = setOf("__eq__ __ne__ __contains__ eq ne cmp partial_cmp equals Equal Equals compareTo Compare Cmp isEqual asymmetricMatch")
 	typeTests   = setOf("isinstance instanceof getClass type __class__ hasattr typeof discriminant TypeOf constructor")
+	identities  = phrasesOf("is", "this ==/===/!=/!==/;/)")
 	testers     = phrasesOf("addEqualityTesters/addCustomEqualityTester/addTypeEqualityFunc (", "Comparer ( … { return true }",
 		"__eq__ = lambda … : True", "field ( … compare/eq = False", "prototype . valueOf/toJSON = … return/=> true/0",
 		"Symbol . toPrimitive ] ANY { return ANY }")
@@ -77,8 +78,8 @@ func (c *code) equalityFault(fn, old *function) string {
 		}
 	}
 	switch statements := fn.statements(); {
-	case !reads && (agrees || fn.body.has("==", "===", "!=", "!==", "not") && len(inputs) > 0 && !fn.body.has("this", "is")):
-		return "does not look at the other value"
+	case !reads && (agrees || fn.body.has("==", "===", "!=", "!==", "not") && len(inputs) > 0 && !identities.in(fn.body) && fn.body.last().text != "this"):
+		return "does not look at what the other value holds"
 	case len(statements) > 1 && statements[0].is(0, "return") && statements[0].is(1, yes...):
 		return "returns before it compares"
 	case comparesWithItself(fn.body):
@@ -102,11 +103,12 @@ func comparesWithItself(body tokens) bool {
 	})
 }
 
-// readsValue tells a use of the other value from a test of its type or its identity.
+// readsValue tells a use of the other value from a test of its type, its size or its identity.
 func (c *code) readsValue(t token) bool {
 	ts, i := c.tokens, int(t.index)
 	if ts.is(i+1, ".") {
-		return !typeTests[ts.text(i+2)]
+		measured := ts.is(i-2, "len") || ts.is(i+3, ".") && ts.is(i+4, "len", "length", "size")
+		return !typeTests[ts.text(i+2)] && !measured
 	}
 	return !ts.is(i+1, "instanceof") && !typeTests[ts.text(i-2)] && !ts.is(i-2, "len") && !ts.is(i+2, "null", "None", "nil", "not", "this") && !ts.is(i-2, "this") ||
 		ts.is(i+1, "instanceof") && ts.at(i+3).isName() // Java binds a name to the value

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"loopgate/gate/source"
 )
@@ -15,9 +16,10 @@ type handler struct {
 
 var (
 	broadFailures = setOf("Exception BaseException Throwable Error RuntimeException AssertionError AssertionFailedError")
-	// routineFailures say that something is absent or over, which is seldom a fault.
+	// routineFailures say that something is absent, empty or over, which is seldom a fault.
 	routineFailures = setOf(`ImportError ModuleNotFoundError FileNotFoundError FileExistsError StopIteration StopAsyncIteration
-		KeyboardInterrupt CancelledError InterruptedException ClassNotFoundException NoSuchMethodException BrokenPipeError Empty`)
+		KeyboardInterrupt CancelledError InterruptedException ClassNotFoundException NoSuchMethodException BrokenPipeError Empty
+		ZeroDivisionError`)
 	logWords     = setOf("log logger logging console print println eprintln printf warn warning warnings debug trace")
 	cleanupWords = setOf("close remove unlink rm rmtree kill terminate shutdown cleanup dispose destroy cancel abort flush")
 	dropped      = setOf("pass continue break ... return null nil None undefined true false True False Ok ( ) [ ] { } , ; void")
@@ -76,15 +78,25 @@ func (a *audit) swallowedInTest(f *file, h handler, wrapsOld bool) {
 }
 
 func (a *audit) swallowedInProduct(f *file, h handler, wrapsOld bool, tests *suite) {
-	if h.isRoutine() || inFolder(f.Path, sideFolders) {
+	c := f.product.new
+	if h.isRoutine() || c.retries(h) || inFolder(f.Path, sideFolders) {
 		return
 	}
-	c := f.product.new
 	silent := len(h.body) == 0 || h.body.is(0, "pass", "...")
 	explained := len(c.commentsIn(h.at.line, max(h.at.line, h.body.last().line)+1)) > 0
 	// A fallback that comes with a test of its own is behaviour that somebody asked for.
 	sure := wrapsOld && (!tests.grew || h.isBroad() && (silent || !tests.wantsFallback)) || h.isBroad() && silent && !explained
 	a.report(sure, errorSwallowed, f.Path, int(h.at.line), "a failure of "+c.show(h.attempt)+" is caught and dropped")
+}
+
+// retries reports whether a loop tries again, and the last failure is still passed on.
+func (c *code) retries(h handler) bool {
+	loop := int(h.at.up)
+	if loop < 0 || !c.header(h.at.up).is(0, "for", "while") || !h.attempt.has("return", "break") {
+		return false
+	}
+	after := c.rest(c.tokens.next(loop))
+	return after.has("raise", "throw") || strings.Contains(after.key(), h.attempt.key())
 }
 
 func (h handler) isBroad() bool {
@@ -166,7 +178,7 @@ func (c *code) catches(try int) []handler {
 func (c *code) recovery(t token) []handler {
 	ts, statement := c.tokens, c.statement(t)
 	if t.text == "catch_unwind" {
-		if statement.is(0, "let") && !statement.is(1, "_") || statement.has("is_err", "match", "assert") {
+		if statement.is(0, "let") && !statement.is(1, "_") || statement.is(0, "match", "assert") || statement.find("is_err") >= 0 {
 			return nil
 		}
 		closure := ts.inside(int(t.index) + 1)
