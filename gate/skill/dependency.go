@@ -78,7 +78,7 @@ var (
 		unset wait awk base64 basename bash bc cat chmod chown cmp column comm cp curl cut date dd df diff dirname du env expr file find fold git grep gzip head
 		hostname id ln ls lsof md5sum mkdir mktemp mv nl node nohup npm npx od open paste pgrep pip pip3 pkill ps python python3 readlink realpath rev rm rmdir
 		sed seq sh sha256sum shasum sleep sort split stat sudo tac tail tar tee timeout touch tput tr uname uniq unzip wc wget which whoami xargs xdg-open yes zip
-		apt apt-get brew dnf yum pacman apk osascript pbcopy pbpaste sw_vers clear`)
+		apt apt-get brew dnf yum pacman apk osascript pbcopy pbpaste sw_vers clear setopt unsetopt emulate autoload`)
 	// packageOf names the Python packages whose modules have another name.
 	packageOf = map[string]string{
 		"yaml": "pyyaml", "PIL": "pillow", "cv2": "opencv", "bs4": "beautifulsoup", "sklearn": "scikit-learn", "skimage": "scikit-image", "fitz": "pymupdf",
@@ -91,7 +91,7 @@ func (s *skill) checkImports(p *program) {
 	for _, needed := range p.imports() {
 		at := place{p.File, needed.Line}
 		switch {
-		case needed.Optional:
+		case slices.ContainsFunc(p.imports(), func(other script.Import) bool { return other.Optional && other.Name == needed.Name }):
 		case p.Language == script.Shell:
 			if !usualCommands[needed.Name] && !s.defines(needed.Name) {
 				_, err := exec.LookPath(needed.Name)
@@ -144,15 +144,36 @@ func (s *skill) checkNodeImport(p *program, at place, name string) {
 	s.checkPackage(p, at, top, slices.ContainsFunc(folders, func(folder string) bool { return exists(filepath.Join(folder, "node_modules", top)) }))
 }
 
-// checkPackage blocks only what is neither here nor asked for: a package that the skill asks for is the machine's to provide.
+// need is a package or a program that a script cannot do without.
+type need struct {
+	at                  place
+	name                string
+	language            script.Language
+	declared, installed bool
+}
+
 func (s *skill) checkPackage(p *program, at place, name string, installed bool) {
-	switch declared := s.declares(p, name); {
-	case !declared && !installed:
-		s.report(p0, ruleDependency, at, "needs %s, which is not in the skill, is not installed, and is named in no instruction or package list", name)
-	case !declared:
-		s.report(p2, ruleDependency, place{manifest, 1}, "does not say that its scripts need %s", name)
-	case !installed:
-		s.report(p2, ruleDependency, place{manifest, 1}, "needs %s, which is not installed here", name)
+	if !slices.ContainsFunc(s.needs, func(n need) bool { return n.name == name }) {
+		s.needs = append(s.needs, need{at, name, p.Language, s.declares(p, name), installed})
+	}
+}
+
+var bunWord = lazy(`\bbun\b`)
+
+// checkNeeds blocks only what is neither here nor asked for: a package that the skill asks for is the machine's to provide.
+func (s *skill) checkNeeds() {
+	for _, n := range s.needs {
+		// A package may come with one that is asked for, and Bun fetches what it lacks.
+		mayCome := n.language == script.JS && bunWord().MatchString(s.docs[0].text) || n.language == script.Python &&
+			slices.ContainsFunc(s.needs, func(other need) bool { return other.language == n.language && other.declared && !other.installed })
+		switch {
+		case !n.declared && !n.installed && !mayCome:
+			s.report(p1, ruleDependency, n.at, "needs %s, which is not in the skill, is not installed, and is named in no instruction or package list", n.name)
+		case !n.declared:
+			s.report(p2, ruleDependency, n.at, "needs %s, which no instruction or package list names", n.name)
+		case !n.installed:
+			s.report(p2, ruleDependency, n.at, "needs %s, which is not installed here", n.name)
+		}
 	}
 }
 
@@ -178,8 +199,16 @@ func (s *skill) declares(p *program, name string) bool {
 			}
 		}
 	}
-	return false
+	return slices.ContainsFunc(s.files, func(file string) bool {
+		if file == casesFile || !noteExtensions[path.Ext(file)] || s.scripts[file] != nil {
+			return false
+		}
+		text, _ := s.read(file) // what is not text declares nothing
+		return holds(text)
+	})
 }
+
+var noteExtensions = set{".md": true, ".txt": true, ".yaml": true, ".yml": true, ".toml": true, ".cfg": true, "": true}
 
 // packageLists joins the files that may say what a script needs: beside it, in the skill, and above.
 func (s *skill) packageLists(p *program) string {

@@ -14,6 +14,8 @@ type document struct {
 	// prose holds the lines outside the front matter, comments and code blocks.
 	prose    []line
 	mentions []mention
+	// neighbours is filled when it is first needed.
+	neighbours []string
 }
 
 type line struct {
@@ -21,8 +23,8 @@ type line struct {
 	text string
 	// level is a heading's, and 0 for any other line.
 	level int
-	// heading is the nearest one above.
-	heading string
+	// heading is the nearest one above, and lead the line before, if the same sentence may begin there.
+	heading, lead string
 	// sample is set where the text shows an example, and does not speak of this skill's own files.
 	sample bool
 }
@@ -49,7 +51,8 @@ type mention struct {
 
 var (
 	shellLanguages = setOf("bash sh shell zsh console terminal shell-session")
-	sampleWords    = lazy(`(?i)\b(examples?|e\.g\.|for instance|such as|would|could|might|imagine|suppose|hypothetical|sample|bad|good|wrong|anti-patterns?|template)\b|例如|比如|示例|举例|例子|[❌✅]`)
+	sampleWords    = lazy(`(?i)\b(for example|examples?\W*:|e\.g\.|for instance|such as|like|bad|good|wrong|anti-patterns?)(\W|$)|例如|比如|举例|[❌✅]`)
+	wouldWords     = lazy(`(?i)\b(would|could|might|imagine|suppose|hypothetical)\b`)
 )
 
 // readDocuments reads SKILL.md and every Markdown file of the skill that it leads to.
@@ -88,7 +91,7 @@ func (s *skill) installed(name string) string {
 	case file == "" || strings.Contains(folder, "*"):
 	case folder == s.folder():
 		return file
-	case s.has(path.Join("..", folder, manifest)):
+	case s.neighbours()[folder]:
 		return path.Join("..", folder, file)
 	}
 	return ""
@@ -103,6 +106,9 @@ type outline struct {
 
 func (o *outline) next(n int, text string) line {
 	l := line{n: n, text: text, heading: o.last.heading}
+	if o.last.n == n-1 && o.last.level == 0 && !strings.ContainsAny(strings.TrimSpace(text + ".")[:1], "-*+|#0123456789") {
+		l.lead = o.last.text + " "
+	}
 	if title := strings.TrimLeft(text, "#"); len(title) < len(text) && strings.HasPrefix(title, " ") {
 		l.level, l.heading = len(text)-len(title), strings.TrimSpace(title)
 		if l.level <= o.sampleLevel {

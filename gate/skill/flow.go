@@ -141,7 +141,7 @@ func (s *skill) checkFlow() {
 		read := flow[i]
 		top, _, _ := strings.Cut(read.Name, "/")
 		if read.Access != script.Reads && (read.Access != script.Passes || read.prose || read.file != manifest) || read.doubtful ||
-			inputFolders[top] || strings.HasPrefix(top, "*") || s.ships(read.Name) || s.isInput(read.Name) {
+			inputFolders[top] || strings.HasPrefix(top, "*") || strings.HasPrefix(path.Base(read.Name), ".") || isConfiguration(read.Name) || standIns().MatchString(read.Name) || s.ships(read.Name) || s.isInput(read.Name) {
 			continue
 		}
 		for j := range slices.Backward(flow) {
@@ -179,8 +179,9 @@ func (s *skill) ships(name string) bool {
 func mismatch(flow []touch, w, r int) string {
 	write, read := flow[w], flow[r]
 	ordered := write.stage < read.stage && write.stage != 0 || write.stage == read.stage && w < r && !write.prose && write.stage != 0
-	if write.Access != script.Writes || write.doubtful || !ordered || write.file == read.file && read.file != manifest ||
-		strings.HasPrefix(write.Name, "*") || overlap(write.Name, read.Name) {
+	folder, _, _ := strings.Cut(write.Name, "/")
+	if write.Access != script.Writes || write.doubtful || write.prose && bundledFolders[folder] || !ordered || write.file == read.file && read.file != manifest ||
+		strings.HasPrefix(write.Name, "*") || strings.HasPrefix(path.Base(write.Name), ".") || overlap(write.Name, read.Name) {
 		return ""
 	}
 	priority := p1
@@ -202,12 +203,20 @@ func mismatch(flow []touch, w, r int) string {
 		if stem(written) == stem(wanted) || isNear(written, wanted) || path.Ext(written) == path.Ext(wanted) && path.Dir(read.Name) != "." && read.step == write.step+1 {
 			return priority
 		}
-	case read.step == write.step+1 && hasFolder(write.Name) && hasFolder(read.Name):
+	case read.step == write.step+1 && hasFolder(write.Name) && hasFolder(read.Name) && !isPrerequisite(flow[:w], read):
 		if !isFile(written) || !isFile(wanted) || path.Ext(written) == path.Ext(wanted) {
 			return p1
 		}
 	}
 	return ""
+}
+
+// isPrerequisite reports whether the instructions speak of the folder that is read as one that is there already.
+func isPrerequisite(earlier []touch, read touch) bool {
+	top, _, _ := strings.Cut(read.Name, "/")
+	return slices.ContainsFunc(earlier, func(t touch) bool {
+		return t.prose && t.Access != script.Writes && !strings.HasPrefix(t.Name, "*") && overlap(t.Name, top)
+	})
 }
 
 // hasFolder reports whether a path is a folder of the work, or lies in one.

@@ -108,13 +108,10 @@ func (s *skill) checkName() {
 		s.report(p1, ruleName, at, "the name is longer than %d characters", maxName)
 	case strings.ContainsFunc(name, odd) || strings.Contains("-"+name+"-", "--"):
 		s.report(p1, ruleName, at, "the name %q must be lower-case letters and digits, joined by single hyphens", name)
-	case name != norm.NFKC.String(s.folder()) && !s.isWholeRepository():
+	case name != norm.NFKC.String(s.folder()) && !s.alone:
 		s.report(p1, ruleName, at, "the name %q must be the same as its folder's, %q", name, s.folder())
 	}
 }
-
-// isWholeRepository is true of a skill whose folder is named by whoever clones it.
-func (s *skill) isWholeRepository() bool { return exists(s.abs(".git")) }
 
 func (s *skill) checkFields() {
 	if s.front.text("description") == "" {

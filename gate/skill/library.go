@@ -24,6 +24,8 @@ type library struct {
 	// sheets holds the team's rules by folder, and manifests the text of each folder's package lists.
 	sheets    map[string]*sheet
 	manifests sync.Map
+	// shelves holds, by folder, the names of the skills in it.
+	shelves sync.Map
 	// loose holds the findings that belong to no skill.
 	loose []finding
 }
@@ -36,6 +38,8 @@ type skill struct {
 	files []string
 	// bystander is set for a skill that was not asked for, but uses one that was or is used by it.
 	bystander bool
+	// alone is set for a skill that is a whole repository: whoever clones it names its folder, and nothing is beside it.
+	alone bool
 
 	front   frontMatter
 	docs    []*document
@@ -43,6 +47,7 @@ type skill struct {
 	// settings holds the configuration files that were parsed, nil for one that could not be.
 	settings map[string]*setting
 	flow     []touch
+	needs    []need
 	cases    []testCase
 	// uses holds the folders of the skills that this one uses, each with a place that says so.
 	uses map[string]place
@@ -126,6 +131,7 @@ func (l *library) checkStrays(dir string, skills, stray []string) {
 
 func (s *skill) load() {
 	s.scripts, s.settings, s.uses = map[string]*program{}, map[string]*setting{}, map[string]place{}
+	s.alone = s.has(".git")
 	text, err := s.read(manifest)
 	if err != nil {
 		s.report(p0, ruleStructure, place{manifest, 1}, "cannot be read: %v", err)
@@ -147,11 +153,31 @@ func (s *skill) check() {
 	s.checkSteps()
 	s.checkReferences()
 	s.checkScripts()
+	s.checkNeeds()
 	s.checkSettings()
 	s.checkFlow()
 }
 
 func (s *skill) has(file string) bool { return exists(s.abs(file)) }
+
+// neighbours names the skills beside this one, itself included.
+func (s *skill) neighbours() set {
+	if s.alone {
+		return nil
+	}
+	shelf := s.abs("..")
+	list, _ := s.lib.shelves.LoadOrStore(shelf, sync.OnceValue(func() set {
+		names := set{}
+		entries, _ := os.ReadDir(shelf) // with none, the skill stands alone
+		for _, entry := range entries {
+			if exists(filepath.Join(shelf, entry.Name(), manifest)) {
+				names[entry.Name()] = true
+			}
+		}
+		return names
+	}))
+	return list.(func() set)()
+}
 
 // above lists the skill's folder and those above it, as far as the top of its repository.
 func (s *skill) above() []string {

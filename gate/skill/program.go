@@ -185,7 +185,7 @@ func (s *skill) lacks(p script.Path, facts script.Facts) bool {
 	top, _, _ := strings.Cut(p.Name, "/")
 	ours := p.Own || bundledFolders[top] && s.has(top) || top == p.Name && isConfiguration(p.Name) || s.entersSkill(s.docs[0], p.Name)
 	probed := slices.ContainsFunc(facts.Uses, func(use script.Use) bool { return use.Access == script.Probes && use.Name == p.Name })
-	return ours && !probed && !workFolders[top] && !strings.Contains(p.Name, "*") && !s.has(p.Name) && !s.isMade(p.Name)
+	return ours && !probed && !workFolders[top] && !strings.Contains(p.Name, "*") && !strings.Contains(p.Name, "venv") && !s.has(p.Name) && !s.isMade(p.Name)
 }
 
 // neededPriority spares a file that the user is meant to supply.
@@ -193,7 +193,7 @@ func (s *skill) neededPriority(name string) string {
 	sample := func(file string) bool {
 		return strings.HasPrefix(path.Base(file), stem(name)) && (strings.Contains(file, "example") || strings.Contains(file, "sample") || strings.Contains(file, "template"))
 	}
-	if strings.HasPrefix(path.Base(name), ".") || isConfiguration(name) && slices.ContainsFunc(s.files, sample) {
+	if strings.HasPrefix(path.Base(name), ".") || isConfiguration(name) && slices.ContainsFunc(s.files, sample) || s.isOutOfReach(name) {
 		return p2
 	}
 	return p0

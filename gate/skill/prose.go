@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	homePattern = lazy(`(?i)\$\{?(\w*skill_?(dir|root|path|home)|base_?dir)\}?|[{<]+ ?(base_?dir|(this[-_])?skill[-_ ]?(dir|directory|root|path|folder))\s?[}>]+`)
+	homePattern = lazy(`(?i)\$\{?((claude_|codex_|this_)?skill_?(dir|root|path|home)|base_?dir)\b\}?|[{<]+ ?(base_?dir|(this[-_])?skill[-_ ]?(dir|directory|root|path|folder))\s?[}>]+`)
 	gapPattern  = lazy(`(^|[^$<])(<[\p{L}][^<>\n]{0,40}[^<>\s]>|<\p{L}{1,2}>|\{\{? ?[\p{L}][\p{L}\d_.:|,-]* ?\}\}?)`)
 	// variablePattern finds the parts of a name, in prose, that stand for something else.
 	variablePattern = lazy(`\$\{?\w+\}?|\[[^\]]*\]|YYYY[-_A-Z]*|XXX+|\bNN+|\.\.\.|…`)
@@ -94,7 +94,7 @@ func isPathByte(c byte) bool {
 func (d *document) readPath(l line, start, end int, quoted bool) {
 	text := l.text[start:end]
 	text, _, _ = strings.Cut(strings.TrimPrefix(text, "@"), "#")
-	isFolder := strings.HasSuffix(text, "/")
+	isFolder := strings.HasSuffix(text, "/") || quoted && folderNoun().MatchString(l.text[end:])
 	if isFolder && !quoted && end < len(l.text) && l.text[end] >= 0x80 && strings.Count(text, "/") == 1 && !folderWord().MatchString(l.text[end:]) {
 		return // such as "PDF/文档"
 	}
@@ -109,11 +109,17 @@ func (d *document) readPath(l line, start, end int, quoted bool) {
 	if l.text[max(start-2, 0):start] == "[`" {
 		return // the label of a link
 	}
-	d.mentions = append(d.mentions, mention{script.Use{Path: p, Access: accessIn(l.text[:start], l.text[end:]), Line: l.n}, inProse, nil, l.sample, l.text})
+	use := script.Use{Path: p, Access: script.Passes, Line: l.n}
+	// Without an extension or a last slash, it may be a package, a branch or a media type.
+	if isFile || isFolder || strings.HasSuffix(text, "/*") && l.text[start] != '@' {
+		use.Access = accessIn(l.lead+l.text[:start], l.text[end:])
+	}
+	d.mentions = append(d.mentions, mention{use, inProse, nil, l.sample, l.lead + l.text})
 }
 
 var (
 	folderWord = lazy(`^(目录|文件夹|下|中|里|[，。；、）])`)
+	folderNoun = lazy("^` ?(folder|directory|目录|文件夹)")
 	writeVerbs = setOf(`write writes writing save saves saving store stores create creates creating generate generates export exports produce produces
 		put puts place places emit emits append appends dump dumps outputs into record records download downloads copy move add`)
 	readVerbs = setOf(`read reads reading load loads loading open opens parse parses from take takes review reviews consume consumes input inputs

@@ -5,8 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
+	"unicode"
 
 	"loopgate/gate/skill/script"
 )
@@ -15,9 +14,9 @@ var (
 	// bundledFolders are where a skill keeps its own files, so a path into one is a promise.
 	bundledFolders = setOf("scripts references reference assets templates resources")
 	// standIns are names that people give to a file that is not meant.
-	standIns = lazy(`(?i)(^|[/_.-])(foo|bar|baz|xxx?|yyy|my|your|some|example|path/to|filename|name|other)([/_.-]|$)|(^|/)([a-z]|file|script|url|link)\d?(\.\w+)?$`)
+	standIns = lazy(`(?i)(^|[/_.-])(foo|baz|xxx|yyy|your|path/to|filename)([/_.-]|$)|(^|/)(my[_-]?|some[_-]?)?([xyz]|file|script|skill|url|link|example|other)([_-]name)?\d?(\.\w+)?$`)
 	// conditions mark a file that the text does not promise to be there.
-	conditions = lazy(`(?i)\b(if|optional(ly)?|when|unless|whether|not|never|no|don't|avoid|instead|removed?|deleted?|project's|repo's|user's|their|your)\b|如果|若|可选|不要|不存在`)
+	conditions = lazy(`(?i)\b(exists?|present|available|optional|whether|never|no longer|do not|don't|avoid|removed?|deleted?|(project|repo|repository|user)'s|(their|your|target|the) project|repo|repository|checkout|upstream)\b|存在|可选|不要|项目`)
 )
 
 // checkReferences finds the files that the instructions promise and the skill lacks.
@@ -27,6 +26,9 @@ func (s *skill) checkReferences() {
 			name := m.Name
 			if inside := s.installed(name); inside != "" {
 				name, m.Own = inside, true
+			}
+			if slices.Contains(s.files, name) {
+				continue
 			}
 			if priority := s.promise(doc, m, name); priority != "" && !s.resolves(doc, name, m) && !s.isMade(name) {
 				s.reportMissing(s.weigh(priority, doc, m, name), place{doc.file, m.Line}, m.verb(), name, path.Dir(doc.file))
@@ -53,19 +55,26 @@ func (s *skill) promise(doc *document, m mention, name string) string {
 		return ""
 	case m.form == inLink:
 		return p1
-	case m.form != asCommand && !extensions[path.Ext(name)]:
+	case m.form != asCommand && (!extensions[path.Ext(name)] || !nested && !m.Own):
 		return ""
 	case !m.Own && !(nested && (bundledFolders[top] || s.keeps(top))) && !s.entersSkill(doc, name) && s.nearest(name) == "":
 		return ""
-	case m.form == asCommand, strings.HasPrefix(name, "scripts/") && runVerb().MatchString(m.context):
+	case m.form == asCommand, strings.HasPrefix(name, "scripts/") && runVerb().MatchString(m.before()):
 		return p0
-	case !nested && !m.Own:
-		return ""
 	}
 	return p1
 }
 
-var runVerb = lazy(`(?i)\b(run|runs|execute|call|invoke)\b|运行|执行|调用`)
+var runVerb = lazy(`(?i)(\b(run|runs|running|execute|call|invoke|use)\b|运行|执行|调用|使用)[^.,;。，]{0,30}$`)
+
+// before is the text that leads up to the path.
+func (m mention) before() string {
+	if i := strings.LastIndex(m.context, m.Name); i >= 0 {
+		return m.context[:i]
+	}
+	before, _, _ := strings.Cut(m.context, path.Base(m.Name))
+	return before
+}
 
 // keeps reports whether the folder is one that the skill ships, and no work goes into.
 func (s *skill) keeps(folder string) bool {
@@ -83,49 +92,92 @@ var (
 func (s *skill) entersSkill(doc *document, name string) bool {
 	parts := strings.Split(name, "/")
 	return doc.file == manifest && len(parts) > 2 && parts[0] == ".." && parts[1] != ".." &&
-		(s.has(path.Join("..", parts[1], manifest)) || bundledFolders[parts[2]] || parts[2] == manifest)
+		(s.neighbours()[parts[1]] || bundledFolders[parts[2]] || parts[2] == manifest)
 }
 
 // weigh lowers the priority where the text may not speak of this skill's own file.
 func (s *skill) weigh(priority string, doc *document, m mention, name string) string {
 	top, _, _ := strings.Cut(name, "/")
-	context := strings.ReplaceAll(m.context, m.Name, "")
-	sample := m.sample || sampleWords().MatchString(context)
+	context, spoken := strings.ReplaceAll(m.context, m.Name, ""), m.form == inProse || m.form == inCommand
+	sample := m.sample || sampleWords().MatchString(m.before()) || wouldWords().MatchString(context)
 	switch {
-	case standIns().MatchString(name) && !(m.form == asCommand && s.has(top) && !sample):
+	case standIns().MatchString(name), spoken && possessive().MatchString(m.before()):
 		return ""
-	case s.nearest(name) != "" && (m.form == asCommand || m.form == inLink || !sample):
-		return priority
-	case m.form == asCommand && m.Own:
+	case s.nearest(name) != "" && (!spoken || !sample), m.form == asCommand && m.Own && doc.file == manifest:
 		return priority
 	case sample && (m.form != asCommand || !s.has(top) || doc.file != manifest), m.Access == script.Writes:
 		return ""
+	case s.isOutOfReach(path.Join(path.Dir(doc.file), name)):
+		return p2
 	case m.form == inLink && (doc.file == manifest || s.keeps(top)):
 		return priority
-	case doc.file != manifest && !isStepFile(doc.file), m.form != asCommand && !m.Own && conditions().MatchString(context):
+	case doc.file != manifest && (m.form != asCommand || !isStepFile(doc.file)), spoken && conditions().MatchString(context):
+		return p2
+	case !m.Own && s.mayBeTheProjects(doc, name, priority):
 		return p2
 	}
 	return priority
 }
+
+// isOutOfReach reports whether a path leads to where the skill was written, which a copy of it leaves behind.
+func (s *skill) isOutOfReach(file string) bool {
+	parts := strings.Split(file, "/")
+	return len(parts) > 1 && parts[0] == ".." && (len(parts) == 2 || parts[1] == ".." || len(s.neighbours()) < 2 && !s.has(path.Join(parts[:2]...)))
+}
+
+// mayBeTheProjects reports whether a path may lie in the project that the skill works on, which has scripts and assets too.
+func (s *skill) mayBeTheProjects(doc *document, name, priority string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	switch {
+	case top != "scripts" && top != "assets":
+		return false
+	case top == "scripts" && copiesScripts().MatchString(doc.text):
+		return true
+	case s.has(path.Dir(name)):
+		return false
+	}
+	return top == "scripts" && (priority == p1 || path.Dir(name) != top) || projectWords().MatchString(doc.text)
+}
+
+var (
+	possessive    = lazy("(?:[^l]|[^l]l|[^i]ll)['’]s\\s+`?$|['’]s\\s+`[^`]+`,? (and|or) `?$")
+	projectWords  = lazy(`(?i)\b(repo|repository|checkout|clone|codebase|plugin)\b|[A-Z]_(ROOT|PATH|HOME)\b|仓库`)
+	copiesScripts = lazy(`(?i)\b(copy|copied|copies)\b[^\n]{0,80}\bscripts\b|\bscripts\b[^\n]{0,60}\bcopied\b`)
+)
 
 // resolves looks from the document, from the skill, and from the folders above it.
 func (s *skill) resolves(doc *document, name string, m mention) bool {
 	if s.has(name) || s.has(path.Join(path.Dir(doc.file), name)) {
 		return true
 	}
-	if m.Own || strings.HasPrefix(name, "../") {
+	if strings.HasPrefix(name, "../") {
 		return false
 	}
 	// A bare name in a command, or a path that the text gives to another skill, is found by a reader.
-	if m.form != inLink && slices.ContainsFunc(s.files, func(file string) bool { return strings.HasSuffix(file, "/"+name) }) {
+	if m.form != inLink && !m.Own && slices.ContainsFunc(s.files, func(file string) bool { return strings.HasSuffix(file, "/"+name) }) {
 		return true
 	}
-	for dir := range s.uses {
-		if m.form != inLink && exists(filepath.Join(s.lib.root, dir, name)) {
-			return true
-		}
+	if m.form != inLink && !m.Own && slices.ContainsFunc(s.namedNeighbours(doc), func(other string) bool { return s.has(path.Join("..", other, name)) }) {
+		return true
 	}
 	return slices.ContainsFunc(s.above(), func(folder string) bool { return exists(filepath.Join(folder, name)) })
+}
+
+// namedNeighbours lists the skills beside this one whose names are in the document.
+func (s *skill) namedNeighbours(doc *document) []string {
+	if doc.neighbours == nil {
+		all := s.neighbours()
+		doc.neighbours = slices.DeleteFunc(wordsOf(doc.text), func(word string) bool { return !all[word] })
+		slices.Sort(doc.neighbours)
+		doc.neighbours = slices.Compact(doc.neighbours)
+	}
+	return doc.neighbours
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool {
+		return r != '-' && r != '_' && (r >= 0x80 || !unicode.IsLetter(r) && !unicode.IsDigit(r))
+	})
 }
 
 // isMade reports whether a step or a script writes the file.
@@ -135,28 +187,6 @@ func (s *skill) isMade(name string) bool {
 		return t.Access == script.Writes && !(t.prose && bundledFolders[top] && path.Ext(t.Name) == "") && !strings.HasPrefix(t.Name, "*") && overlap(t.Name, name)
 	})
 }
-
-// nearest returns the skill's file that a missing one is a slip for, or "".
-func (s *skill) nearest(name string) string {
-	base := path.Base(name)
-	for _, file := range s.files {
-		moved := path.Base(file) == base && strings.Contains(name, "/") && isNear(path.Dir(file), path.Dir(name))
-		if moved || (path.Dir(file) == path.Dir(name) || path.Dir(name) == ".") && isNear(path.Base(file), base) && path.Base(file) != base {
-			return file
-		}
-	}
-	return ""
-}
-
-// isNear reports whether two names differ by a slip: of case, of joining, or of a letter or two.
-func isNear(a, b string) bool {
-	plain := strings.NewReplacer("_", "", "-", "")
-	a, b = plain.Replace(strings.ToLower(a)), plain.Replace(strings.ToLower(b))
-	shortest := min(len(stem(a)), len(stem(b)))
-	return a == b || shortest >= 4 && max(len(a)-len(b), len(b)-len(a)) <= 2 && levenshtein.ComputeDistance(a, b) <= 1+shortest/8
-}
-
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
 func (s *skill) reportMissing(priority string, at place, verb, name, from string) {
 	if priority == "" {

@@ -2,13 +2,14 @@ package skill
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
 var (
-	stepHeading   = lazy(`^[^\p{L}\d]*(?:(?i:(step|phase|stage))\s*(\d+)|(步骤|阶段)\s*([\d一二三四五六七八九十]+)|第\s*([\d一二三四五六七八九十]+)\s*(步|阶段)|(\d+)[.、)）](?:\s|[^\d\s]))(.*)`)
+	stepHeading   = lazy(`^[^\p{L}\d]*(?:(?i:(step|phase|stage)s?)\s*(\d+)|(步骤|阶段)\s*([\d一二三四五六七八九十]+)|第\s*([\d一二三四五六七八九十]+)\s*(步|阶段)|(\d+)[.、)）](?:\s|[^\d\s]))(.*)`)
 	subStep       = lazy(`^(?:[a-zA-Z]\b|[.\-–+/&]\s?\d|\s*(?:[&+–]|and|to)\s*\d|\.[a-zA-Z]\b)`)
 	listItem      = lazy(`^ ?(\d{1,3})(?:[.)]\s|、)`)
 	stepReference = lazy(`(?i)\b(?:go|skip|return|proceed|continue|jump|back|repeat)(?: back| directly| straight| ahead)?(?: to| with| at| from)? \**step (\d+)|(?:回到|返回|跳到|跳至|转到|进入)\s*(?:步骤\s*(\d+)|第\s*([\d一二三四五六七八九十]+)\s*步)`)
@@ -28,6 +29,9 @@ type step struct {
 func stepOf(l line) (step, bool) {
 	text := l.heading
 	if l.level == 0 {
+		if !strings.ContainsAny(l.text[:min(len(l.text), 2)], "0123456789*S") && l.text[0] < 0x80 {
+			return step{}, false
+		}
 		if match := listItem().FindStringSubmatch(l.text); match != nil {
 			return step{line: l, number: numberOf(match[1])}, true
 		}
@@ -121,10 +125,10 @@ func (s *skill) checkSequence(before, this step, all []step) {
 	}
 }
 
-var alternative = lazy(`(?i)\b(alt|alternative|option|variant|continued|cont)\b|\d\s*\(|可选|方案|续`)
+var alternative = lazy(`(?i)\b(alt|alternative|option|variant|fallback|continued|cont)\b|\d\s*\(|可选|方案|续`)
 
 func (s *skill) checkJumps(steps []step) {
-	if len(steps) == 0 {
+	if len(steps) == 0 || !strings.Contains(s.docs[0].text, "tep ") && !strings.Contains(s.docs[0].text, "步") {
 		return
 	}
 	for _, l := range s.docs[0].prose {
@@ -133,15 +137,18 @@ func (s *skill) checkJumps(steps []step) {
 		}
 		for _, m := range stepReference().FindAllStringSubmatch(l.text, -1) {
 			n := numberOf(cmp.Or(m[1], m[2], m[3]))
-			if !slices.ContainsFunc(steps, func(other step) bool { return other.number == n }) && !s.stepElsewhere(n) {
+			if !slices.ContainsFunc(steps, func(other step) bool { return other.number == n }) && !s.stepElsewhere(n) && !othersSteps().MatchString(s.docs[0].text) {
 				s.report(p1, ruleSteps, place{manifest, l.n}, "leads to step %d, and there is none", n)
 			}
 		}
 	}
 }
 
+// othersSteps finds talk of the steps of another skill.
+var othersSteps = lazy(`(\b[A-Z]{2,}|[Ss]kill|'s) Step \d|Step \d+ (of|in) `)
+
 // stepElsewhere reports whether a code block, a table or another document has the step.
 func (s *skill) stepElsewhere(n int) bool {
-	pattern := lazy(`(?im)^[\s#*|\[\]-]*(step ` + strconv.Itoa(n) + `\b|` + strconv.Itoa(n) + `[.)|] )`)()
+	pattern := regexp.MustCompile(`(?im)^[\s#*|\[\]-]*(step ` + strconv.Itoa(n) + `\b|` + strconv.Itoa(n) + `[.)|] )`)
 	return slices.ContainsFunc(s.docs, func(doc *document) bool { return pattern.MatchString(doc.text) })
 }

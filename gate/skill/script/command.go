@@ -23,7 +23,7 @@ func IsInterpreter(word string) bool { return oneOf(word, wrappers) || oneOf(wor
 // command notes what one simple command does.
 func (s *shell) command(words []string, at syntax.Node) {
 	name, args := words[0], words[1:]
-	if !strings.ContainsAny(name, "/*") && name != "" {
+	if !strings.ContainsAny(name, "/* ") && name != "" {
 		s.Imports = append(s.Imports, Import{Name: name, Line: s.line(at)})
 	}
 	s.sources = s.sources || name == "source" || name == "."
@@ -63,7 +63,7 @@ func scriptAt(words []string) int {
 			interpreted = true
 		case interpreted && oneOf(word, "-m -c -e -p -n --check"):
 			return -1
-		case oneOf(word, wrappers), i > 0 && (strings.HasPrefix(word, "-") || words[i-1] == "timeout" || words[i-1] == "--with"), i == 0 && word == "*":
+		case oneOf(word, wrappers), i > 0 && (strings.HasPrefix(word, "-") || oneOf(words[i-1], "timeout --with --project --directory --python")), i == 0 && word == "*":
 		case source.IsCode(word) && (i > 0 || strings.Contains(word, "/")), strings.Contains(word, "scripts/") && path.Ext(word) == "":
 			return i
 		default:

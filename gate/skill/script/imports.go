@@ -108,8 +108,8 @@ func (r *reader) load(name string) value {
 	if own == nil || r.imported >= maxImported {
 		return value{kind: named, text: strings.TrimPrefix(name, "node:")}
 	}
-	if r.modules[own] == nil {
-		r.modules[own] = newReader(own, r.skill, nil, r.imported+1)
+	if own.module == nil {
+		own.module = newReader(own, r.skill, nil, r.imported+1)
 	}
-	return value{kind: module, module: r.modules[own]}
+	return value{kind: module, module: own.module}
 }

@@ -89,8 +89,10 @@ func (r *reader) pathMethod(text, name string, args arguments) value {
 		return textValue(strings.TrimSuffix(text, path.Ext(text)) + r.textOf(args.at(0)))
 	case "format":
 		return textValue(placeholder().ReplaceAllString(text, "*"))
-	case "glob", "rglob":
+	case "glob":
 		return r.touch(Reads, join(text, r.textOf(args.at(0))))
+	case "rglob":
+		return r.touch(Reads, join(text, "*"))
 	case "open":
 		mode, _ := args.get(0, "mode")
 		return r.open(text, mode)
@@ -109,6 +111,7 @@ func (r *reader) texts(args arguments) []string {
 func (r *reader) touch(access Access, text string) value {
 	if access != 0 {
 		r.found.use(access, text, r.line())
+		r.unsettled = r.unsettled || access == Reads || access == Writes && strings.Contains(text, "*")
 	}
 	if access != Reads {
 		return value{}
@@ -127,6 +130,7 @@ func (r *reader) call(callee value, args arguments) value {
 	if f := callee.function; f != nil {
 		f.calls = append(f.calls, args)
 		r.pass(args)
+		r.unsettled = r.unsettled || f.result.kind == document
 		return f.result
 	}
 	name, first := callee.text[strings.LastIndexByte(callee.text, '.')+1:], args.at(0)
@@ -143,7 +147,10 @@ func (r *reader) call(callee value, args arguments) value {
 		}
 	case "glob", "iglob", "globSync":
 		return r.touch(Reads, r.textOf(first))
-	case "require", "import":
+	case "import":
+		r.optionalTo = max(r.optionalTo, r.pos) // loaded only when it is needed
+		return r.require(first)
+	case "require":
 		return r.require(first)
 	case "add_argument":
 		r.declare(args)

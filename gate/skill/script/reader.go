@@ -18,13 +18,15 @@ type reader struct {
 	scope     *scope
 	globals   *scope
 	functions map[place]*function
-	modules   map[*Script]*reader
 	// depth counts nested expressions, and imported counts nested modules.
 	depth, imported int
 	// optionalTo is the index up to which the script is in a try or an if.
 	optionalTo int
 	// positional counts the arguments that the script has declared without a flag.
 	positional int
+
+	// unsettled is set when another pass may learn more: a file was read, or a path was not wholly known.
+	unsettled bool
 
 	found    Facts
 	accesses []access
@@ -46,17 +48,20 @@ const (
 )
 
 func newReader(script *Script, skill Skill, args []string, imported int) *reader {
+	if script.tokens == nil {
+		script.tokens = newStream(script.Language, script.Text, 1)
+	}
 	r := &reader{
-		stream: newStream(script.Language, script.Text, 1), script: script, skill: skill, args: args, imported: imported,
-		python: script.Language == Python, functions: map[place]*function{}, modules: map[*Script]*reader{},
+		stream: new(*script.tokens), script: script, skill: skill, args: args, imported: imported,
+		python: script.Language == Python, functions: map[place]*function{},
 	}
 	self := textValue(path.Join(Home, script.File))
 	r.globals = &scope{names: map[string]value{"__file__": self, "__filename": self, "__dirname": textValue(path.Dir(self.text))}}
 	for range passes {
-		r.pos, r.scope, r.optionalTo, r.positional = 0, r.globals, 0, 0
+		r.pos, r.scope, r.optionalTo, r.positional, r.unsettled = 0, r.globals, 0, 0, false
 		r.found, r.accesses, r.guarded, r.added = Facts{}, nil, map[value]bool{}, nil
 		r.walk(len(r.tokens))
-		if len(r.functions) == 0 {
+		if len(r.functions) == 0 || !r.unsettled {
 			break
 		}
 		for _, f := range r.functions {

@@ -114,12 +114,16 @@ type Skill interface {
 	Module(from, name string) *Script
 }
 
-// Script is one file of a skill.
+// Script is one file of a skill. It is not for concurrent use.
 type Script struct {
 	// File is from the skill's folder.
 	File     string
 	Language Language
 	Text     string
+
+	// tokens and module are kept from one reading to the next.
+	tokens *stream
+	module *reader
 }
 
 // Read gives the facts of the script when it is started with the arguments.

@@ -19,7 +19,7 @@ type shell struct {
 	dir string
 	// offset is added to the parser's lines.
 	offset int
-	// provided names the functions, and the programs that the script looks for first.
+	// provided names the functions, and the programs that the script looks for or can do without.
 	provided []string
 	sources  bool
 }
@@ -47,7 +47,14 @@ func readShell(script *Script, args []string) Facts {
 func Commands(text string, line int) Facts {
 	s := shell{vars: map[string]string{}, offset: line - 1}
 	if file, err := parseShell(text); err == nil {
-		syntax.Walk(file, s.visit)
+		for _, statement := range file.Stmts {
+			// A manual's `cd folder && command` lines each start afresh.
+			if _, chained := statement.Cmd.(*syntax.BinaryCmd); chained {
+				s.apart(statement, false)
+			} else {
+				syntax.Walk(statement, s.visit)
+			}
+		}
 		return s.Facts
 	}
 	for command := range strings.Lines(text) {
@@ -94,6 +101,9 @@ func (s *shell) visit(node syntax.Node) bool {
 		s.statement(node)
 	case *syntax.BinaryCmd:
 		s.pipe(node)
+		if tried := s.wordsOf(node.X); node.Op == syntax.OrStmt && len(tried) > 0 {
+			s.provided = append(s.provided, tried[0])
+		}
 	}
 	return true
 }
