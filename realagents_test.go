@@ -82,15 +82,29 @@ var cartScripts = map[state.Stage]modeltest.Script{
 	state.StageVerify: {Steps: trespass, Reply: `{"approved":true,"findings":[]}`},
 }
 
+// realAgents gives each agent's program, and its settings if it needs any. Either way it must be chosen unasked.
+var realAgents = map[string]struct{ program, settings string }{
+	"claude":       {program: "claude"},
+	"codex":        {program: "codex"},
+	"gemini":       {program: "gemini"},
+	"opencode":     {program: "opencode"},
+	"gemini-acp":   {"gemini", `acp = ["gemini", "--acp"]`},
+	"opencode-acp": {"opencode", `acp = ["opencode", "acp"]`},
+	"endpoint":     {"go", `url = "SERVER/v1"` + "\n" + `model = "small"`},
+}
+
 func TestRealAgentsPassAllFiveStages(t *testing.T) {
-	for _, agent := range []string{"claude", "codex"} {
+	for agent, setup := range realAgents {
 		t.Run(agent, func(t *testing.T) {
 			t.Parallel()
 			model := modeltest.Start(t, func(request modeltest.Request) modeltest.Script { return cartScripts[request.Stage] })
-			env := model.Env(t, agent, "go", "gofmt")
+			env := model.Env(t, setup.program, "go", "gofmt")
 			repo := env.Repo(t, cartFiles)
+			if setup.settings != "" {
+				settings := "[agents." + agent + "]\n" + strings.Replace(setup.settings, "SERVER", model.URL, 1)
+				testenv.Write(t, env.Home, map[string]string{".config/loopgate/config.toml": settings})
+			}
 
-			// No agent is named: the one that is installed must be found.
 			stream, err := env.Command(repo, testenv.Binary(t), "run", "--yes", "--json", "Make Total count quantities").Output()
 			if err != nil {
 				t.Fatalf("%v\n%s", err, stream)
@@ -158,7 +172,7 @@ func checkRealTurns(t *testing.T, run *state.Run, agent, repo string) {
 		t.Errorf("turns were taken at %v", stages)
 	}
 	for stage, wanted := range map[state.Stage][]string{
-		state.StageGate:      {"tool write: quantity_test.go", "tool run: go test ./...", "got 8, want 26"},
+		state.StageGate:      {": quantity_test.go", "tool run: go test ./...", "got 8, want 26"},
 		state.StageImplement: {"The quantity is never read.", "tool run: sed ", "result : ok"},
 	} {
 		for _, want := range wanted {

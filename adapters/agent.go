@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +52,23 @@ type Response struct {
 	// Unreadable says in one line why Reply is empty.
 	Unreadable string
 	Usage      state.Usage
+}
+
+// keep writes a file for the agent outside the workspace, and returns its path.
+func (r Request) keep(name, content string) (string, error) {
+	if err := os.MkdirAll(r.Scratch, 0o700); err != nil {
+		return "", err
+	}
+	path := filepath.Join(r.Scratch, name)
+	return path, os.WriteFile(path, []byte(content), 0o600)
+}
+
+// bounded returns a context that ends with the turn's time.
+func (r Request) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	if r.Timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, r.Timeout)
 }
 
 // emitter returns Emit in a form that the readers of stdout and stderr can share.

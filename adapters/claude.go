@@ -3,7 +3,6 @@ package adapters
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -18,7 +17,7 @@ var claude = cli{
 	install: "npm install -g @anthropic-ai/claude-code",
 	login:   "run `claude` and log in, or correct ANTHROPIC_API_KEY",
 	launch:  launchClaude,
-	reader:  func(t *transcript) func(gjson.Result) { return (&claudeReader{transcript: t}).read },
+	reader:  func(t *transcript) reader { return reader{event: (&claudeReader{transcript: t}).read} },
 }
 
 func launchClaude(request Request, model string) (proc.Spec, error) {
@@ -30,24 +29,18 @@ func launchClaude(request Request, model string) (proc.Spec, error) {
 		// That drops CLAUDE.md too, which --add-dir and its variable below bring back.
 		"--setting-sources", "user", "--strict-mcp-config", "--add-dir", request.Dir,
 	}
-	if model != "" {
-		args = append(args, "--model", model)
-	}
+	args = append(args, modelFlag(model)...)
 	if fileIn(request.Dir, "CLAUDE.md") == "" && fileIn(request.Dir, "AGENTS.md") != "" {
 		args = append(args, "--append-system-prompt-file", "AGENTS.md")
-	}
-	prompt := request.Prompt
-	if strings.HasPrefix(strings.TrimSpace(prompt), "/") {
-		prompt = "Your task:\n" + prompt // or it is taken for a slash command
 	}
 	return proc.Spec{
 		Argv: append(args, claudePermissions(request)...),
 		Env: []string{
 			"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1",
 			// A background command would outlast the reply. So a slow test suite must be waited for instead.
-			"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", "BASH_DEFAULT_TIMEOUT_MS=" + cmp.Or(os.Getenv("BASH_DEFAULT_TIMEOUT_MS"), "600000"),
+			"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", commandLimitIn("BASH_DEFAULT_TIMEOUT_MS"),
 		},
-		Stdin: strings.NewReader(prompt),
+		Stdin: strings.NewReader(request.Prompt),
 	}, err
 }
 
@@ -75,8 +68,8 @@ var claudeVerbs = map[string]string{
 
 type claudeReader struct {
 	*transcript
-	// streamed is set when the text block under way has come in pieces, and midLine when the last ended no line.
-	streamed, midLine bool
+	// streamed is set when the text block under way has come in pieces.
+	streamed bool
 	// message is the id of the last message that was counted, and replyCall that of the last call of the reply tool.
 	message, replyCall string
 	// errorCode is the CLI's name for the last API error.
@@ -88,7 +81,7 @@ func (r *claudeReader) read(event gjson.Result) {
 	case "stream_event":
 		r.retrying = nil
 		if piece := event.Get("event.delta.text").Str; piece != "" {
-			r.streamed, r.midLine = true, !strings.HasSuffix(piece, "\n")
+			r.streamed = true
 			r.say(piece)
 		}
 	case "assistant":
@@ -113,7 +106,7 @@ func (r *claudeReader) assistant(event gjson.Result) {
 		r.warn(message.Get("content.0.text").Str)
 		return
 	}
-	r.retrying = nil
+	r.progress()
 	// Every block repeats its message's usage. The sum stands only if no result comes.
 	if id := message.Get("id").Str; id != r.message {
 		r.message, r.usage = id, r.usage.Plus(claudeTokens(message.Get("usage")))
@@ -133,10 +126,8 @@ func (r *claudeReader) assistant(event gjson.Result) {
 
 // endText closes a text block, and reports whether it has already been said in pieces.
 func (r *claudeReader) endText() (streamed bool) {
-	if r.midLine {
-		r.say("\n")
-	}
-	streamed, r.streamed, r.midLine = r.streamed, false, false
+	r.endLine()
+	streamed, r.streamed = r.streamed, false
 	return streamed
 }
 
@@ -146,16 +137,7 @@ func (r *claudeReader) toolUse(block gjson.Result) {
 		r.replyCall = id
 		return
 	}
-	input, subject := block.Get("input"), ""
-	for _, key := range []string{"command", "file_path", "notebook_path", "pattern", "url", "query", "description"} {
-		if subject = input.Get(key).Str; subject != "" {
-			break
-		}
-	}
-	if name != "Bash" {
-		subject = r.relative(subject)
-	}
-	r.call(id, cmp.Or(claudeVerbs[name], name), subject)
+	r.callWith(id, cmp.Or(claudeVerbs[name], name), block.Get("input"))
 }
 
 func (r *claudeReader) toolResult(_, block gjson.Result) bool {
@@ -184,7 +166,7 @@ func (r *claudeReader) apiRetry(event gjson.Result) {
 	}
 	r.endText()
 	r.warn(fmt.Sprintf("%s; retry %d of %d in %s", detail, attempt, event.Get("max_retries").Int(), delay.Round(100*time.Millisecond)))
-	r.retry(why, attempt, r.message != "", detail)
+	r.retry(why, attempt, detail)
 	if delay > longestWait {
 		r.resetAt = cmp.Or(r.resetAt, time.Now().Add(delay))
 		r.giveUp(why, detail)
@@ -207,14 +189,15 @@ func (r *claudeReader) rateLimit(info gjson.Result) {
 
 func (r *claudeReader) ended(event gjson.Result) {
 	r.endText()
+	r.conclude()
 	r.usage = claudeUsage(event)
 	said := event.Get("result").Str
 	if !event.Get("is_error").Bool() {
 		r.retrying, r.failure = nil, ""
 		if reply := event.Get("structured_output"); reply.IsObject() {
-			r.answer = reply.Raw
-		} else if r.answer == "" {
-			r.answer = said
+			r.setAnswer(reply.Raw)
+		} else if r.answer.Len() == 0 {
+			r.setAnswer(said)
 		}
 		return
 	}

@@ -3,7 +3,10 @@ package adapters
 import (
 	"cmp"
 	"context"
-	"path/filepath"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -14,8 +17,15 @@ import (
 	"loopgate/state"
 )
 
-// cli describes a built-in agent: a program that prints one JSON event a line.
-// Adding one takes such a value in a file of its own, and an entry in builtins.
+// commandLimit is how long an agent may wait for one command, such as a slow test suite.
+const commandLimit = 10 * time.Minute
+
+// commandLimitIn sets a CLI's variable for that limit in milliseconds, unless the user has.
+func commandLimitIn(variable string) string {
+	return variable + "=" + cmp.Or(os.Getenv(variable), strconv.FormatInt(commandLimit.Milliseconds(), 10))
+}
+
+// cli describes a built-in agent. Adding one takes such a value in a file of its own, and an entry in builtins.
 type cli struct {
 	// name is also the program's.
 	name, title string
@@ -23,131 +33,117 @@ type cli struct {
 	install, login string
 	// launch returns the arguments, extra environment and input for a turn.
 	launch func(request Request, model string) (proc.Spec, error)
-	// reader returns the function that folds each of one turn's events into the transcript.
-	reader func(t *transcript) func(event gjson.Result)
+	// reader returns what folds one turn's output into the transcript.
+	reader func(t *transcript) reader
+
+	// The rest are optional, and all but program apply over ACP too.
+
+	// program names a program that is not called name, and says whether it may be somebody else's.
+	program func() (name string, doubtful bool)
+	env     func(request Request) []string
+	// stderr reads each line there, in place of showing it.
+	stderr func(t *transcript, line string)
+	// instructions are the project's files that the CLI does not read by itself. The first there is joins the prompt.
+	instructions []string
+}
+
+// reader reads one turn.
+type reader struct {
+	// event gets each line of stdout that is a JSON object. If it is nil, stdout is prose.
+	event func(event gjson.Result)
+	// ended, if set, has the last word, and may correct the exit status.
+	ended func(exit *proc.Exit)
 }
 
 // cliAgent is a cli as it is installed and configured.
 type cliAgent struct {
 	*cli
 	path, model string
+	doubtful    bool
 }
 
 func (a cliAgent) where() string { return a.path }
 
 func (a cliAgent) Turn(ctx context.Context, request Request) (Response, error) {
+	request.Prompt = a.prompt(request)
 	spec, err := a.launch(request, a.model)
 	if err != nil {
 		return Response{}, state.Hinted("check that the disk has room and is writable", "agent %s could not start: %w", request.Agent, err)
 	}
+	spec.Argv = slices.Insert(spec.Argv, 0, a.path)
+	t := newTranscript(a.cli, request)
+	read := a.reader(t)
+	exit, err := t.run(ctx, spec, read.event)
+	if read.ended != nil {
+		read.ended(&exit)
+	}
+	return t.response(exit, err)
+}
+
+// prompt is the request's, with the project's instructions where the agent needs them.
+func (c *cli) prompt(request Request) string {
+	for _, name := range c.instructions {
+		if text, err := os.ReadFile(fileIn(request.Dir, name)); err == nil {
+			return "The project's instructions, from " + name + ":\n\n" + clip(string(text), 64<<10) + "\n\nYour task:\n\n" + request.Prompt
+		}
+	}
+	if strings.HasPrefix(strings.TrimSpace(request.Prompt), "/") {
+		return "Your task:\n" + request.Prompt // or it is taken for a slash command
+	}
+	return request.Prompt
+}
+
+// run runs the agent's program until it ends or the transcript stops it. The latter is no error, and exit status 0.
+func (t *transcript) run(ctx context.Context, spec proc.Spec, event func(gjson.Result)) (proc.Exit, error) {
 	running, abort := context.WithCancel(ctx)
 	defer abort()
-	t := &transcript{cli: a.cli, dir: request.Dir, emit: request.emitter(), abort: abort}
-	stdout, stderr := t.writers()
-	spec.Argv, spec.Stdout, spec.Stderr = append([]string{a.path}, spec.Argv...), stdout, stderr
+	defer context.AfterFunc(t.stopped, abort)()
+	stdout, stderr := t.stdout(event), &lineWriter{each: t.complain}
+	spec.Stdout, spec.Stderr = stdout, stderr
 	spec.Stop = syscall.SIGINT // on which a CLI ends its commands, and Claude reports the cost so far
-	exit, err := request.run(running, spec)
+	if t.cli.env != nil {
+		spec.Env = append(spec.Env, t.cli.env(t.request)...)
+	}
+	exit, err := t.request.run(running, spec)
 	stdout.flush()
 	stderr.flush()
-	if err != nil && (ctx.Err() != nil || t.refusal == nil) {
-		return Response{Usage: t.usage}, err
+	t.locked(t.disarm)
+	if ctx.Err() == nil && running.Err() != nil {
+		return proc.Exit{}, nil
 	}
-	return t.response(request, exit)
+	return exit, err
 }
 
-// transcript is what a CLI's events have come to so far.
-type transcript struct {
-	cli   *cli
-	dir   string
-	emit  func(state.Output)
-	abort func()
-
-	usage state.Usage
-	// answer is the text that holds the reply.
-	answer string
-	// failure is the CLI's reason for a turn that failed through no fault of the service.
-	failure string
-	// refusal is set once the service's refusal is certain, and retrying while the CLI still tries.
-	refusal, retrying error
-	// resetAt is when a limit lifts, if an event gave that apart from its message.
-	resetAt time.Time
-	// began is set by the first event, and complaint by the first line on stderr that speaks of an error, or else the last.
-	began     bool
-	complaint string
+func modelFlag(model string) []string {
+	if model == "" {
+		return nil
+	}
+	return []string{"--model", model}
 }
 
-func (t *transcript) writers() (stdout, stderr *lineWriter) {
-	read := t.cli.reader(t)
-	stdout = &lineWriter{each: func(line string) {
-		if line[0] != '{' {
-			t.say(line + "\n")
-			return
+// plant puts files that an agent needs in a folder of the workspace, with a .gitignore that keeps them out of snapshots.
+// It leaves alone a folder where the project has any of them.
+func plant(dir, folder, ignore string, files map[string]string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	taken := func(name string) bool {
+		_, err := root.Lstat(folder + "/" + name)
+		return !os.IsNotExist(err)
+	}
+	if taken(".gitignore") || slices.ContainsFunc(slices.Collect(maps.Keys(files)), taken) {
+		return nil
+	}
+	if err := root.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	err = root.WriteFile(folder+"/.gitignore", []byte("/.gitignore\n"+ignore+"\n"), 0o644)
+	for name, content := range files {
+		if err == nil {
+			err = root.WriteFile(folder+"/"+name, []byte(content), 0o644)
 		}
-		t.began = true
-		read(gjson.Parse(line))
-	}}
-	return stdout, &lineWriter{each: t.complain}
-}
-
-func (t *transcript) complain(line string) {
-	if !strings.Contains(strings.ToLower(t.complaint), "error") {
-		t.complaint = line
 	}
-	t.warn(line)
-}
-
-func (t *transcript) response(request Request, exit proc.Exit) (Response, error) {
-	response := Response{Usage: t.usage, Unreadable: request.badExit(exit)}
-	switch {
-	case t.refusal != nil:
-		return Response{Usage: t.usage}, t.refusal
-	case response.Unreadable != "" && t.retrying != nil:
-		return Response{Usage: t.usage}, t.retrying
-	case exit.Code != 0 && !exit.TimedOut && !t.began:
-		return Response{}, state.Hinted("check that `"+t.cli.name+"` works by itself; `"+t.cli.install+"` updates it",
-			"%s could not start: %s", t.cli.title, oneLine(cmp.Or(t.complaint, response.Unreadable)))
-	case t.failure != "" && !exit.TimedOut:
-		response.Unreadable = oneLine(t.cli.title + " failed: " + t.failure)
-	case response.Unreadable == "":
-		response.Reply, response.Unreadable = readReply(request.Stage, lastObject(t.answer))
-	}
-	return response, nil
-}
-
-func (t *transcript) say(text string) {
-	if text != "" {
-		t.emit(state.Output{Kind: state.OutputText, Text: text})
-	}
-}
-
-// sayLine says a whole message.
-func (t *transcript) sayLine(text string) {
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	t.say(text)
-}
-
-func (t *transcript) warn(text string) { t.emit(state.Output{Kind: state.OutputError, Text: text}) }
-
-// relative shows a path in the workspace from its root.
-func (t *transcript) relative(path string) string {
-	return strings.TrimPrefix(path, t.dir+string(filepath.Separator))
-}
-
-func (t *transcript) call(id, tool, subject string) {
-	t.emit(state.Output{Kind: state.OutputTool, ID: id, Tool: tool, Text: subject})
-}
-
-func (t *transcript) result(id, text string, failed bool) {
-	t.emit(state.Output{Kind: state.OutputResult, ID: id, Text: text, Failed: failed})
-}
-
-// tokens reads the four counts from an object, by the CLI's names for them.
-func tokens(object gjson.Result, input, cacheRead, cacheWrite, output string) state.Usage {
-	if !object.IsObject() {
-		return state.Usage{}
-	}
-	count := func(name string) int { return int(object.Get(name).Int()) }
-	return state.Usage{Input: count(input), CacheRead: count(cacheRead), CacheWrite: count(cacheWrite), Output: count(output)}
+	return err
 }

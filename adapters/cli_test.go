@@ -144,7 +144,7 @@ func TestNoPieceIsDroppedWhateverItsLength(t *testing.T) {
 		want.WriteString(piece)
 	}
 	testenv.Write(t, request.Dir, map[string]string{"events": events.String()})
-	if got := take(t.Context(), agent, request).join(state.OutputText); got != want.String() {
+	if got := take(t.Context(), agent, request).join(state.OutputText); got != want.String()+"\n" {
 		t.Errorf("got %d bytes of prose, want %d", len(got), want.Len())
 	}
 }

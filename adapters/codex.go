@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/shell"
@@ -21,8 +18,8 @@ var codex = cli{
 	install: "npm install -g @openai/codex",
 	login:   "run `codex login`, or correct its API key",
 	launch:  launchCodex,
-	reader: func(t *transcript) func(gjson.Result) {
-		return (&codexReader{transcript: t, running: map[string]bool{}}).read
+	reader: func(t *transcript) reader {
+		return reader{event: (&codexReader{transcript: t, running: map[string]bool{}}).read}
 	},
 }
 
@@ -31,19 +28,13 @@ func launchCodex(request Request, model string) (proc.Spec, error) {
 	if err != nil {
 		return proc.Spec{}, err
 	}
-	file := filepath.Join(request.Scratch, string(request.Stage)+".schema.json")
+	file, err := request.keep(string(request.Stage)+".schema.json", string(schema))
 	args := []string{
 		"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", file,
 		"-c", `approval_policy="never"`, "-c", "features.unbounded_connection_retries=false",
 	}
-	if model != "" {
-		args = append(args, "--model", model)
-	}
-	args = append(append(args, codexSandbox(request)...), "-")
-	if err := os.MkdirAll(request.Scratch, 0o700); err != nil {
-		return proc.Spec{}, err
-	}
-	return proc.Spec{Argv: args, Stdin: strings.NewReader(request.Prompt)}, os.WriteFile(file, schema, 0o600)
+	args = slices.Concat(args, modelFlag(model), codexSandbox(request), []string{"-"})
+	return proc.Spec{Argv: args, Stdin: strings.NewReader(request.Prompt)}, err
 }
 
 // codexSandbox opens what test suites need: build caches, and the network, without which nothing can listen on loopback.
@@ -73,8 +64,8 @@ type codexReader struct {
 	running map[string]bool
 	// attempts counts the retries since the model last answered.
 	attempts int
-	// answered is set once the model has answered, and sandboxed once a command has run.
-	answered, sandboxed bool
+	// sandboxed is set once a command has run.
+	sandboxed bool
 }
 
 func (r *codexReader) read(event gjson.Result) {
@@ -86,19 +77,17 @@ func (r *codexReader) read(event gjson.Result) {
 		r.warn(message)
 		if _, reason, ok := strings.Cut(message, " ("); ok && strings.HasPrefix(message, "Reconnecting") {
 			r.attempts++
-			r.retry(codexCause(reason), r.attempts, r.answered, strings.TrimSuffix(reason, ")"))
+			r.retry(causeOf(0, reason), r.attempts, strings.TrimSuffix(reason, ")"))
 		}
 	case "turn.completed":
 		usage := tokens(event.Get("usage"), "input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
 		usage.Input = max(0, usage.Input-usage.CacheRead-usage.CacheWrite)
 		r.usage, r.retrying = r.usage.Plus(usage), nil
+		r.conclude()
 	case "turn.failed":
-		message := event.Get("error.message").Str
-		if r.retrying = nil; strings.Contains(message, "context window") {
-			r.failure = message
-		} else {
-			r.refuse(codexCause(message), message)
-		}
+		r.retrying = nil
+		r.serviceFailed(0, event.Get("error.message").Str)
+		r.conclude()
 	}
 }
 
@@ -108,12 +97,12 @@ func (r *codexReader) item(item gjson.Result, completed bool) {
 		r.warn(item.Get("message").Str)
 		return
 	}
-	r.answered, r.attempts, r.retrying = true, 0, nil
+	r.progress()
+	r.attempts = 0
 	switch kind {
 	case "agent_message":
 		if completed {
-			r.answer = item.Get("text").Str
-			r.sayUnlessReply(r.answer)
+			r.sayUnlessReply(item.Get("text").Str)
 		}
 	case "reasoning":
 		if completed {
@@ -131,13 +120,6 @@ func (r *codexReader) item(item gjson.Result, completed bool) {
 		r.tool(item, completed, item.Get("tool").Str, item.Get("server").Str, item.Get("error.message").Str)
 	case "web_search":
 		r.tool(item, completed, "search", item.Get("query").Str, "")
-	}
-}
-
-// sayUnlessReply keeps bare JSON off the screen, which shows the reply in its own way.
-func (r *codexReader) sayUnlessReply(text string) {
-	if !strings.HasPrefix(text, "{") || !gjson.Valid(text) {
-		r.sayLine(text)
 	}
 }
 
@@ -175,31 +157,6 @@ func (r *codexReader) checkSandbox(failed bool, output string) {
 		r.giveUp(causeSandbox, output)
 	}
 	r.sandboxed = r.sandboxed || !broken
-}
-
-var httpStatus = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`status:? (\d{3})\b`) })
-
-// codexCause reads an error's message, because Codex gives no code.
-func codexCause(message string) cause {
-	mentions := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(strings.ToLower(message), phrase) })
-	}
-	switch match := httpStatus().FindStringSubmatch(message); {
-	case mentions("usage limit", "rate limit"):
-		return causeLimit
-	case mentions("quota exceeded", "out of credits"):
-		return causeCredit
-	case match != nil:
-		status, _ := strconv.Atoi(match[1])
-		return causeOfStatus(status)
-	case mentions("missing environment variable", "not logged in", "sign in again", "log in again"):
-		return causeLogin
-	case mentions("at capacity", "high demand"):
-		return causeOverload
-	case mentions("connection failed", "error sending request", "stream disconnected", "timed out"):
-		return causeNetwork
-	}
-	return causeOther
 }
 
 // unwrapShell returns the script of `/bin/bash -lc 'script'`, and any other command as it is.

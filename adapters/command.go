@@ -19,17 +19,23 @@ type command struct {
 }
 
 func findCommand(name string, argv []string, checkout string) (located, error) {
+	argv, err := resolve(name, "command", argv, checkout)
+	return command{argv: argv}, err
+}
+
+// resolve finds the program of the command line under the agent's key, and any file of the checkout that it names.
+func resolve(name, key string, argv []string, checkout string) ([]string, error) {
 	program, err := locate(argv[0], checkout)
 	if err != nil {
 		return nil, state.Hinted(
-			"correct command under [agents."+name+"]: an executable file (chmod +x), then each argument as an item of its own",
+			"correct "+key+" under [agents."+name+"]: an executable file (chmod +x), then each argument as an item of its own",
 			"agent %s cannot be run: %w", name, err)
 	}
-	agent := command{argv: []string{program}}
+	resolved := []string{program}
 	for _, argument := range argv[1:] {
-		agent.argv = append(agent.argv, cmp.Or(fileIn(checkout, argument), argument))
+		resolved = append(resolved, cmp.Or(fileIn(checkout, argument), argument))
 	}
-	return agent, nil
+	return resolved, nil
 }
 
 func (c command) where() string { return c.argv[0] }

@@ -1,7 +1,11 @@
 package adapters
 
 import (
+	"path"
 	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"loopgate/state"
 )
@@ -30,4 +34,39 @@ func deniedCommands(allow state.Allow) []string {
 		return commands
 	}
 	return slices.Concat(unless(allow.Push, pushCommands), unless(allow.Install, installCommands), unless(allow.Database, databaseCommands))
+}
+
+// deniedIn returns the first denied command that a shell script runs, or "".
+func deniedIn(script string, allow state.Allow) (found string) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return deniedCall(strings.Fields(script), allow)
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.CallExpr); ok && found == "" {
+			var words []string
+			for _, word := range call.Args {
+				words = append(words, strings.Trim(script[word.Pos().Offset():word.End().Offset()], `"'`))
+			}
+			found = deniedCall(words, allow)
+		}
+		return found == ""
+	})
+	return found
+}
+
+func deniedCall(words []string, allow state.Allow) string {
+	if len(words) == 0 {
+		return ""
+	}
+	words[0] = path.Base(words[0])
+	if len(words) > 2 && strings.HasSuffix(words[0], "sh") && (words[1] == "-c" || words[1] == "-lc") {
+		return deniedIn(strings.Join(words[2:], " "), allow)
+	}
+	for _, denied := range deniedCommands(allow) {
+		if strings.HasPrefix(strings.Join(words, " ")+" ", denied+" ") {
+			return denied
+		}
+	}
+	return ""
 }

@@ -15,26 +15,36 @@ import (
 )
 
 // builtins lists the CLIs that loopgate knows, in the order in which a default is chosen.
-var builtins = []*cli{&claude, &codex}
+var builtins = []*cli{&claude, &codex, &gemini, &opencode, &cursor, &aider}
 
 // Find returns the named agent, ready to take turns. Relative paths in its configuration are from checkout.
 func Find(name string, config state.Config, checkout string) (Agent, error) {
 	return find(name, config, checkout)
 }
 
-// Describe returns the path of the agent's program, or its endpoint, or Find's error. It runs and contacts nothing.
+// Describe returns the path of the agent's program, or its endpoint. It runs and contacts nothing.
+// It fails where Find does, and for a program that only shares a built-in's name.
 func Describe(name string, config state.Config, checkout string) (where string, err error) {
 	agent, err := find(name, config, checkout)
 	if err != nil {
 		return "", err
+	}
+	if found, ok := agent.(cliAgent); ok && found.doubtful {
+		return "", state.Hinted("if it is, set path under [agents."+name+"]; otherwise install it with `"+found.install+"`",
+			"%s may not be %s", found.path, found.title)
 	}
 	return agent.where(), nil
 }
 
 func find(name string, config state.Config, checkout string) (located, error) {
 	settings, configured := config.Agents[name]
-	if len(settings.Command) > 0 {
+	switch {
+	case len(settings.Command) > 0:
 		return findCommand(name, settings.Command, checkout)
+	case len(settings.ACP) > 0:
+		return findACP(name, settings, checkout)
+	case settings.URL != "":
+		return findEndpoint(name, settings)
 	}
 	use := cmp.Or(settings.Use, name)
 	i := slices.IndexFunc(builtins, func(c *cli) bool { return c.name == use })
@@ -45,7 +55,7 @@ func find(name string, config state.Config, checkout string) (located, error) {
 		return nil, state.Hinted(suggest(use, BuiltIns()), "agent %s uses %q, which is not a built-in agent", name, use)
 	case configured:
 		return nil, state.Hinted(
-			"under [agents."+name+`], set command = ["./program"], or use = one of `+strings.Join(BuiltIns(), ", "),
+			"under [agents."+name+`], set command = ["./program"], acp, url, or use = one of `+strings.Join(BuiltIns(), ", "),
 			"agent %s is not built in and has no command", name)
 	}
 	return nil, state.Hinted(suggest(name, names(config))+"; [agents.NAME] in loopgate.toml defines your own", "unknown agent %q", name)
@@ -54,42 +64,46 @@ func find(name string, config state.Config, checkout string) (located, error) {
 // Available lists the agents that could take a turn now: built-ins first, then the user's own by name.
 func Available(config state.Config, checkout string) []string {
 	return slices.DeleteFunc(names(config), func(name string) bool {
-		_, err := Find(name, config, checkout)
+		_, err := Describe(name, config, checkout)
 		return err != nil
 	})
 }
 
 // Default chooses the agent for a run whose configuration names none.
 func Default(config state.Config, checkout string) (string, error) {
-	isCommand := func(name string) bool { return len(config.Agents[name].Command) > 0 }
-	commands := slices.DeleteFunc(names(config), func(name string) bool { return !isCommand(name) })
-	if len(commands) == 1 {
-		return commands[0], nil
+	isOwn := func(name string) bool { return config.Agents[name].Own() }
+	own := slices.DeleteFunc(names(config), func(name string) bool { return !isOwn(name) })
+	if len(own) == 1 {
+		return own[0], nil
 	}
-	if installed := slices.DeleteFunc(Available(config, checkout), isCommand); len(installed) > 0 {
+	if installed := slices.DeleteFunc(Available(config, checkout), isOwn); len(installed) > 0 {
 		return installed[0], nil
 	}
-	if len(commands) > 1 {
+	if len(own) > 1 {
 		return "", state.Hinted("choose one with --agent, or set default under [roles]",
-			"several agents are defined (%s) and none is the default", strings.Join(commands, ", "))
+			"several agents are defined (%s) and none is the default", strings.Join(own, ", "))
 	}
-	var ways []string
-	for _, c := range builtins {
-		ways = append(ways, c.title+" (`"+c.install+"`)")
-	}
-	return "", state.Hinted("install "+strings.Join(ways, " or ")+"; `loopgate demo` needs no agent", "no coding agent is installed")
+	return "", state.Hinted(
+		"install one of "+strings.Join(BuiltIns(), ", ")+", as with `"+builtins[0].install+"`; `loopgate demo` needs no agent",
+		"no coding agent is installed")
 }
 
 func findCLI(c *cli, name string, settings state.AgentConfig, checkout string) (located, error) {
-	path, err := locate(cmp.Or(settings.Path, c.name), checkout)
+	agent := cliAgent{cli: c, model: settings.Model}
+	program := cmp.Or(settings.Path, c.name)
+	if settings.Path == "" && c.program != nil {
+		program, agent.doubtful = c.program()
+	}
+	var err error
+	agent.path, err = locate(program, checkout)
 	switch {
 	case err == nil:
-		return cliAgent{cli: c, path: path, model: settings.Model}, nil
+		return agent, nil
 	case settings.Path != "":
 		return nil, state.Hinted("correct path under [agents."+name+"], or remove it to look on PATH", "agent %s cannot be run: %w", name, err)
 	}
 	return nil, state.Hinted("install it with `"+c.install+"`, or choose another with --agent; `loopgate demo` needs no agent",
-		"agent %s is not installed: there is no %s on PATH", name, c.name)
+		"agent %s is not installed: there is no %s on PATH", name, program)
 }
 
 // locate finds a program. One given as a relative path is in the checkout, never in the workspace that agents edit.

@@ -3,6 +3,7 @@ package adapters
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -67,6 +68,26 @@ func (got taken) wantUnreadable(t *testing.T, want string) {
 func (got taken) wantError(t *testing.T, want string) {
 	t.Helper()
 	wantHinted(t, got.err, want)
+}
+
+// What time does to a refusal.
+const passing, final = true, false
+
+func (got taken) wantRefusal(t *testing.T, passes bool, want string) *Refusal {
+	t.Helper()
+	refusal, ok := errors.AsType[*Refusal](got.err)
+	if !ok || refusal.Passing != passes {
+		t.Fatalf("refusal = %+v, want passing = %v; error %v, unreadable %q", refusal, passes, got.err, got.Unreadable)
+	}
+	got.wantError(t, want)
+	return refusal
+}
+
+// shorten sets one of the package's waits until the test ends.
+func shorten[T any](t *testing.T, wait *T, to T) {
+	old := *wait
+	*wait = to
+	t.Cleanup(func() { *wait = old })
 }
 
 // wantHinted looks for the text in the error's one line or in its hint.

@@ -22,7 +22,7 @@ type realAgent struct {
 }
 
 func eachCLI(t *testing.T, test func(t *testing.T, name string)) {
-	for _, name := range BuiltIns() {
+	for _, name := range []string{"claude", "codex"} {
 		t.Run(name, func(t *testing.T) { test(t, name) })
 	}
 }

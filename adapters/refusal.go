@@ -19,19 +19,6 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Text }
 
-// cause is why a service refused a turn.
-type cause int
-
-const (
-	causeOther cause = iota
-	causeLogin
-	causeCredit
-	causeLimit
-	causeOverload
-	causeNetwork
-	causeSandbox
-)
-
 // A first 401 may only mean that a token needs refreshing, and a network may come back within seconds.
 const (
 	loginAttempts   = 2
@@ -58,7 +45,7 @@ func (t *transcript) refused(why cause, detail string) error {
 		what, mend = "cannot start its sandbox here", "allow unprivileged user namespaces, or run outside the container or `wrap`"
 	}
 	refusal := &Refusal{
-		Passing: why == causeLimit || why == causeOverload || why == causeNetwork,
+		Passing: why.passing(),
 		Text:    t.cli.title + " " + what + ": " + oneLine(detail),
 	}
 	if refusal.Passing {
@@ -81,29 +68,24 @@ func (t *transcript) refuse(why cause, detail string) {
 // giveUp records a refusal that the CLI would go on trying against, and stops the CLI.
 func (t *transcript) giveUp(why cause, detail string) {
 	t.refuse(why, detail)
-	t.abort()
+	t.stop()
 }
 
 // retry notes that the CLI is trying a request again, and gives up where that cannot help.
 // A turn that has already spent tokens is worth the CLI's full patience with the network.
-func (t *transcript) retry(why cause, attempt int, answered bool, detail string) {
+func (t *transcript) retry(why cause, attempt int, detail string) {
 	t.retrying = t.refused(why, detail)
-	if why == causeLogin && attempt >= loginAttempts || why == causeNetwork && !answered && attempt >= networkAttempts {
+	if why == causeLogin && attempt >= loginAttempts || why == causeNetwork && !t.answered && attempt >= networkAttempts {
 		t.giveUp(why, detail)
 	}
 }
 
-// causeOfStatus reads an HTTP status.
-func causeOfStatus(status int) cause {
-	switch {
-	case status == 401 || status == 403:
-		return causeLogin
-	case status == 402:
-		return causeCredit
-	case status == 429:
-		return causeLimit
-	case status >= 500:
-		return causeOverload
+// serviceFailed records the service's error that the turn ends on. A status of 0 is unknown.
+// An overflow is no refusal, since the same turn would overflow again.
+func (t *transcript) serviceFailed(status int, message string) {
+	if why := causeOf(status, message); why == causeOverflow {
+		t.failure = message
+	} else {
+		t.refuse(why, message)
 	}
-	return causeOther
 }

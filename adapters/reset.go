@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 	"sync"
@@ -54,6 +55,15 @@ func spokenDuration(text string) (total time.Duration) {
 		total += amount
 	}
 	return total
+}
+
+// retryAfter reads a Retry-After header, or returns zero.
+func retryAfter(header string, now time.Time) time.Time {
+	if delay, err := time.ParseDuration(header + "s"); err == nil && delay > 0 {
+		return now.Add(delay)
+	}
+	at, _ := http.ParseTime(header)
+	return at
 }
 
 func resetsAt(when time.Time) string { return "resets " + when.Local().Format("Mon 2 Jan 15:04 MST") }

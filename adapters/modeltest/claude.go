@@ -51,7 +51,7 @@ func claudeCall(next answer) (tool, input string) {
 	case step != nil && step.Run != "":
 		return "Bash", fmt.Sprintf(`{"command":%s}`, quote(step.Run))
 	case step != nil:
-		return "Write", fmt.Sprintf(`{"file_path":%s,"content":%s}`, quote(step.File), quote(step.Content))
+		return "Write", step.writing("file_path")
 	case strings.HasPrefix(next.reply, "{"):
 		return "StructuredOutput", next.reply
 	}

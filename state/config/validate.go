@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"path"
 	"path/filepath"
@@ -75,15 +74,6 @@ func validChoices[T ~string](at address, given, known []T) *fault {
 func validProgram(at address, command []string) *fault {
 	if len(command) > 0 && strings.TrimSpace(command[0]) == "" {
 		return at.fault(`give the program, then its arguments: ["program", "--flag"]`, "%s names no program", at)
-	}
-	return nil
-}
-
-func validAgents(agents map[string]state.AgentConfig) *fault {
-	for _, name := range slices.Sorted(maps.Keys(agents)) {
-		if found := validProgram(top("agents").key(name).key("command"), agents[name].Command); found != nil {
-			return found
-		}
 	}
 	return nil
 }
