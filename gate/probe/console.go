@@ -16,7 +16,7 @@ func describeException(details *runtime.ExceptionDetails) string {
 		text = "Uncaught " + describeValue(details.Exception)
 		// An error that a framework caught and threw again has its origin in its own stack alone.
 		for line := range strings.Lines(details.Exception.Description) {
-			if _, address, found := strings.Cut(line, "://"); found && strings.HasPrefix(line, "    at ") && !strings.Contains(line, "node_modules") {
+			if _, address, found := strings.Cut(line, "://"); found && strings.HasPrefix(line, "    at ") && strings.HasPrefix(address, "localhost:") && !strings.Contains(line, "node_modules") {
 				return text + place("http://"+address)
 			}
 		}
@@ -32,8 +32,11 @@ func place(address string) string {
 		return ""
 	}
 	module := rest[start:]
-	if end := strings.IndexAny(module, "?:\n"); end >= 0 {
+	if end := strings.IndexAny(module, "?:)\n"); end >= 0 {
 		module = module[:end]
+	}
+	if strings.HasPrefix(module, "/_next/") {
+		return "" // a chunk's name tells nothing
 	}
 	return " (in " + module + ")"
 }

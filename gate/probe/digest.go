@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"loopgate/state"
 )
@@ -35,7 +37,7 @@ func (s *session) result(cutShort bool) Result {
 			continue
 		}
 		failed = append(failed, look)
-		result.Failures = append(result.Failures, state.Failure{Name: look.name(), Test: true, Text: state.Brief(strings.Join(look.Problems, "; "), 2*maxLine)})
+		result.Failures = append(result.Failures, state.Failure{Name: look.name(), Test: true, Text: brief(strings.Join(look.Problems, "; "), 2*maxLine)})
 	}
 	switch {
 	case slices.ContainsFunc(failed, func(l *look) bool { return l.unsound }):
@@ -111,7 +113,7 @@ func paragraphs(failed []*look) [][]string {
 			}
 			return alike
 		})
-		lines := []string{"FAIL " + state.Brief(state.Some(names), maxLine)}
+		lines := []string{"FAIL " + brief(state.Some(names), maxLine)}
 		for _, problem := range first.Problems {
 			lines = append(lines, "  "+problem)
 		}
@@ -156,10 +158,22 @@ func fingerprint(outcome state.Outcome, failed []*look) string {
 	for _, look := range failed {
 		for _, problem := range look.Problems {
 			lines = append(lines, look.name()+": "+unsteady().ReplaceAllString(problem, ""))
+			if strings.HasPrefix(problem, "the dev server shows") {
+				break // it names the cause, and what follows from that varies
+			}
 		}
 	}
 	slices.Sort(lines)
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(slices.Compact(lines), "\n"))))
+}
+
+// brief is state.Brief that cuts between words, since half a secret could no longer be masked.
+func brief(text string, limit int) string {
+	line := state.Brief(text, limit)
+	if kept, cut := strings.CutSuffix(line, "…"); cut && utf8.RuneCountInString(line) == limit {
+		return strings.TrimRightFunc(kept, func(r rune) bool { return r != ' ' && r != '"' && r <= unicode.MaxASCII }) + "…"
+	}
+	return line
 }
 
 // slug makes a name safe for a file.

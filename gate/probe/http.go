@@ -56,7 +56,7 @@ func (s *stack) request(ctx context.Context, look *look) {
 		look.fail("%s got no answer: %v", look.URL, err)
 		return
 	}
-	excerpt := state.Brief(strings.ToValidUTF8(body[:min(len(body), 8*maxExcerpt)], "?"), maxExcerpt)
+	excerpt := brief(strings.ToValidUTF8(body[:min(len(body), 8*maxExcerpt)], "?"), maxExcerpt)
 	look.Steps = []string{look.URL, strings.TrimSpace(fmt.Sprintf("got %d %s", status, excerpt))}
 	look.serverFault = status >= http.StatusInternalServerError
 	switch {
@@ -120,9 +120,9 @@ func differences(at string, want, got gjson.Result) []string {
 			found = append(found, differences(fmt.Sprint(at, ".", i), item, items[i])...)
 		}
 	case !got.Exists():
-		found = []string{fmt.Sprintf("expected json%s to be %s, but it is missing", at, state.Brief(want.Raw, maxExcerpt))}
+		found = []string{fmt.Sprintf("expected json%s to be %s, but it is missing", at, brief(want.Raw, maxExcerpt))}
 	case want.Type != got.Type || want.Type == gjson.JSON || want.Str != got.Str || want.Num != got.Num || want.Int() != got.Int():
-		found = []string{fmt.Sprintf("expected json%s to be %s, got %s", at, state.Brief(want.Raw, maxExcerpt), state.Brief(got.Raw, maxExcerpt))}
+		found = []string{fmt.Sprintf("expected json%s to be %s, got %s", at, brief(want.Raw, maxExcerpt), brief(got.Raw, maxExcerpt))}
 	}
 	return found
 }

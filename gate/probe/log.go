@@ -9,8 +9,6 @@ import (
 	"sync"
 
 	"github.com/charmbracelet/x/ansi"
-
-	"loopgate/state"
 )
 
 // sharedLog merges the servers' output, saying whose it is where there are several.
@@ -67,7 +65,7 @@ func (t *tail) lines() []string {
 	defer t.Unlock()
 	var lines []string
 	for line := range strings.Lines(ansi.Strip(string(t.data))) {
-		if line = state.Brief(line, maxLine); !chatter().MatchString(line) && !slices.Contains(lines, line) {
+		if line = brief(line, maxLine); !chatter().MatchString(line) && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}

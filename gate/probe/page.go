@@ -91,6 +91,11 @@ func (t *tab) resize(viewport string) error {
 
 // walk opens the page and takes the steps, up to the first that fails.
 func (t *tab) walk(l *look) error {
+	for i, step := range l.probe.Steps {
+		if err := t.vet(step); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
+		}
+	}
 	l.Steps = []string{"open " + l.probe.Path}
 	if err := t.open(l.URL); err != nil {
 		return err

@@ -1,7 +1,7 @@
 // Answers one query about the page. A result with no `unmet` means that the query holds.
 async function (query, step) {
   const squeeze = (text) => (text ?? "").replace(/\s+/g, " ").trim();
-  const quote = (text) => JSON.stringify(text.length > 120 ? text.slice(0, 119) + "…" : text);
+  const quote = (text) => JSON.stringify(text.length > 120 ? text.slice(0, 119).replace(/[!-~]+$/, "") + "…" : text);
   const frame = () => new Promise((done) => { requestAnimationFrame(done); setTimeout(done, 100); });
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
   const within = (outer, node) => !!node && (node === outer || within(outer, parentOf(node)));
@@ -122,6 +122,17 @@ async function (query, step) {
     address: () => ({ target: location.protocol.startsWith("http") ? location.href : "" }),
     focus: () => ({ target: name(document.activeElement ?? document.documentElement) }),
 
+    selectors() {
+      for (const selector of [step.fill, step.click, step.expect, step.inside].filter(Boolean)) {
+        try {
+          document.querySelector(selector);
+        } catch {
+          return { unsound: `${selector} is not a CSS selector; to match by text, add text = "…" to the step` };
+        }
+      }
+      return {};
+    },
+
     async idle() {
       await frame();
       await new Promise((done) => requestIdleCallback(done, { timeout: 500 }));
@@ -184,17 +195,10 @@ async function (query, step) {
       const next = [...document.querySelectorAll("nextjs-portal")].map((e) => e.shadowRoot?.querySelector("[data-nextjs-dialog]")).find(Boolean);
       const webpack = document.querySelector("#webpack-dev-server-client-overlay")?.contentDocument?.body;
       const parts = vite ? [vite.querySelector(".message"), vite.querySelector(".file")] : [next ?? webpack];
-      const text = squeeze(parts.map((e) => e?.innerText ?? "").join(" "));
+      const text = squeeze(parts.map((e) => e?.innerText ?? "").join(" ")).split(/ Open in Editor| (?:> )?\d+ \| | Call Stack/)[0];
       return text ? { unmet: `the dev server shows an error: ${text}`, settled: true } : {};
     },
   };
 
-  for (const selector of [step.fill, step.click, step.expect, step.inside].filter(Boolean)) {
-    try {
-      document.querySelector(selector);
-    } catch {
-      return { unsound: `${selector} is not a CSS selector; to match by text, add text = "…" to the step` };
-    }
-  }
   return queries[query]();
 }

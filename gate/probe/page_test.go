@@ -74,7 +74,7 @@ func TestAProbeThatNoPageCouldSatisfyIsBroken(t *testing.T) {
 	result := run(t, site(t, nil, "chromium"), onAPhone(`
 [[probe]]
 path = "/"
-steps = [{ click = "text=Log in" }]
+steps = [{ expect = "#missing" }, { click = "text=Log in" }]
 [[probe]]
 path = "/"
 steps = [{ press = "Any" }]`))

@@ -62,7 +62,7 @@ func (l *look) name() string {
 }
 
 func (l *look) fail(format string, args ...any) {
-	l.Problems = append(l.Problems, state.Brief(fmt.Sprintf(format, args...), maxLine))
+	l.Problems = append(l.Problems, brief(fmt.Sprintf(format, args...), maxLine))
 }
 
 // plan gives each probe's looks, under a name that no other probe has.

@@ -15,6 +15,15 @@ import (
 	"loopgate/state"
 )
 
+// vet finds a mistake in a step that a failing page would keep from ever being reached.
+func (t *tab) vet(step state.ProbeStep) error {
+	if key, _ := readChord(step.Press); step.Press != "" && key == nil {
+		return unsound(fmt.Sprintf("%q is not a key; name one such as Enter, Escape, ArrowDown or Shift+Tab", step.Press))
+	}
+	_, err := t.ask("selectors", step)
+	return err
+}
+
 // take does one step with the events that a mouse and a keyboard would send.
 func (t *tab) take(step state.ProbeStep) (err error) {
 	switch {
@@ -83,27 +92,27 @@ var modifiers = map[string]kb.Modifier{
 	"alt": kb.ModifierAlt, "control": kb.ModifierCtrl, "ctrl": kb.ModifierCtrl, "meta": kb.ModifierMeta, "cmd": kb.ModifierMeta, "shift": kb.ModifierShift,
 }
 
-// press sends a key, such as Enter or Shift+Tab, to whatever has the focus.
-func (t *tab) press(chord string) error {
+// readChord reads "Enter" or "Shift+Tab". The key is nil if there is none of that name.
+func readChord(chord string) (*kb.Key, kb.Modifier) {
 	name, held := chord, kb.ModifierNone
 	for {
 		prefix, rest, _ := strings.Cut(name, "+")
 		modifier, known := modifiers[strings.ToLower(prefix)]
 		if !known || rest == "" {
-			break
+			return keyNamed(name), held
 		}
 		name, held = rest, held|modifier
 	}
-	key := keyNamed(name)
-	if key == nil {
-		return unsound(fmt.Sprintf("%q is not a key; name one such as Enter, Escape, ArrowDown or Shift+Tab", chord))
-	}
+}
+
+// press sends a key to whatever has the focus.
+func (t *tab) press(chord string) error {
 	focus, err := t.ask("focus", state.ProbeStep{})
 	if err != nil {
 		return err
 	}
 	t.lastAction = chord + " with the focus on " + focus.Target
-	return t.strike(key, held)
+	return t.strike(readChord(chord))
 }
 
 func keyNamed(name string) *kb.Key {

@@ -17,8 +17,6 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-
-	"loopgate/state"
 )
 
 // rank orders a page's faults from cause to symptom.
@@ -70,14 +68,14 @@ type request struct {
 // note records a fault unless it is known noise, or was seen before.
 func (w *watch) note(f fault) {
 	known := slices.ContainsFunc(w.noise, func(noise string) bool { return strings.Contains(f.text, noise) })
-	f.text = state.Brief(f.text, maxLine)
+	f.text = brief(f.text, maxLine)
 	if !known && len(w.faults) < maxRecorded && !slices.ContainsFunc(w.faults, func(seen fault) bool { return seen.text == f.text }) {
 		w.faults = append(w.faults, f)
 	}
 }
 
 func (w *watch) print(level, text string) {
-	w.console = append(w.console, state.Brief(level+": "+text, maxLine))
+	w.console = append(w.console, brief(level+": "+text, maxLine))
 	w.console = w.console[max(len(w.console)-maxRecorded, 0):]
 }
 
