@@ -23,7 +23,7 @@ type line struct {
 	text string
 	// level is a heading's, and 0 for any other line.
 	level int
-	// heading is the nearest one above, and lead the line before, if the same sentence may begin there.
+	// heading is the nearest one above, and lead the end of the paragraph so far.
 	heading, lead string
 	// sample is set where the text shows an example, and does not speak of this skill's own files.
 	sample bool
@@ -104,10 +104,13 @@ type outline struct {
 	sampleLevel int
 }
 
+const maxLead = 300
+
 func (o *outline) next(n int, text string) line {
 	l := line{n: n, text: text, heading: o.last.heading}
 	if o.last.n == n-1 && o.last.level == 0 && !strings.ContainsAny(strings.TrimSpace(text + ".")[:1], "-*+|#0123456789") {
-		l.lead = o.last.text + " "
+		l.lead = o.last.lead + o.last.text + " "
+		l.lead = l.lead[max(len(l.lead)-maxLead, 0):]
 	}
 	if title := strings.TrimLeft(text, "#"); len(title) < len(text) && strings.HasPrefix(title, " ") {
 		l.level, l.heading = len(text)-len(title), strings.TrimSpace(title)

@@ -178,7 +178,7 @@ func (s *skill) ships(name string) bool {
 // mismatch returns a priority if the write at w looks meant for the read at r.
 func mismatch(flow []touch, w, r int) string {
 	write, read := flow[w], flow[r]
-	ordered := write.stage < read.stage && write.stage != 0 || write.stage == read.stage && w < r && !write.prose && write.stage != 0
+	ordered := write.stage < read.stage && write.stage != 0 || !write.prose && (write.stage == read.stage && w < r || write.stage*read.stage == 0)
 	folder, _, _ := strings.Cut(write.Name, "/")
 	if write.Access != script.Writes || write.doubtful || write.prose && bundledFolders[folder] || !ordered || write.file == read.file && read.file != manifest ||
 		strings.HasPrefix(write.Name, "*") || strings.HasPrefix(path.Base(write.Name), ".") || overlap(write.Name, read.Name) {

@@ -109,7 +109,7 @@ func (s *skill) weigh(priority string, doc *document, m mention, name string) st
 		return ""
 	case s.isOutOfReach(path.Join(path.Dir(doc.file), name)):
 		return p2
-	case m.form == inLink && (doc.file == manifest || s.keeps(top)):
+	case m.form == inLink && (doc.file == manifest || s.keeps(top) || path.Ext(name) == ".md" && top == name && !isTemplate(doc.file)):
 		return priority
 	case doc.file != manifest && (m.form != asCommand || !isStepFile(doc.file)), spoken && conditions().MatchString(context):
 		return p2
@@ -117,6 +117,10 @@ func (s *skill) weigh(priority string, doc *document, m mention, name string) st
 		return p2
 	}
 	return priority
+}
+
+func isTemplate(file string) bool {
+	return strings.Contains(file, "template") || strings.Contains(file, "example") || strings.HasPrefix(file, "assets/")
 }
 
 // isOutOfReach reports whether a path leads to where the skill was written, which a copy of it leaves behind.

@@ -30,11 +30,7 @@ const (
 )
 
 // runCases has the agent run the cases of the skills that were asked for, and of those downstream of a change.
-func (l *library) runCases(ctx context.Context, spec Spec) (usage state.Usage, err error) {
-	agent, err := adapters.Find(spec.Agent, spec.Config, spec.Checkout)
-	if err != nil {
-		return usage, err
-	}
+func (l *library) runCases(ctx context.Context, spec Spec, agent adapters.Agent) (usage state.Usage, err error) {
 	for _, s := range l.skills {
 		if s.bystander && s.changedUpstream(spec.Changed) == "" {
 			continue

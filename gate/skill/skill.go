@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"loopgate/adapters"
 	"loopgate/state"
 )
 
@@ -39,6 +40,17 @@ type Result struct {
 // Judge checks the skills. A malformed skill is a finding; the error is ctx's,
 // a failure of our own files, or that of an agent that could not take a turn.
 func Judge(ctx context.Context, spec Spec) (Result, error) {
+	if spec.Agent == "" {
+		return judgeWith(ctx, spec, nil)
+	}
+	agent, err := adapters.Find(spec.Agent, spec.Config, spec.Checkout)
+	if err != nil {
+		return Result{}, err
+	}
+	return judgeWith(ctx, spec, agent)
+}
+
+func judgeWith(ctx context.Context, spec Spec, agent adapters.Agent) (Result, error) {
 	if spec.Log == nil {
 		spec.Log = io.Discard
 	}
@@ -50,8 +62,8 @@ func Judge(ctx context.Context, spec Spec) (Result, error) {
 		return Result{}, err
 	}
 	var usage state.Usage
-	if spec.Agent != "" {
-		if usage, err = lib.runCases(ctx, spec); err != nil {
+	if agent != nil {
+		if usage, err = lib.runCases(ctx, spec, agent); err != nil {
 			return Result{Usage: usage}, err
 		}
 	}

@@ -104,9 +104,19 @@ func (d *document) parted(a, b step) bool {
 	return slices.ContainsFunc(d.prose, func(l line) bool { return a.n < l.n && l.n < b.n && l.level > 0 && (l.level < a.level || a.level == 0) })
 }
 
+// headingAbove returns the heading whose section holds a line.
+func (d *document) headingAbove(inner line) (above line) {
+	for _, l := range d.prose {
+		if l.n < inner.n && l.level > 0 && (l.level < inner.level || inner.level == 0) {
+			above = l
+		}
+	}
+	return above
+}
+
 func (s *skill) checkSequence(before, this step, all []step) {
 	priority, at := p2, place{manifest, this.n}
-	if this.level > 0 && this.word != "" || procedure().MatchString(this.heading) && this.level == 0 {
+	if above := s.docs[0].headingAbove(this.line); this.word != "" || procedure().MatchString(above.heading) || this.level == 0 && above.level <= 1 {
 		priority = p1
 	}
 	elsewhere := func(other step) bool {
@@ -117,7 +127,7 @@ func (s *skill) checkSequence(before, this step, all []step) {
 	case this.number > before.number:
 		s.report(priority, ruleSteps, at, "step %d follows step %d, so step %d is missing", this.number, before.number, before.number+1)
 	case this.number <= 1 && (this.number < before.number || this.word == ""): // a new series, or a list of all ones
-	case alternative().MatchString(this.heading + before.heading):
+	case alternative().MatchString(this.heading + " " + before.heading):
 	case this.number == before.number:
 		s.report(priority, ruleSteps, at, "two steps have the number %d", this.number)
 	default:

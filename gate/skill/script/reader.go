@@ -86,9 +86,9 @@ func (r *reader) lookup(name string) value {
 }
 
 // assign keeps a document over an empty stand-in, which is how a script allows for a missing file.
-func (r *reader) assign(name string, v value) {
-	if v.kind != nothing || r.scope.names[name].kind != document {
-		r.scope.names[name] = v
+func (s *scope) assign(name string, v value) {
+	if v.kind != nothing || s.names[name].kind != document {
+		s.names[name] = v
 	}
 }
 
@@ -125,18 +125,21 @@ func (r *reader) statement() {
 func (r *reader) simpleStatement() {
 	name := r.peek(0)
 	if r.isName(r.pos) && r.skipToValue() {
-		r.assign(name, r.expression())
+		r.scope.assign(name, r.expression())
+		return
+	}
+	if oneOf(name, "self this") && r.peek(1) == "." && r.peek(3) == "=" {
+		name += "." + r.peek(2)
+		r.pos += 4
+		r.globals.assign(name, r.expression())
 		return
 	}
 	v := r.expression()
 	switch {
 	case r.eat("="), r.eat("??="), r.eat("||="):
 		r.filled(v)
-		if given := r.expression(); v.kind == named && (given.kind != nothing || !r.globals.names[v.text].known()) {
-			r.globals.names[v.text] = given // such as self.config
-		}
 	case r.python && r.eat("as"):
-		r.assign(r.peek(0), v)
+		r.scope.assign(r.peek(0), v)
 		r.pos++
 	}
 }
