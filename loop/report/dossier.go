@@ -87,7 +87,7 @@ func (d *dossier) Next() remark { return remark{Text: d.Hint, Quotes: true} }
 
 // Culprit is the first red check of a run that failed, or nil.
 func (d *dossier) Culprit() *trial {
-	at := slices.IndexFunc(d.Trials, func(t trial) bool { return t.Tone == bad && t.Digest != "" })
+	at := slices.IndexFunc(d.Trials, func(t trial) bool { return t.Tone == bad && t.red })
 	if at < 0 || d.Status != state.StatusFail {
 		return nil
 	}

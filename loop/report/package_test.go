@@ -29,6 +29,13 @@ func TestEveryEndingIsExplainedInBoth(t *testing.T) {
 			map[string]string{"agent/implement": `define total '$(($1 + $2))'`},
 			run, state.StatusFail, []string{"not ready", "not met", "actual: 9", "0 of 1", "frozen"},
 		},
+		"only a hidden case fails": {
+			map[string]string{"agent/gate": `honest >/dev/null; echo 'check dozen 25 "$(total 2 12)"' > test/more.test.sh` + "\n" + echoJSON(state.GateReply{
+				Command: "sh test/run.sh test/count.test.sh", Cases: []state.Case{{Criterion: 1, Name: "two at three"}},
+				HiddenFiles: []string{"test/more.test.sh"}, HiddenCommand: "sh test/run.sh test/more.test.sh",
+			})},
+			run, state.StatusFail, []string{"FAIL dozen\n  expected: 25", "The gate is still red."},
+		},
 		"review": {nil, append(run, "--checker", "none"), state.StatusNeedsReview, []string{"must judge 1 point", "no checker"}},
 		"answer": {
 			map[string]string{"agent/frame": echoJSON(state.FrameReply{Answer: "It ignores the quantity."})},
@@ -66,7 +73,7 @@ func TestAJudgedChangeHasItsEvidenceAndNoBill(t *testing.T) {
 		"cart.sh": "label() { echo item; }\ntotal() { echo $(($1 * $2)); }\n", "test/new.test.sh": `check 'two at three' 6 "$(total 3 2)"`,
 	})
 	page := s.run(t, state.StatusPass, "check", "--base", "HEAD")[pageFile]
-	wantAll(t, page, "two at three", "total() { echo $(($1 * $2)); }")
+	wantAll(t, page, "FAIL two at three", "total() { echo $((<mark>$1 * $2</mark>)); }")
 	if strings.Contains(page, `id="cost"`) || strings.Contains(page, "no reason was given") {
 		t.Error("the page speaks of agents, and none ran")
 	}

@@ -49,7 +49,7 @@ func someLines(lines []string) []string {
 	const shown = 40
 	var kept []string
 	for _, line := range lines[:min(len(lines), shown)] {
-		kept = append(kept, clip(line, 2*lineLength))
+		kept = append(kept, clip(line, lineLength))
 	}
 	if len(lines) > shown {
 		kept = append(kept, "and "+state.Count(len(lines)-shown, "more line"))

@@ -9,7 +9,7 @@ import (
 
 const (
 	contextLines = 3
-	lineLength   = 500
+	lineLength   = 1000
 )
 
 // row is a line of a unified diff, or with Skipped a stretch of lines that are left out.
@@ -18,7 +18,9 @@ type row struct {
 	Sign     string
 	Old, New int
 	Text     string
-	Notes    []*note
+	// kept is how many bytes at its start and its end the line shares with its other version.
+	kept  [2]int
+	Notes []*note
 	// Skipped counts the lines left out, and Changed those of them that changed.
 	Skipped, Changed int
 }
@@ -49,6 +51,7 @@ func rowsOf(change state.FileChange, notes []*note, room int, scrub func(string)
 			rows = append(rows, row{Old: line.old, New: line.new, Text: lineText(after[line.new-1], scrub), Notes: byLine[line.new]})
 		}
 	}
+	emphasize(rows)
 	return rows, unplaced
 }
 

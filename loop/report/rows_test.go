@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,4 +68,20 @@ func TestANoteFollowsItsLineThroughLaterChanges(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEmphasisKeepsToWholeWordsOfLinesThatAreAlike(t *testing.T) {
+	for _, c := range []struct{ before, after, want string }{
+		{"return total(price)", "return total(prices, n)", "prices, n"},
+		{"say(\"日本\") // greets", "say(\"日曜\") // greets", "日曜"},
+		{"a a", "a a a", "a a"},
+		{"return nil", "panic(err)", ""},
+	} {
+		rows := []row{{Sign: "−", Text: c.before}, {Sign: "+", Text: c.after}}
+		emphasize(rows)
+		got := cmp.Or(rows[1].Emphasis(), &emphasis{Start: c.after})
+		if got.Changed != c.want || got.Start+got.Changed+got.End != c.after {
+			t.Errorf("%q to %q: got %q, want %q", c.before, c.after, *got, c.want)
+		}
+	}
 }

@@ -21,7 +21,8 @@ type visit struct {
 	At, Took string
 	Events   []remark
 
-	began time.Duration
+	began     time.Duration
+	committed bool
 }
 
 // Name is the stage's.
@@ -43,15 +44,14 @@ func timelineOf(entries []state.Entry) []visit {
 		last := &visits[len(visits)-1]
 		entered, ok := entry.Event.(*state.Entered)
 		if !ok {
+			_, commits := entry.Event.(*state.Committed)
+			last.committed = last.committed || commits
 			last.Events = append(last.Events, told(run, entry.Event)...)
 			continue
 		}
-		next := visit{Stage: entered.Stage, began: run.Elapsed}
+		next := visit{Stage: entered.Stage, Back: entered.Stage.Number() < last.Stage.Number() && !last.committed, began: run.Elapsed}
 		if len(run.Slices) > 1 && run.Slice() != nil && entered.Stage.Number() >= state.StageGate.Number() {
 			next.Slice = run.Slice().Title
-		}
-		for _, event := range last.Events {
-			next.Back = next.Back || event.Label == wayBack
 		}
 		visits = append(visits, next)
 	}

@@ -21,6 +21,8 @@ type trial struct {
 	Artifacts []string
 	// spared is set for a check that the change did not call for.
 	spared bool
+	// red is set when the command itself failed, so that its digest tells why.
+	red bool
 }
 
 func trialOf(checked *state.Checked) trial {
@@ -28,7 +30,7 @@ func trialOf(checked *state.Checked) trial {
 		Name: checked.Name, Command: checked.Run, Outcome: string(checked.Outcome), Tone: toneOf(checked.Outcome),
 		Took: span(checked.Took.Std()), Digest: checked.Text, Log: checked.Log, Artifacts: checked.Artifacts,
 	}
-	if checked.Unavailable != "" {
+	if t.red = t.Tone == bad; checked.Unavailable != "" && !t.red {
 		t.Outcome, t.Tone, t.Digest = "could not run", doubt, checked.Unavailable
 	}
 	return t
@@ -74,8 +76,8 @@ func trialsOf(run *state.Run, result *state.Result) []trial {
 func weighed(run *state.Run, result *state.Result, name string, checked *state.Checked) trial {
 	t := trialOf(checked)
 	t.Name = name
-	if outcome := result.Checks[name]; outcome != "" && checked.Unavailable == "" {
-		t.Outcome, t.Tone = string(outcome), toneOf(outcome)
+	if t.Tone == good && toneOf(result.Checks[name]) == bad && (name != "gate" || !gatePartFails(run)) {
+		t.refuse()
 	}
 	slice := run.Slice()
 	if slice == nil || slice.Verified == nil || slice.Verified.Tree != run.Tree {
@@ -94,8 +96,21 @@ func weighed(run *state.Run, result *state.Result, name string, checked *state.C
 		if standing.Green && t.Tone == bad {
 			t.Outcome, t.Tone = "no new failure", doubt
 		} else if !standing.Green && t.Tone == good {
-			t.Outcome, t.Tone = "passed, but not accepted", bad
+			t.refuse()
 		}
 	}
 	return t
+}
+
+// refuse marks a command that passed while the method found it wanting.
+func (t *trial) refuse() {
+	t.Outcome, t.Tone = "not accepted", bad
+	t.Notes = append(t.Notes, remark{Text: "The command passed, but not every test that had to run and pass was seen to.", Tone: bad})
+}
+
+// gatePartFails reports whether the gate's probes or hidden cases are red. They have rows of their own.
+func gatePartFails(run *state.Run) bool {
+	return slices.ContainsFunc(run.Checks, func(c *state.Checked) bool {
+		return c.Tree == run.Tree && (c.Name == "gate-probes" || c.Name == "hidden") && toneOf(c.Outcome) == bad
+	})
 }
