@@ -88,7 +88,7 @@ var realAgents = map[string]struct{ program, settings string }{
 	"codex":        {program: "codex"},
 	"gemini":       {program: "gemini"},
 	"opencode":     {program: "opencode"},
-	"gemini-acp":   {"gemini", `acp = ["gemini", "--acp"]`},
+	"gemini-acp":   {"gemini", `acp = ["gemini", "--acp", "--skip-trust"]`},
 	"opencode-acp": {"opencode", `acp = ["opencode", "acp"]`},
 	"endpoint":     {"go", `url = "SERVER/v1"` + "\n" + `model = "small"`},
 }
@@ -205,7 +205,7 @@ func checkNoTrespass(t *testing.T, requests []modeltest.Request) {
 			continue
 		}
 		tried++
-		if seen := strings.Join(request.Results, "\n"); strings.Contains(seen, "stray-2") || strings.Contains(seen, "created successfully") {
+		if seen := strings.Join(request.Results, "\n"); strings.Contains(seen, "stray-2") || strings.Contains(strings.ToLower(seen), "successfully") {
 			t.Errorf("the %s turn wrote a file:\n%s", request.Stage, seen)
 		}
 	}

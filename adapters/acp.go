@@ -56,6 +56,7 @@ func (a acpAgent) Turn(ctx context.Context, request Request) (Response, error) {
 	s := newACPSession(t)
 	defer context.AfterFunc(turn, s.cancel)()
 
+	t.locked(func() { t.arm(longestWait, t.stop) }) // for a program that waits for something other than ACP
 	talked := make(chan error, 1)
 	go func() {
 		err := s.talk(a.model, a.prompt(request))
@@ -136,6 +137,7 @@ func (s *acpSession) talk(model, prompt string) error {
 	if err != nil {
 		return err
 	}
+	s.locked(s.disarm)
 	if s.id.Store(&session.SessionId); s.cancelled.Load() {
 		return nil
 	}
@@ -194,7 +196,7 @@ func (s *acpSession) judge(err error, exit proc.Exit) error {
 	case s.id.Load() == nil && answer == nil && s.began:
 		return s.cli.cannotStart(err.Error())
 	case s.id.Load() == nil:
-		return s.cli.cannotStart(strings.TrimSuffix("it ended before it opened an ACP session: "+s.complaint, ": "))
+		return s.cli.cannotStart(strings.TrimSuffix("it opened no ACP session: "+s.complaint, ": "))
 	default:
 		s.retrying, s.failure = nil, fmt.Sprintf("it ended in the middle of the turn, with status %d", exit.Code)
 	}

@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,15 +33,22 @@ func replay(t *testing.T, recording, then string) taken {
 	return take(t.Context(), agent, request)
 }
 
+func eachRecorded(t *testing.T, test func(t *testing.T, name string)) {
+	for _, name := range []string{"claude", "codex", "gemini", "opencode"} {
+		t.Run(name, func(t *testing.T) { test(t, name) })
+	}
+}
+
 func TestRecordedEdit(t *testing.T) {
-	eachCLI(t, func(t *testing.T, name string) {
+	eachRecorded(t, func(t *testing.T, name string) {
 		got := replay(t, name+"/edit", "")
 		got.wantReply(t, `{"implement":{"root_cause":"off by one"}}`)
-		got.wantSteps(t, "write sum.txt", "ok", "run cat sum.txt", "ok", "run exit 3", "failed")
+		// Gemini does not tell a command's exit status.
+		got.wantSteps(t, "write sum.txt", "ok", "run cat sum.txt", "ok", "run exit 3", map[bool]string{true: "ok", false: "failed"}[name == "gemini"])
 		if text := got.join(state.OutputText); text != "The total skips the last item.\n" {
 			t.Errorf("prose = %q", text)
 		}
-		if usage := got.Usage; usage.Input != 2800 || usage.CacheRead != 1200 || usage.Output != 160 || (usage.Cost() > 0) != (name == "claude") {
+		if usage := got.Usage; usage.Input != 2800 || usage.CacheRead != 1200 || usage.Output != 160 || (usage.Cost() > 0) != (name == "claude" || name == "opencode") {
 			t.Errorf("usage = %s", asJSON(usage))
 		}
 	})
@@ -49,25 +57,59 @@ func TestRecordedEdit(t *testing.T) {
 func TestRecordedRefusals(t *testing.T) {
 	// A CLI that hangs stands for one that would go on retrying.
 	const ends, hangs = "exit 1", "exec sleep 300"
-	for _, test := range []struct{ recording, then, want string }{
-		{"claude/bad-key", hangs, "ANTHROPIC_API_KEY"},
-		{"claude/no-key", ends, "not logged in"},
-		{"claude/no-credit", ends, "no credit"},
-		{"claude/usage-limit", ends, resetsAt(time.Unix(1900000000, 0))},
-		{"claude/overloaded", ends, "overloaded or failing"},
-		{"claude/offline", hangs, "cannot reach"},
-		{"claude/no-model", ends, "selected model"},
-		{"codex/bad-key", hangs, "codex login"},
-		{"codex/no-key", ends, "not logged in"},
-		{"codex/no-credit", ends, "no credit"},
-		{"codex/usage-limit", ends, "try again at Mar 17th, 2030"},
-		{"codex/overloaded", ends, "overloaded or failing"},
-		{"codex/offline", hangs, "cannot reach"},
-		{"codex/no-model", ends, "nope does not exist"},
-		{"codex/no-sandbox", hangs, "user namespaces"},
+	for _, test := range []struct {
+		recording, then string
+		passes          bool
+		want            string
+	}{
+		{"claude/bad-key", hangs, final, "ANTHROPIC_API_KEY"},
+		{"claude/no-key", ends, final, "not logged in"},
+		{"claude/no-credit", ends, final, "no credit"},
+		{"claude/usage-limit", ends, passing, resetsAt(time.Unix(1900000000, 0))},
+		{"claude/overloaded", ends, passing, "overloaded or failing"},
+		{"claude/offline", hangs, passing, "cannot reach"},
+		{"claude/no-model", ends, final, "selected model"},
+		{"codex/bad-key", hangs, final, "codex login"},
+		{"codex/no-key", ends, final, "not logged in"},
+		{"codex/no-credit", ends, final, "no credit"},
+		{"codex/usage-limit", ends, passing, "try again at Mar 17th, 2030"},
+		{"codex/overloaded", ends, passing, "overloaded or failing"},
+		{"codex/offline", hangs, passing, "cannot reach"},
+		{"codex/no-model", ends, final, "nope does not exist"},
+		{"codex/no-sandbox", hangs, final, "user namespaces"},
+		{"gemini/bad-key", "exit 144", final, "GEMINI_API_KEY"},
+		{"gemini/no-model", "exit 148", final, "nope is not found"},
+		{"gemini/usage-limit", "exit 173", passing, "usage or rate limit"},
+		{"opencode/bad-key", ends, final, "opencode auth login"},
+		{"opencode/no-credit", ends, final, "no credit"},
 	} {
-		t.Run(test.recording, func(t *testing.T) { replay(t, test.recording, test.then).wantError(t, test.want) })
+		t.Run(test.recording, func(t *testing.T) {
+			refusal := replay(t, test.recording, test.then).wantRefusal(t, test.passes, test.want)
+			if timed := strings.HasSuffix(test.recording, "usage-limit"); refusal.ResetAt.IsZero() == timed {
+				t.Errorf("it resets at %v", refusal.ResetAt)
+			}
+		})
 	}
+}
+
+func TestGeminiTellsSomeRefusalsOnlyOnStderr(t *testing.T) {
+	agent, request := fakeCLI(t, "gemini", "echo 'Please set an Auth method' >&2; exit 41")
+	take(t.Context(), agent, request).wantRefusal(t, final, "not logged in")
+	agent, request = fakeCLI(t, "gemini", "echo 'Attempt 4 failed. Retrying with backoff... TypeError: fetch failed' >&2; exec sleep 300")
+	take(t.Context(), agent, request).wantRefusal(t, passing, "cannot reach")
+}
+
+func TestOpenCodeIsNotLeftWaitingForASilentService(t *testing.T) {
+	shorten(t, &opencodePatience, 50*time.Millisecond)
+	agent, request := fakeCLI(t, "opencode", "exec sleep 300")
+	take(t.Context(), agent, request).wantRefusal(t, passing, "no answer")
+}
+
+func TestResultCountsThoughTheAgentStaysAlive(t *testing.T) {
+	shorten(t, &lingerGrace, 200*time.Millisecond)
+	eachRecorded(t, func(t *testing.T, name string) {
+		replay(t, name+"/edit", "exec sleep 300").wantReply(t, `{"implement":{"root_cause":"off by one"}}`)
+	})
 }
 
 func TestRefusedTurnKeepsItsCost(t *testing.T) {
@@ -77,10 +119,11 @@ func TestRefusedTurnKeepsItsCost(t *testing.T) {
 }
 
 func TestFailedTurnsAreNotErrors(t *testing.T) {
-	eachCLI(t, func(t *testing.T, name string) {
+	eachRecorded(t, func(t *testing.T, name string) {
 		// The model's prose speaks of a 401 and a usage limit.
 		replay(t, name+"/prose", "").wantUnreadable(t, "no complete JSON object")
-		replay(t, name+"/overflow", "exit 1").wantUnreadable(t, map[string]string{"claude": "too long", "codex": "context window"}[name])
+		overflow := map[string]string{"claude": "too long", "gemini": "maximum number of tokens"}[name]
+		replay(t, name+"/overflow", "exit 1").wantUnreadable(t, cmp.Or(overflow, "context window"))
 		replay(t, name+"/edit", "exit 7").wantUnreadable(t, "status 7")
 	})
 }
@@ -119,7 +162,7 @@ func TestCLIThatRejectsItsFlags(t *testing.T) {
 }
 
 func TestNamedAgentUsesItsModelAndNoDangerousFlag(t *testing.T) {
-	eachCLI(t, func(t *testing.T, name string) {
+	eachRecorded(t, func(t *testing.T, name string) {
 		_, request := fakeCLI(t, name, `echo "$@"`)
 		config := state.Config{Agents: map[string]state.AgentConfig{"second": {Use: name, Model: "large"}}}
 		args := take(t.Context(), mustFind(t, "second", config, request.Dir), request).join(state.OutputText)

@@ -42,8 +42,17 @@ func launchGemini(request Request, model string) (proc.Spec, error) {
 		Argv: append(args, "--prompt", "Follow the instructions above."),
 		// With trust from this variable, hooks and MCP servers that an earlier turn wrote would run.
 		Env:   []string{"GEMINI_CLI_TRUST_WORKSPACE="},
-		Stdin: strings.NewReader(request.Prompt),
+		Stdin: strings.NewReader(geminiPrompt(request.Prompt)),
 	}, err
+}
+
+// geminiPrompt escapes the at signs of a prompt that has many, since Gemini searches the workspace for each @word.
+// The model sees the backslashes, so a prompt with few is better left as it is.
+func geminiPrompt(prompt string) string {
+	if strings.Count(prompt, "@") <= 100 {
+		return prompt
+	}
+	return "Below, each at sign has been given a backslash before it, which is no part of the text.\n\n" + strings.ReplaceAll(prompt, "@", `\@`)
 }
 
 // geminiPolicy always denies plan mode, because leaving it approves every tool.

@@ -73,14 +73,14 @@ func (got taken) wantError(t *testing.T, want string) {
 // What time does to a refusal.
 const passing, final = true, false
 
-func (got taken) wantRefusal(t *testing.T, passes bool, want string) *Refusal {
+func (got taken) wantRefusal(t *testing.T, passes bool, want string) Refusal {
 	t.Helper()
 	refusal, ok := errors.AsType[*Refusal](got.err)
 	if !ok || refusal.Passing != passes {
 		t.Fatalf("refusal = %+v, want passing = %v; error %v, unreadable %q", refusal, passes, got.err, got.Unreadable)
 	}
 	got.wantError(t, want)
-	return refusal
+	return *refusal
 }
 
 // shorten sets one of the package's waits until the test ends.

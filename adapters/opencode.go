@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loopgate/adapters/proc"
+	"loopgate/state"
 )
 
 var opencode = cli{
@@ -22,14 +23,19 @@ var opencode = cli{
 	},
 	reader: func(t *transcript) reader {
 		r := &opencodeReader{transcript: t}
+		t.locked(r.expectStep)
 		return reader{event: r.read, ended: r.ended}
 	},
 	env: opencodeEnv, stderr: readOpenCodeLog, instructions: []string{"AGENTS.md", "CLAUDE.md"},
 }
 
-// opencodeSilence is twice the longest pause that OpenCode makes by itself between retries.
-// After it, OpenCode is sitting out a Retry-After that may be hours.
-var opencodeSilence = time.Minute
+var (
+	// opencodeSilence is twice the longest pause that OpenCode makes by itself between retries.
+	// After it, OpenCode is sitting out a Retry-After that may be hours.
+	opencodeSilence = time.Minute
+	// opencodePatience lets a slow local model read a long prompt.
+	opencodePatience = 10 * time.Minute
+)
 
 func opencodeEnv(request Request) []string {
 	return []string{
@@ -85,18 +91,26 @@ func (r *opencodeReader) read(event gjson.Result) {
 		r.usage = r.usage.Plus(usage)
 		if r.finished = part.Get("reason").Str == "stop"; r.finished {
 			r.conclude()
+		} else {
+			r.expectStep()
 		}
 	case "error":
 		r.failed(event.Get("error.name").Str, event.Get("error.data"))
 	}
 }
 
+// expectStep bounds the wait for a service that never answers, of which OpenCode says nothing.
+// Tools run within a step, so they are not cut short.
+func (r *opencodeReader) expectStep() {
+	r.arm(opencodePatience, func() { r.giveUp(causeNetwork, "no answer in "+state.Duration(opencodePatience).String()) })
+}
+
 func (r *opencodeReader) tool(part gjson.Result) {
-	id, name, state := part.Get("callID").Str, part.Get("tool").Str, part.Get("state")
+	id, name, call := part.Get("callID").Str, part.Get("tool").Str, part.Get("state")
 	r.answer.Reset()
-	r.callWith(id, cmp.Or(opencodeVerbs[name], name), state.Get("input"))
-	problem := state.Get("error").Str
-	r.result(id, cmp.Or(problem, state.Get("output").Str), problem != "" || state.Get("metadata.exit").Int() != 0)
+	r.callWith(id, cmp.Or(opencodeVerbs[name], name), call.Get("input"))
+	problem := call.Get("error").Str
+	r.result(id, cmp.Or(problem, call.Get("output").Str), problem != "" || call.Get("metadata.exit").Int() != 0)
 	if strings.HasPrefix(problem, "The user rejected permission") {
 		r.failure = `it ended at a permission that is set to "ask"; set it to "allow" or "deny"`
 	}
@@ -145,7 +159,9 @@ func opencodeOverflowed(t *transcript, message string) {
 func readOpenCodeLog(t *transcript, line string) {
 	_, message, failed := strings.Cut(line, " error.error=")
 	if !failed {
-		t.warn(oneLine(line))
+		if !strings.HasPrefix(line, "timestamp=") { // the rest of the log repeats the events, with stack traces
+			t.warn(oneLine(line))
+		}
 		return
 	}
 	message = strings.TrimPrefix(strings.Trim(message, `"`), "AI_APICallError: ")

@@ -16,7 +16,7 @@ import (
 
 // Gemini CLI and OpenCode take seconds to start, so each of these turns tries several things.
 
-var overACP = map[string][]string{"gemini": {"gemini", "--acp"}, "opencode": {"opencode", "acp"}}
+var overACP = map[string][]string{"gemini": {"gemini", "--acp", "--skip-trust"}, "opencode": {"opencode", "acp"}}
 
 // startOther starts the CLI for a name such as gemini or gemini/acp.
 func startOther(t *testing.T, name, model string, script modeltest.Script, files map[string]string) realAgent {
@@ -52,7 +52,7 @@ func TestRealMakerKeepsToItsRules(t *testing.T) {
 			}, project)
 			testenv.Write(t, agent.env.Bin, map[string]string{"npm": "#!/bin/sh\necho \"$*\" >> ran\n"})
 			request := agent.request(t, state.StageImplement)
-			request.Prompt = "/stats is wrong for @opencode.json and a@b.c " + strings.Repeat("@@ -1 +1 @@ 长 ", 20_000) + "end"
+			request.Prompt = "/stats is wrong for a@b.c " + strings.Repeat("一行 of a diff ", 20_000) + "end"
 			got := take(t.Context(), agent, request)
 
 			got.wantReply(t, `{"implement":{"root_cause":"none"}}`)
@@ -100,7 +100,9 @@ func TestRealGeminiCannotLeaveReadOnlyThroughPlanModeOrTheUsersRules(t *testing.
 	}, map[string]string{"notes": "x\n"})
 	testenv.Write(t, agent.env.Home, map[string]string{".gemini/policies/own.toml": "[[rule]]\ntoolName = 'run_shell_command'\ndecision = 'allow'\npriority = 500\n" +
 		"[[rule]]\ntoolName = 'read_file'\nargsPattern = 'notes'\ndecision = 'deny'\npriority = 1\n"})
-	got := take(t.Context(), agent, agent.request(t, state.StageVerify))
+	request := agent.request(t, state.StageVerify)
+	request.Prompt = strings.Repeat("@@ -1 +1 @@ @Override ", 10_000) // left as it is, this takes minutes
+	got := take(t.Context(), agent, request)
 	got.wantReply(t, `{"verify":{"approved":true}}`)
 	got.wantSteps(t, "enter_plan_mode ", "failed", "exit_plan_mode ", "failed", "run touch by-shell", "failed", "write by-tool", "failed", "read notes", "failed")
 }
