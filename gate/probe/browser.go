@@ -32,7 +32,8 @@ var browserFlags = []string{
 	// Nothing but the probed page uses the network.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--disable-breakpad",
 	"--disable-extensions", "--disable-default-apps", "--disable-component-extensions-with-background-pages", "--disable-field-trial-config",
-	"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,BackForwardCache,SpareRendererForSitePerProcess",
+	"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,BackForwardCache,SpareRendererForSitePerProcess," +
+		"InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton", // a toolbar nobody sees costs a process for each tab
 	// Pages that are probed side by side all run at full speed.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 }

@@ -74,6 +74,9 @@ func (s *session) visit(l *look) (rebuilt bool, err error) {
 	if failure != nil {
 		_, l.unsound = errors.AsType[unsound](failure)
 		l.fail("%v", failure)
+		if open := w.unanswered(); len(open) > 0 {
+			l.fail("no answer came to %s", state.Some(open))
+		}
 	}
 	return w.rebuilt, err
 }
@@ -112,7 +115,7 @@ func (t *tab) walk(l *look) error {
 		}
 	}
 	// What a timer or a late answer sets off belongs to the visit too.
-	t.settle(lastCalm)
+	t.settle(lastCalm, max(streamAfter, t.wait))
 	return t.inspect()
 }
 
@@ -132,7 +135,7 @@ func (t *tab) open(address string) error {
 	if opened.ErrorText != "" {
 		return errors.New("the page did not open: " + opened.ErrorText)
 	}
-	t.settle(firstCalm)
+	t.settle(firstCalm, streamAfter)
 	return t.inspect()
 }
 

@@ -43,7 +43,7 @@ func (t *tab) take(step state.ProbeStep) (err error) {
 	if err != nil {
 		return err
 	}
-	t.settle(actionCalm)
+	t.settle(actionCalm, streamAfter)
 	if step.Fill != "" {
 		return nil
 	}

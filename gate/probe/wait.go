@@ -106,18 +106,18 @@ func (t *tab) await(query string, step state.ProbeStep) (finding, error) {
 }
 
 // settle waits until the page's code has loaded and run, and the network has rested.
-// A page that never rests is taken as it is.
-func (t *tab) settle(calm time.Duration) {
+// A request for data holds it up for no longer than stream, and a page that never rests is taken as it is.
+func (t *tab) settle(calm, stream time.Duration) {
 	t.stir()
 	for began, loaded := time.Now(), time.Now(); time.Since(began) < slowServer && pause(t.ctx); {
 		if t.quiet(0) == 0 {
 			loaded = time.Now()
 		}
-		if t.quiet(streamAfter) < calm && time.Since(loaded) < streamAfter {
+		if t.quiet(stream) < calm && time.Since(loaded) < stream {
 			continue
 		}
 		found, err := t.ask("idle", state.ProbeStep{})
-		if err != nil || found.Unmet == "" && t.quiet(streamAfter) >= calm || time.Since(loaded) >= streamAfter {
+		if err != nil || found.Unmet == "" && t.quiet(stream) >= calm || time.Since(loaded) >= stream {
 			return
 		}
 	}

@@ -213,6 +213,18 @@ func (w *watch) quiet(stream time.Duration) time.Duration {
 	return time.Since(w.stirred)
 }
 
+// unanswered lists the requests that have waited long, as one to a wrong host may.
+func (w *watch) unanswered() []string {
+	var open []string
+	for _, r := range w.requests {
+		if !r.answered && time.Since(r.began) >= streamAfter {
+			open = append(open, r.Request.Method+" "+r.Request.URL)
+		}
+	}
+	slices.Sort(open)
+	return slices.Compact(open)
+}
+
 // doomed reports whether the page has failed already, whatever it goes on to show.
 func (w *watch) doomed() bool {
 	w.Lock()
