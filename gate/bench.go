@@ -105,6 +105,7 @@ func (b *Bench) run(ctx context.Context, check state.Check, timeout time.Duratio
 }
 
 func (b *Bench) runInto(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer, shots string) (ran shellResult, err error) {
+	b.files.Use()
 	switch b.built = append(b.built, check.Run); check.Kind {
 	case state.KindRuntime:
 		ran, err = b.probe(ctx, check, timeout, log, shots)
@@ -151,7 +152,7 @@ func (b *Bench) runLogged(ctx context.Context, checked *state.Checked) error {
 
 // inspect sees what a check did to the bench.
 func (b *Bench) inspect(ctx context.Context, checked *state.Checked) error {
-	modified, strays, err := b.files.Disturbed(ctx)
+	modified, strays, err := b.files.Disturbed(ctx, b.kept())
 	if checked.Overlay.Hidden == 0 {
 		checked.Products = git.Patterns(strays)
 	}
@@ -202,10 +203,7 @@ func (b *Bench) Produce(ctx context.Context, tree, command string, keep func(pat
 	if ran.exit != 0 && len(census.FailedTests(ran.digest)) == 0 {
 		moved.Problem = &state.Feedback{Text: "`" + command + "` failed: " + state.Brief(ran.digest.Text, 400)}
 	}
-	if _, err := b.Sweep(ctx); err != nil {
-		return nil, err
-	}
-	after, err := b.Snapshot(ctx, tree)
+	after, _, err := b.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}

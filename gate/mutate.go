@@ -67,6 +67,7 @@ func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutan
 	}
 	// The next Load wipes whatever was built from the mutant.
 	b.holding = ""
+	b.files.Use()
 	if err := writeFile(b.Dir(), mutant.File, mutant.Content, fileMode(b.view.Entries[mutant.File])); err != nil {
 		return "", err
 	}

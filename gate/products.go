@@ -3,7 +3,6 @@ package gate
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,37 +13,41 @@ import (
 
 // IgnoreProducts keeps out of snapshots what the project's own checks leave
 // behind. Agents run those checks too, and few projects ignore all of it.
-func (w *Workspace) IgnoreProducts(ctx context.Context, patterns []string) error {
+func (w *Workspace) IgnoreProducts(patterns []string) error {
 	if slices.Equal(patterns, w.products) {
 		return nil
 	}
 	w.products = patterns
-	return w.files.Exclude(ctx, w.excluded())
+	return w.files.Exclude(w.excluded())
 }
 
 // compiledMagic begins ELF, Mach-O, Java class and ar files.
 var compiledMagic = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "!<arch>\n"}
 
-// Sweep removes the new files that no snapshot should take: the programs and objects
-// that a build has left un-ignored, unless they are test data, and files that are too large. It returns the latter.
-func (w *Workspace) Sweep(ctx context.Context) (tooLarge []string, err error) {
-	untracked, err := w.files.Untracked(ctx)
-	tooLarge = git.TooLarge(w.Dir(), untracked)
-	for _, name := range untracked {
-		path := filepath.Join(w.Dir(), name)
-		if slices.Contains(tooLarge, name) || isCompiled(path) && !Matches([]string{"**/testdata", "**/fixtures"}, name) {
-			err = errors.Join(err, os.Remove(path))
-		}
-	}
-	return tooLarge, err
+// Snapshot returns a tree of the workspace as it is, and the new files that were too large for it. Copied files
+// are never in it, nor the programs and objects that a build has left un-ignored, unless they are test data.
+func (w *Workspace) Snapshot(ctx context.Context) (tree string, tooLarge []string, err error) {
+	tree, err = w.files.Snapshot(ctx, func(added []string) []string {
+		tooLarge = git.TooLarge(w.Dir(), added)
+		return slices.DeleteFunc(added, func(name string) bool {
+			path := filepath.Join(w.Dir(), name)
+			if slices.Contains(tooLarge, name) || isCompiled(path) && !Matches([]string{"**/testdata", "**/fixtures"}, name) {
+				_ = os.Remove(path) // if it stays, the next snapshot leaves it out again
+				return true
+			}
+			_, copied := slices.BinarySearch(w.copies, name)
+			return copied
+		})
+	})
+	return tree, tooLarge, err
 }
 
 // Unsaved lists what has changed in the workspace since its last checkout or snapshot.
 func (w *Workspace) Unsaved(ctx context.Context, products []string) ([]string, error) {
-	if err := w.IgnoreProducts(ctx, products); err != nil || !w.Holds() {
+	if err := w.IgnoreProducts(products); err != nil || !w.Holds() {
 		return nil, err
 	}
-	modified, added, err := w.files.Disturbed(ctx)
+	modified, added, err := w.files.Disturbed(ctx, nil)
 	return append(modified, added...), err
 }
 

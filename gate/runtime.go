@@ -55,6 +55,8 @@ func (b *Bench) probe(ctx context.Context, check state.Check, timeout time.Durat
 	for i := range seen.Sightings {
 		hide(seen.Sightings[i].Console)
 		hide(seen.Sightings[i].Problems)
+		hide(seen.Sightings[i].Steps)
+		seen.Sightings[i].URL = b.Mask.String(seen.Sightings[i].URL)
 	}
 	for i := range seen.Failures {
 		seen.Failures[i].Text = b.Mask.String(seen.Failures[i].Text)

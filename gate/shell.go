@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"loopgate/adapters/proc"
 	"loopgate/gate/digest"
 	"loopgate/state"
@@ -43,6 +45,7 @@ type shellResult struct {
 func (w *Workspace) checkEnv() []string { return append(w.Env(), "CI=1", "NO_COLOR=1") }
 
 func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, error) {
+	w.files.Use()
 	dir := filepath.Join(w.Dir(), call.dir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return shellResult{exit: 127, digest: spoil(state.Digest{}, state.Broken, "there is no folder "+call.dir)}, nil
@@ -109,4 +112,19 @@ func diskIsFull(dir string) bool {
 	const leastFree = 1 << 20
 	var disk syscall.Statfs_t
 	return syscall.Statfs(dir, &disk) == nil && disk.Blocks > 0 && float64(disk.Bavail)*float64(disk.Bsize) < leastFree
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(data []byte) (int, error) {
+	const kept = 4 << 10
+	*t = append(*t, data...)
+	*t = (*t)[max(0, len(*t)-kept):]
+	return len(data), nil
+}
+
+func (t *tail) lastLines(count int) string {
+	lines := strings.FieldsFunc(ansi.Strip(strings.ToValidUTF8(string(*t), "")), func(r rune) bool { return r == '\n' || r == '\r' })
+	return strings.Join(lines[max(0, len(lines)-count):], "\n")
 }

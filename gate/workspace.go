@@ -3,10 +3,10 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -54,7 +54,7 @@ type SetupError struct {
 }
 
 func (e *SetupError) Error() string {
-	return "the set-up (" + e.Command + ") failed: " + state.Brief(e.Text, 300)
+	return "the set-up (" + e.Command + ") failed: " + state.Brief(e.Text, 600)
 }
 
 // OpenWorkspace opens the workspace of that name below root.
@@ -93,6 +93,9 @@ func (w *Workspace) excluded() []string {
 	return slices.Concat(git.Patterns(w.copies), w.setup.Unignored, w.setup.Caches, w.products)
 }
 
+// kept matches what stays in a pristine workspace from tree to tree.
+func (w *Workspace) kept() []string { return slices.Concat(w.setup.Left, w.excluded()) }
+
 // Sync sets the workspace to the tree, and runs the set-up if its inputs have changed.
 func (w *Workspace) Sync(ctx context.Context, tree, head string) error {
 	if err := w.look(ctx, tree); err != nil {
@@ -121,7 +124,7 @@ func (w *Workspace) look(ctx context.Context, tree string) error {
 
 func (w *Workspace) checkout(ctx context.Context, head string) (err error) {
 	if w.pristine {
-		err = w.files.CheckoutPristine(ctx, w.view.Tree, head, slices.Concat(w.setup.Left, w.excluded()))
+		err = w.files.CheckoutPristine(ctx, w.view.Tree, head, w.kept())
 	} else {
 		err = w.files.Checkout(ctx, w.view.Tree, head)
 	}
@@ -157,7 +160,7 @@ func (w *Workspace) setupFor(ctx context.Context) (command, key string, err erro
 
 func (w *Workspace) setUp(ctx context.Context, command, key, head string) error {
 	w.setup.Key, w.setup.Caches = "", detect.Caches(w.view)
-	if err := w.files.Exclude(ctx, w.excluded()); err != nil {
+	if err := w.files.Exclude(w.excluded()); err != nil {
 		return err
 	}
 	if command != "" {
@@ -178,24 +181,19 @@ func (w *Workspace) setUp(ctx context.Context, command, key, head string) error 
 }
 
 func (w *Workspace) runSetup(ctx context.Context, command string) error {
-	ran, err := w.shell(ctx, shellCall{command: command, timeout: w.config.Limits.Turn.Std(), log: io.Discard})
+	var output tail
+	ran, err := w.shell(ctx, shellCall{command: command, timeout: w.config.Limits.Turn.Std(), log: &output})
 	if err != nil {
 		return err
 	}
 	if ran.exit != 0 {
+		// An installer's last words say more than a digest that looks for tests.
+		ran.digest.Text = cmp.Or(output.lastLines(maxDigestLines-1), ran.digest.Text)
 		return &SetupError{Command: command, Exit: ran.exit, Digest: ran.digest}
 	}
 	left, unignored, err := w.files.Strays(ctx)
 	w.setup.Left, w.setup.Unignored = left, append(w.setup.Unignored, unignored...)
-	return errors.Join(err, w.files.Exclude(ctx, w.excluded()))
-}
-
-// Snapshot returns a tree of the workspace as it is. Copied files are never in it.
-func (w *Workspace) Snapshot(ctx context.Context, from string) (string, error) {
-	if err := w.look(ctx, from); err != nil {
-		return "", err
-	}
-	return w.files.Snapshot(ctx, w.untrackedCopies()...)
+	return errors.Join(err, w.files.Exclude(w.excluded()))
 }
 
 // Holds reports whether the workspace has ever been filled, and so may hold work.

@@ -73,13 +73,16 @@ func invalidProbes(probes []state.Probe) string {
 	return ""
 }
 
-// proveProbes sends back probes that would have passed without the change.
+// proveProbes sends back probes that are unsound, or would have passed without the change.
 func (m method) proveProbes(draft *state.Gate, proof state.Proof) Step {
-	if len(draft.Probes) == 0 || proof == state.ProofGreen {
+	if len(draft.Probes) == 0 {
 		return nil
 	}
 	result := m.Checked(probeTrial(draft.Probes, draft.Tree))
-	if result.Unavailable != "" || census.Red(result.Digest) {
+	if result.Outcome == state.Broken {
+		return m.backToTester(feedbackOf(result, "A probe cannot run."))
+	}
+	if proof == state.ProofGreen || result.Unavailable != "" || result.Outcome == state.Failed {
 		return nil
 	}
 	return m.backToTester(feedbackOf(result, "Without the change, every probe passes. At least one must fail."))

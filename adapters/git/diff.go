@@ -37,10 +37,7 @@ func (r *Repo) CountChanged(ctx context.Context, from, to string) int {
 	return len(deltas)
 }
 
-func (r *Repo) deltas(ctx context.Context, from, to, renames string) ([]Delta, error) {
-	if from == to {
-		return nil, nil
-	}
+func (r *Repo) diffTree(ctx context.Context, from, to, renames string) ([]Delta, error) {
 	records, err := r.call().records(ctx, "diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none", renames, from, to)
 	var deltas []Delta
 	for err == nil && len(records) >= 2 {

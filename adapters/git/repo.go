@@ -26,6 +26,7 @@ type Repo struct {
 	// Env is added to the environment of git, and of programs in the workspaces.
 	Env          []string
 	objectFormat string
+	memo         *memo
 }
 
 // Open finds the repository that dir is in.
@@ -44,7 +45,9 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	case len(fields) != 4:
 		return nil, state.Hinted("install git 2.31 or later", "git could not describe the repository at %s", dir)
 	}
-	return &Repo{Top: fields[0], GitDir: fields[1], CommonDir: fields[2], objectFormat: fields[3]}, nil
+	repo := &Repo{Top: fields[0], GitDir: fields[1], CommonDir: fields[2], objectFormat: fields[3]}
+	repo.memo = newMemo(ctx, repo)
+	return repo, nil
 }
 
 // ForgetLocation clears the variables that point git at one repository. A hook

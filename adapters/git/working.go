@@ -24,7 +24,7 @@ func (r *Repo) WorkingTree(ctx context.Context, exclude []string) (string, error
 			return state.Hinted("finish or abort the merge first", "%s has an unresolved conflict", path)
 		}
 		excludes := index + ".exclude"
-		if err := r.writeExcludes(ctx, excludes, exclude); err != nil {
+		if err := r.writeExcludes(excludes, exclude); err != nil {
 			return err
 		}
 		git = git.withSettings("core.excludesFile=" + excludes)
@@ -33,7 +33,7 @@ func (r *Repo) WorkingTree(ctx context.Context, exclude []string) (string, error
 			return state.Hinted("ignore it in .gitignore, and name it under `copy` if the checks need it",
 				"the untracked file %s is above the limit of %s", large[0], MaxFileText)
 		}
-		return addAll(ctx, git)
+		return add(ctx, git, "--all")
 	})
 }
 
@@ -64,9 +64,9 @@ func copyIndex(from, to string) error {
 	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
-// addAll passes over what git cannot add, such as a nested repository with no commit.
-func addAll(ctx context.Context, git call) error {
-	if err := git.run(ctx, "add", "--all", "--ignore-errors"); !exitedWith(err, 1) {
+// add passes over what git cannot add, such as a nested repository with no commit.
+func add(ctx context.Context, git call, which string) error {
+	if err := git.run(ctx, "add", which, "--ignore-errors"); !exitedWith(err, 1) {
 		return err
 	}
 	return nil
@@ -76,12 +76,8 @@ func addAll(ctx context.Context, git call) error {
 var litter = []string{"node_modules/", "__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", ".DS_Store"}
 
 // writeExcludes writes the user's global ignore rules and then ours.
-func (r *Repo) writeExcludes(ctx context.Context, path string, patterns []string) error {
-	global := r.Setting(ctx, "path", "core.excludesFile")
-	if global == "" {
-		global = filepath.Join(state.ConfigHome(), "git", "ignore")
-	}
-	rules, _ := os.ReadFile(global) // most people have none
+func (r *Repo) writeExcludes(path string, patterns []string) error {
+	rules := r.memo.globalIgnores()
 	lines := append(append([]string{string(rules)}, litter...), patterns...)
 	return os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // Worktree is a folder that loopgate fills from trees and snapshots into them.
@@ -20,8 +18,12 @@ type Worktree struct {
 	// side holds the index and the ignore rules.
 	side string
 	tags []byte
-	// snapshot is the last one taken, until the folder is handed out again.
-	snapshot string
+	// exact is the tree that the folder's tracked files are known to be, and tidy says that it holds
+	// nothing else to remove. They spare a large repository its walks, until the folder is used again.
+	exact string
+	tidy  bool
+	// checkedOut is the index's tree.
+	checkedOut string
 }
 
 // Worktree opens the folder, making it if need be. Files that match the
@@ -34,56 +36,65 @@ func (r *Repo) Worktree(ctx context.Context, dir, side string, exclude []string)
 	_ = os.Remove(w.index() + ".lock") // a crash leaves one, and the run has a single owner
 	// Builds that take their version from `git describe` need the tags.
 	w.tags, _ = r.call().output(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags/")
-	return w, w.Exclude(ctx, exclude)
+	return w, w.Exclude(exclude)
 }
 
 func (w *Worktree) index() string    { return filepath.Join(w.side, "index") }
 func (w *Worktree) excludes() string { return filepath.Join(w.side, "exclude") }
 
 // Exclude sets the patterns that stay out of snapshots.
-func (w *Worktree) Exclude(ctx context.Context, patterns []string) error {
-	return w.repo.writeExcludes(ctx, w.excludes(), patterns)
+func (w *Worktree) Exclude(patterns []string) error {
+	return w.repo.writeExcludes(w.excludes(), patterns)
 }
 
 func (w *Worktree) call() call {
 	git := w.repo.call().withIndex(w.index()).withEnv("GIT_DIR="+w.repo.GitDir, "GIT_WORK_TREE="+w.Dir)
 	git.dir = w.Dir
 	return git.withSettings("core.excludesFile="+w.excludes(), "core.sparseCheckout=false", "index.sparse=false",
-		"core.trustctime=true", "core.checkStat=default")
+		"core.trustctime=true", "core.checkStat=default", "checkout.workers=0")
 }
 
 // Checkout makes the folder's files those of the tree, and removes all others except
 // the ignored ones. In the folder's own repository, head is HEAD and the tree is staged.
 func (w *Worktree) Checkout(ctx context.Context, tree, head string) error {
+	w.tidy = w.exact == tree // another tree may ignore other files
 	return w.checkout(ctx, tree, head, "clean", "-ffdq")
 }
 
 // CheckoutPristine is Checkout that removes ignored files too, except those that match the patterns.
 func (w *Worktree) CheckoutPristine(ctx context.Context, tree, head string, keep []string) error {
-	clean := []string{"clean", "-ffdqx"}
-	for _, pattern := range keep {
-		clean = append(clean, "--exclude="+pattern)
+	return w.checkout(ctx, tree, head, append([]string{"clean", "-ffdqx"}, excluding(keep)...)...)
+}
+
+func excluding(patterns []string) []string {
+	options := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		options[i] = "--exclude=" + pattern
 	}
-	w.snapshot = ""
-	return w.checkout(ctx, tree, head, clean...)
+	return options
 }
 
 func (w *Worktree) checkout(ctx context.Context, tree, head string, clean ...string) error {
+	exact, tidy := w.exact, w.tidy
+	w.Use()
 	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
 		return err
 	}
-	// Straight after a snapshot the folder is that tree, and walking it again would only cost time.
-	if w.snapshot != tree {
+	if exact != tree && (exact == "" || w.call().run(ctx, "read-tree", "-m", "-u", exact, tree) != nil) {
 		if err := w.call().run(ctx, "read-tree", "--reset", "-u", tree); err != nil {
 			return err
 		}
+	}
+	if w.checkedOut = tree; !tidy {
 		if err := w.call().run(ctx, clean...); err != nil {
 			return err
 		}
 	}
-	w.snapshot = ""
 	return w.writeRepository(head)
 }
+
+// Use says that something is about to run in the folder, or write to it.
+func (w *Worktree) Use() { w.exact, w.tidy = "", false }
 
 // writeRepository replaces the folder's .git, and with it any hook, setting or stash left there.
 func (w *Worktree) writeRepository(head string) error {
@@ -141,59 +152,4 @@ func (w *Worktree) CheckoutSubmodules(ctx context.Context, files map[string]Entr
 		}
 	}
 	return nil
-}
-
-// Snapshot returns a tree of the folder as it is, without the files in omit even if they are no longer ignored.
-func (w *Worktree) Snapshot(ctx context.Context, omit ...string) (string, error) {
-	if err := addAll(ctx, w.call()); err != nil {
-		return "", err
-	}
-	if len(omit) > 0 {
-		if err := w.call().withInput(strings.Join(omit, "\x00")).run(ctx, "update-index", "--force-remove", "-z", "--stdin"); err != nil {
-			return "", err
-		}
-	}
-	var err error
-	w.snapshot, err = w.call().text(ctx, "write-tree")
-	return w.snapshot, err
-}
-
-// Disturbed lists the checked-out files that have been changed or removed, and
-// the files or whole folders that have appeared and are not ignored.
-func (w *Worktree) Disturbed(ctx context.Context) (modified, added []string, err error) {
-	records, err := w.call().records(ctx, "ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
-	for _, record := range records {
-		if tag, path, _ := strings.Cut(record, " "); tag == "?" {
-			added = append(added, path)
-		} else {
-			modified = append(modified, path)
-		}
-	}
-	return modified, added, err
-}
-
-// Untracked lists the files that a snapshot would add.
-func (w *Worktree) Untracked(ctx context.Context) ([]string, error) {
-	return w.call().records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-}
-
-// Strays returns patterns for what is in the folder and not in its tree: all of
-// it, and the part that a snapshot would take.
-func (w *Worktree) Strays(ctx context.Context) (all, unignored []string, err error) {
-	list := []string{"ls-files", "-z", "--others", "--directory"}
-	if all, err = w.call().records(ctx, list...); err == nil {
-		unignored, err = w.call().records(ctx, slices.Concat(list, []string{"--exclude-standard", "--no-empty-directory"})...)
-	}
-	return Patterns(all), Patterns(unignored), err
-}
-
-var patternEscapes = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?")
-
-// Patterns returns gitignore patterns that match just these paths.
-func Patterns(paths []string) []string {
-	patterns := make([]string, len(paths))
-	for i, path := range paths {
-		patterns[i] = "/" + patternEscapes.Replace(path)
-	}
-	return patterns
 }

@@ -42,10 +42,7 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, stageStart); err != nil {
 			return err
 		}
-		if ended.TooLarge, err = r.agents.Sweep(ctx); err != nil {
-			return err
-		}
-		raw, err := r.agents.Snapshot(ctx, turn.From)
+		raw, tooLarge, err := r.agents.Snapshot(ctx)
 		if err != nil {
 			return err
 		}
@@ -53,7 +50,7 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		if err != nil {
 			return err
 		}
-		ended.Changed, ended.PutBack = enforced.Changed, enforced.PutBack
+		ended.Changed, ended.PutBack, ended.TooLarge = enforced.Changed, enforced.PutBack, tooLarge
 		if ended.Tree, err = saveProbes(ctx, enforced.Tree, ended.Reply.Gate); err != nil || raw == turn.From && raw == ended.Tree {
 			return err
 		}

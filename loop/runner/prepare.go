@@ -57,7 +57,7 @@ func (r *Runner) openWorkspaces(ctx context.Context) error {
 		r.agents, r.bench = agents, gate.NewBench(checks, r.Dir())
 	}
 	r.bench.Head, r.bench.Checks = r.run.Head, r.run.Project.Checks
-	return r.agents.IgnoreProducts(ctx, baselineProducts(r.run))
+	return r.agents.IgnoreProducts(baselineProducts(r.run))
 }
 
 // baselineProducts is what checks left on the starting tree, where it is certain that no agent meant such a file.
@@ -154,7 +154,10 @@ func WorkingTree(ctx context.Context, repo *git.Repo, config state.Config) (stri
 // keep adds a tree to the run's chain of snapshots, so that git never collects it.
 func (r *Runner) keep(ctx context.Context, tree, what string) error {
 	ref := loop.RefPrefix(r.id) + "snapshots"
-	parent := r.repo.Resolve(ctx, ref)
-	_, err := r.repo.Keep(ctx, ref, tree, parent, what)
+	if r.lastKept == "" {
+		r.lastKept = r.repo.Resolve(ctx, ref)
+	}
+	var err error
+	r.lastKept, err = r.repo.Keep(ctx, ref, tree, r.lastKept, what)
 	return err
 }

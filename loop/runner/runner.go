@@ -43,6 +43,8 @@ type Runner struct {
 	bench    *gate.Bench
 	mask     *secret.Mask
 
+	// lastKept is the newest snapshot.
+	lastKept string
 	// crashed is set when the last owner did not let go of the run; rebasing, while a moved result is proved.
 	crashed, rebasing bool
 
