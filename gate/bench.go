@@ -62,8 +62,15 @@ func (b *Bench) Try(ctx context.Context, trial state.Trial, log string) (*state.
 	if err == nil {
 		err = b.prerequisites(ctx, trial.Check)
 	}
+	if err == nil && trial.Message != "" {
+		err = writeFile(b.Dir(), state.MessageFile, []byte(trial.Message+"\n"), 0o600)
+	}
 	if err == nil {
 		err = b.runLogged(ctx, checked)
+	}
+	if trial.Message != "" {
+		edited, _ := os.ReadFile(filepath.Join(b.Dir(), state.MessageFile)) // without it, the message stands
+		checked.Edited = string(edited)
 	}
 	checked.Took = state.Duration(time.Since(started).Round(time.Millisecond))
 	return checked, err

@@ -28,7 +28,9 @@ func (w *Workspace) Hide(ctx context.Context, runDir string, turn int, names []s
 		return nil, err
 	}
 	root, err := os.OpenRoot(w.Dir())
-	if err != nil {
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	defer root.Close()

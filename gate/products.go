@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"loopgate/adapters/git"
+	"loopgate/state"
 )
 
 // IgnoreProducts keeps out of snapshots what the project's own checks leave
@@ -40,6 +41,21 @@ func (w *Workspace) Snapshot(ctx context.Context) (tree string, tooLarge []strin
 		})
 	})
 	return tree, tooLarge, err
+}
+
+// Wiped reports whether the change from one tree to the next is the removal of every file but hidden ones, and nothing else.
+func (w *Workspace) Wiped(ctx context.Context, from, to string) (bool, error) {
+	deltas, err := w.Repo.Deltas(ctx, from, to)
+	if err != nil || len(deltas) < 2 || slices.ContainsFunc(deltas, func(delta git.Delta) bool { return delta.Status != state.Deleted }) {
+		return false, err
+	}
+	left, err := w.Repo.Files(ctx, to)
+	for name, entry := range left {
+		if name[0] != '.' && entry.Mode != git.ModeSubmodule {
+			return false, err
+		}
+	}
+	return true, err
 }
 
 // Unsaved lists what has changed in the workspace since its last checkout or snapshot.

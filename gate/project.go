@@ -28,9 +28,8 @@ func Project(ctx context.Context, repo *git.Repo, tree string, config state.Conf
 	if len(config.Checks) > 0 {
 		found = config.Checks
 	}
-	if hook := repo.Hook(ctx, "pre-commit"); hook != "" {
-		quoted := "'" + strings.ReplaceAll(hook, "'", `'\''`) + "'"
-		found = append(slices.Clone(found), state.Check{Name: "pre-commit", Run: quoted, Kind: state.KindHook})
+	if hook := hookCommand(ctx, repo, "pre-commit"); hook != "" {
+		found = append(slices.Clone(found), state.Check{Name: "pre-commit", Run: hook, Kind: state.KindHook})
 	}
 	probes, err := probeChecks(ctx, view, config.Probes)
 	if err != nil {
@@ -51,5 +50,17 @@ func Project(ctx context.Context, repo *git.Repo, tree string, config state.Conf
 	isProbes := func(check state.Check) bool { return check.Kind == state.KindRuntime }
 	commands := detect.Arrange(slices.DeleteFunc(slices.Clone(checks), isProbes))
 	checks = append(commands, slices.DeleteFunc(checks, func(check state.Check) bool { return !isProbes(check) })...)
-	return state.Project{Setup: cmp.Or(config.Setup, project.Setup), Checks: checks, App: appOf(ctx, view, config.App), Skills: skill.Dirs(maps.Keys(view.Entries))}, nil
+	return state.Project{
+		Setup: cmp.Or(config.Setup, project.Setup), Checks: checks, App: appOf(ctx, view, config.App),
+		Skills: skill.Dirs(maps.Keys(view.Entries)), MessageHook: hookCommand(ctx, repo, "commit-msg"),
+	}, nil
+}
+
+// hookCommand is the shell command for one of the user's hooks, or "".
+func hookCommand(ctx context.Context, repo *git.Repo, name string) string {
+	path := repo.Hook(ctx, name)
+	if path == "" {
+		return ""
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

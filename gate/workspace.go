@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -40,7 +41,7 @@ type Workspace struct {
 type setupRecord struct {
 	// Key is the command and the manifests that it ran on.
 	Key string `json:"key"`
-	// Left matches what the set-up made; Unignored is the part that git would otherwise take.
+	// Left lists what the set-up made; Unignored is the part that git would otherwise take.
 	Left      []string `json:"left"`
 	Unignored []string `json:"unignored"`
 	Caches    []string `json:"caches"`
@@ -90,11 +91,11 @@ func (w *Workspace) Env() []string {
 func (w *Workspace) recordPath() string { return filepath.Join(w.side, "setup.json") }
 
 func (w *Workspace) excluded() []string {
-	return slices.Concat(git.Patterns(w.copies), w.setup.Unignored, w.setup.Caches, w.products)
+	return slices.Concat(git.Patterns(w.copies), git.Patterns(w.setup.Unignored), w.setup.Caches, w.products)
 }
 
 // kept matches what stays in a pristine workspace from tree to tree.
-func (w *Workspace) kept() []string { return slices.Concat(w.setup.Left, w.excluded()) }
+func (w *Workspace) kept() []string { return slices.Concat(git.Patterns(w.setup.Left), w.excluded()) }
 
 // Sync sets the workspace to the tree, and runs the set-up if its inputs have changed.
 func (w *Workspace) Sync(ctx context.Context, tree, head string) error {
@@ -103,6 +104,13 @@ func (w *Workspace) Sync(ctx context.Context, tree, head string) error {
 	}
 	if err := w.checkout(ctx, head); err != nil {
 		return err
+	}
+	// An agent may have removed what the set-up made, and then it is made again.
+	if slices.ContainsFunc(w.setup.Left, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(w.Dir(), name))
+		return err != nil
+	}) && !w.pristine {
+		w.setup.Key = ""
 	}
 	command, key, err := w.setupFor(ctx)
 	if err != nil || key == w.setup.Key {
@@ -188,7 +196,7 @@ func (w *Workspace) runSetup(ctx context.Context, command string) error {
 	}
 	if ran.exit != 0 {
 		// An installer's last words say more than a digest that looks for tests.
-		ran.digest.Text = cmp.Or(output.lastLines(maxDigestLines-1), ran.digest.Text)
+		ran.digest.Text = cmp.Or(output.lastLines(maxDigestLines-1), fmt.Sprintf("exit status %d, no output", ran.exit))
 		return &SetupError{Command: command, Exit: ran.exit, Digest: ran.digest}
 	}
 	left, unignored, err := w.files.Strays(ctx)

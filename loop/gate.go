@@ -43,7 +43,8 @@ func (m method) draft() Step {
 	if earlier := m.slice.Gate; earlier != nil && len(draft.Gate.Probes) == 0 {
 		draft.Gate.Probes = earlier.Probes
 	}
-	draft.Gate.Cases = m.numbered(withProbeCases(slices.Clone(draft.Gate.Cases), draft.Gate.Probes))
+	named := slices.DeleteFunc(slices.Clone(draft.Gate.Cases), func(c state.Case) bool { return c.Name == "" })
+	draft.Gate.Cases = m.numbered(withProbeCases(named, draft.Gate.Probes))
 	if len(turn.Ended.Hidden) > 0 {
 		draft.Gate.Hidden = state.Overlay{Hidden: turn.N, Paths: turn.Ended.Hidden}
 	}

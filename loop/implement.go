@@ -169,6 +169,9 @@ func (m method) nextFeedback(round *state.Round) *state.Feedback {
 
 // stuckAt says why another round would be wasted, or "".
 func (m method) stuckAt(round *state.Round) string {
+	if sent := m.visit.Entry.Feedback; round.Green && sent != nil && sent.OnMessage {
+		return "" // the same code with another message is just what was asked for
+	}
 	if round.Green && m.visit.Entry.Cause == state.CauseRegression && m.slice.Verified != nil && m.slice.Verified.Tree == round.Tree {
 		return fmt.Sprintf("Round %d left the work exactly as it was sent back.", round.N)
 	}
@@ -219,6 +222,12 @@ func Attempts(run *state.Run, slice *state.Slice) []string {
 		parts := []string{"changed " + cmp.Or(state.Some(ended.Changed), "nothing")}
 		if len(ended.PutBack) > 0 {
 			parts = append(parts, "its edit of locked "+state.Some(ended.PutBack)+" was put back")
+		}
+		if ended.Wiped {
+			parts = append(parts, "it wiped the workspace, which was rebuilt")
+		}
+		if ended.Unreadable != "" {
+			parts = append(parts, "no reply, as "+ended.Unreadable)
 		}
 		if len(ended.TooLarge) > 0 {
 			parts = append(parts, state.Some(ended.TooLarge)+" was too large to keep")

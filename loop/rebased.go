@@ -44,4 +44,6 @@ func (m method) proveRebased() ([]state.Reason, Step) {
 }
 
 // rebased reports whether the work stands on a later base than the one it was made on.
-func (m method) rebased() bool { return m.Rebase != nil && m.Rebase.Before != nil }
+func (m method) rebased() bool {
+	return m.Rebase != nil && m.Rebase.Before != nil && m.Rebase.Commit == m.Head && m.slice.Committed != nil
+}

@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -35,10 +34,14 @@ func (m method) verify() Step {
 	if trial, due := m.withoutMakersTests(); due && m.Checked(trial) == nil {
 		return Try{trial}
 	}
+	message, step := m.hookedMessage()
+	if step != nil {
+		return step
+	}
 	if step := m.review(m.mutate(gates)); step != nil {
 		return step
 	}
-	return m.verdict(m.reasons(gates, checks))
+	return m.verdict(m.reasons(gates, checks), message)
 }
 
 // HasTests reports whether any of the checks runs tests.
@@ -178,7 +181,7 @@ func (m method) mutate(gates standing) *Mutate {
 	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), Refactor: gate.Proof == state.ProofGreen}
 }
 
-func (m method) verdict(reasons []state.Reason) Step {
+func (m method) verdict(reasons []state.Reason, message string) Step {
 	if m.Judge != nil {
 		return record(&state.Committed{Slice: m.Place, Commit: m.Head, Tree: m.Tree, Open: reasons})
 	}
@@ -192,7 +195,7 @@ func (m method) verdict(reasons []state.Reason) Step {
 			feedback: &state.Feedback{Text: answer.Text}, code: state.CodeRejected,
 		})
 	}
-	commit := Commit{Message: m.commitMessage()}
+	commit := Commit{Message: message}
 	for _, reason := range reasons {
 		ruling, ruled := m.Rulings[reason.ID()]
 		if ruling.Overruled || !ruled && !answer.Assumed {
@@ -218,22 +221,4 @@ func (m method) verdictQuestion(reasons []state.Reason) question {
 		q.choices[0].Effect = "accept what is listed, and commit"
 	}
 	return q
-}
-
-func (m method) commitMessage() string {
-	subject := m.slice.Title
-	// The first account describes the change; later ones tend to describe a mend to it.
-	for _, round := range m.slice.Rounds {
-		if reply := m.Turns[round.Turn-1].Ended.Reply.Implement; reply != nil && round.Green && round.Gate >= m.slice.Voided {
-			subject = cmp.Or(reply.CommitMessage, subject)
-			break
-		}
-	}
-	message := subject + "\n"
-	if m.slice.Kind != state.SliceQuick {
-		for _, criterion := range m.slice.Criteria {
-			message += "\n- " + criterion
-		}
-	}
-	return message
 }

@@ -39,6 +39,8 @@ type Check struct {
 	Paths []string `json:"paths,omitempty" toml:"paths"`
 	// Coverage is the Go profile, lcov or Cobertura file that the command writes.
 	Coverage string `json:"coverage,omitempty" toml:"coverage"`
+	// Message is the commit message that a commit-msg hook finds in MessageFile.
+	Message string `json:"message,omitempty" toml:"-"`
 	// Probes are what a runtime check does. Its Run only names them.
 	Probes []Probe `json:"probes,omitempty" toml:"-"`
 	// Skills are the folders that a skill check reads, and Agent runs their cases. Its Run only names them.
@@ -46,11 +48,16 @@ type Check struct {
 	Agent  string   `json:"agent,omitempty" toml:"-"`
 }
 
+// MessageFile is where a commit-msg hook is given the message, from the workspace's root.
+const MessageFile = ".git/COMMIT_EDITMSG"
+
 // Project is how a repository is set up and judged.
 type Project struct {
 	Setup  string  `json:"setup,omitempty"`
 	Checks []Check `json:"checks"`
 	App    App     `json:"app,omitzero"`
+	// MessageHook is the command of the repository's commit-msg hook.
+	MessageHook string `json:"message_hook,omitempty"`
 	// Skills are the folders of the tree's Agent Skills.
 	Skills []string `json:"skills,omitempty"`
 }
@@ -142,6 +149,8 @@ type Checked struct {
 	Unavailable string `json:"unavailable,omitempty"`
 	// Artifacts are the reports and screenshots that a test runner left, relative to the run's folder.
 	Artifacts []string `json:"artifacts,omitempty"`
+	// Edited is Message as the hook left it.
+	Edited string `json:"edited,omitempty"`
 	// Findings and Usage are a skill check's.
 	Findings []Finding `json:"findings,omitempty"`
 	Usage    Usage     `json:"usage,omitzero"`

@@ -48,6 +48,8 @@ type Subject struct {
 // Opened marks each time that a process takes the run: its start, and every resume.
 type Opened struct {
 	Unattended bool `json:"unattended,omitempty"`
+	// Review is set when a person has come to judge what an ended run left for review.
+	Review bool `json:"review,omitempty"`
 	// Agents lists those that are installed or configured.
 	Agents []string `json:"agents"`
 }

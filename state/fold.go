@@ -42,7 +42,10 @@ func (e *Opened) apply(r *Run) {
 			return d.Answer != nil && d.Answer.Option == Stop
 		})
 	}
-	r.Unattended, r.Agents = e.Unattended, e.Agents
+	if e.Review {
+		r.Reviews++
+	}
+	r.Unattended, r.Agents, r.Reviewing = e.Unattended, e.Agents, r.Reviewing || e.Review
 	r.Result, r.Error, r.Paused, r.Doing = nil, nil, false, ""
 	if r.Sleep, r.TurnsBefore = nil, len(r.Turns); r.Working() != nil {
 		r.TurnsBefore--
@@ -205,4 +208,8 @@ func (e *Request) apply(r *Run)    { r.Back = e }
 func (e *Limited) apply(r *Run)    { r.Limits = e.Limits }
 func (e *Switched) apply(r *Run)   { r.Roles.Set(e.Role, e.Agent) }
 func (e *Errored) apply(r *Run)    { r.Error, r.Doing = e, "" }
-func (e *Result) apply(r *Run)     { r.Result, r.Doing, r.Sleep = e, "", nil }
+
+func (e *Result) apply(r *Run) {
+	r.Result, r.Doing, r.Sleep = e, "", nil
+	r.Reviewing = r.Reviewing && !e.Status.Verdict()
+}

@@ -106,7 +106,25 @@ type Result struct {
 	// UnpricedTokens are those that CostUSD does not cover.
 	UnpricedTokens int            `json:"unpriced_tokens,omitempty"`
 	ByRole         map[Role]Usage `json:"by_role,omitempty"`
-	// Regressions counts the ways back, by the stage that they led to.
-	Regressions map[Stage]int `json:"regressions,omitempty"`
-	Elapsed     Duration      `json:"elapsed"`
+	Measures       Measures       `json:"measures"`
+	Elapsed        Duration       `json:"elapsed"`
+}
+
+// Measures is what `loopgate stats` adds up.
+type Measures struct {
+	// Agent is the maker's, and Task the kind of work: a SliceKind, runtime, skill or unplanned.
+	Agent string `json:"agent"`
+	Task  string `json:"task"`
+	// Slices counts those that had a round, and FirstClaimsHeld those that needed no more.
+	Slices          int `json:"slices"`
+	FirstClaimsHeld int `json:"first_claims_held"`
+	// RegressionsCaught counts the ways back and the rounds that were rolled back.
+	RegressionsCaught int     `json:"regressions_caught"`
+	Stuck             []Stuck `json:"stuck,omitempty"`
+}
+
+// Stuck is an opening of the hatch, or a stop. Cause is code, environment, dependency or page.
+type Stuck struct {
+	Stage Stage  `json:"stage"`
+	Cause string `json:"cause"`
 }

@@ -50,8 +50,12 @@ type Run struct {
 
 	// Sleep is the wait under way.
 	Sleep *Sleeping
+	// Reviews counts the returns to review the ended run.
+	Reviews int
 	// TurnsBefore counts the turns that earlier processes took.
 	TurnsBefore int
+	// Reviewing is set from a person's return to an ended run until it ends again.
+	Reviewing bool
 	// Rebase is the last move to another base, or back from one.
 	Rebase *Rebased
 

@@ -122,6 +122,8 @@ type Feedback struct {
 	Fingerprint string      `json:"fingerprint,omitempty"`
 	Objections  []Objection `json:"objections,omitempty"`
 	Comments    []Comment   `json:"comments,omitempty"`
+	// OnMessage is set when only the commit message is at fault.
+	OnMessage bool `json:"on_message,omitempty"`
 	// Screenshots show the pages that failed, relative to the run's folder.
 	Screenshots []string `json:"screenshots,omitempty"`
 }

@@ -36,6 +36,8 @@ type TurnEnded struct {
 	Void bool `json:"void,omitempty"`
 	// Refused is set when the service refused it for a cause that time mends.
 	Refused *Refused `json:"refused,omitempty"`
+	// Wiped is set when the agent removed every file, and the turn's changes were dropped.
+	Wiped bool `json:"wiped,omitempty"`
 	// TooLarge lists new files that were left out of the work for their size.
 	TooLarge []string `json:"too_large,omitempty"`
 	Usage    Usage    `json:"usage,omitzero"`

@@ -144,10 +144,13 @@ func (r *Repo) PushRemote(ctx context.Context, base string) string {
 }
 
 // Push sends the branch, with the user's own hooks and terminal, since it may ask for a password.
-// The lease lets a rebased branch replace only what was pushed from here.
-func (r *Repo) Push(ctx context.Context, remote, branch string) error {
-	ref := "refs/heads/" + branch
-	cmd := exec.CommandContext(ctx, "git", "push", "--force-with-lease", "--", remote, ref+":"+ref)
+// It replaces the remote's branch only if that is still at the commit replaces.
+func (r *Repo) Push(ctx context.Context, remote, branch, replaces string) error {
+	ref, args := "refs/heads/"+branch, []string{"push"}
+	if replaces != "" {
+		args = append(args, "--force-with-lease="+ref+":"+replaces)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(args, "--", remote, ref+":"+ref)...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Top, os.Stdin, os.Stderr, os.Stderr
 	return cmd.Run()
 }

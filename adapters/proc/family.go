@@ -3,6 +3,9 @@ package proc
 import (
 	"bytes"
 	"crypto/rand"
+	"hash/crc32"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -22,17 +25,30 @@ type identity struct {
 }
 
 // family is a child and all that it started. A member shares the child's session,
-// carries its mark in the environment, or has been seen to descend from a member.
+// carries its mark in the environment or its brand, or has been seen to descend from a member.
 type family struct {
 	leader int
 	born   time.Time
 	// mark has a name of its own, so that the marks of nested runs add up.
-	mark  string
+	mark string
+	// brand is the owner's in its upper half and the family's in its lower. With no lower half, it stands for all the owner's.
+	brand uint64
 	known map[identity]bool
 }
 
-func newFamily() *family {
-	return &family{born: time.Now(), mark: "LOOPGATE_CHILD_" + rand.Text() + "=1", known: map[identity]bool{}}
+// OwnerVariable, in a Spec's Env, names the run that a child belongs to, for EndOwned.
+const OwnerVariable = "LOOPGATE_OWNER"
+
+func ownerBrand(entry string) uint64 { return uint64(crc32.ChecksumIEEE([]byte(entry))>>2|1<<30) << 32 }
+
+func newFamily(env []string) *family {
+	f := &family{born: time.Now(), mark: "LOOPGATE_CHILD_" + rand.Text() + "=1", known: map[identity]bool{}}
+	owner := f.mark
+	if at := slices.IndexFunc(env, func(entry string) bool { return strings.HasPrefix(entry, OwnerVariable+"=") }); at >= 0 {
+		owner = env[at]
+	}
+	f.brand = ownerBrand(owner) | uint64(crc32.ChecksumIEEE([]byte(f.mark))|1)
+	return f
 }
 
 // members returns the ids of the living members.
@@ -56,6 +72,9 @@ func (f *family) members() []int {
 }
 
 func (f *family) marked(p process) bool {
+	if brand := brandOf(p.pid); brand == f.brand || brand>>32<<32 == f.brand {
+		return true
+	}
 	environment, err := environ(p.pid)
 	// The environment reads as empty for a moment during exec.
 	for tries := 0; p.busy && err == nil && len(environment) == 0 && tries < 20; tries++ {

@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-// EndMarked ends the processes that have the NAME=value mark in their environment,
-// and their descendants. It is for those that a killed loopgate left behind.
-func EndMarked(mark string) {
-	orphans := &family{leader: -1, mark: mark + "\x00", known: map[identity]bool{}}
+// EndOwned ends the processes that were started for an owner, and their descendants. It is for those that a killed loopgate left behind.
+func EndOwned(owner string) {
+	mark := OwnerVariable + "=" + owner
+	orphans := &family{leader: -1, mark: mark + "\x00", brand: ownerBrand(mark), known: map[identity]bool{}}
 	if slices.Contains(orphans.members(), os.Getpid()) {
 		return // this process is one of them, so their owner is not gone
 	}

@@ -58,7 +58,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
-	kin := newFamily()
+	kin := newFamily(spec.Env)
 	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
 	cmd.Dir, cmd.SysProcAttr = spec.Dir, attributes()
 	cmd.Env = append(append(cmd.Environ(), spec.Env...), kin.mark)
@@ -67,6 +67,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 		return Exit{}, err
 	}
 	kin.leader = cmd.Process.Pid
+	setBrand(kin.leader, kin.brand)
 	defer entrust(kin.leader)()
 	streams.feed(spec.Stdin)
 

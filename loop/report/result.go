@@ -26,16 +26,19 @@ func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.
 	}
 	addSlices(result, run)
 	addRefs(result, run)
+	deliverable := result.Branch != "" && !run.Demo
 	if slices.ContainsFunc(reasons, func(reason state.Reason) bool { return reason.Code == state.CodeAnswered }) {
 		result.Answer = run.Visit().Proposal().Answer
-	} else if status.Verdict() && status != state.StatusFail && result.Branch != "" {
+	} else if status == state.StatusNeedsReview && deliverable {
+		result.Hint = fmt.Sprintf("`loopgate resume %s --review` lets you accept or reject that; `loopgate apply %[1]s --accept` takes it as it is", run.ID)
+	} else if status == state.StatusPass && deliverable {
 		result.Hint = fmt.Sprintf("`loopgate apply %s` brings it into your checkout; `loopgate pr %[1]s` opens a pull request", run.ID)
 	}
 	return result
 }
 
 func addEffort(result *state.Result, run *state.Run) {
-	result.UnpricedTokens, result.ByRole, result.Regressions = run.Unpriced, map[state.Role]state.Usage{}, map[state.Stage]int{}
+	result.UnpricedTokens, result.ByRole, result.Measures = run.Unpriced, map[state.Role]state.Usage{}, measure(run, result)
 	for _, turn := range run.Turns {
 		if turn.Role == state.Maker && turn.Counts() {
 			result.Rounds++
@@ -44,15 +47,17 @@ func addEffort(result *state.Result, run *state.Run) {
 			result.ByRole[turn.Role] = result.ByRole[turn.Role].Plus(turn.Ended.Usage)
 		}
 	}
-	for _, back := range run.Regressions {
-		result.Regressions[back.To]++
-	}
 }
 
 func addSlices(result *state.Result, run *state.Run) {
 	for _, slice := range run.Slices {
 		if slice.Committed != nil {
 			result.Accepted = append(result.Accepted, slice.Committed.Accepted...)
+			for _, reason := range slice.Committed.Open {
+				if run.Rulings[reason.ID()].Overruled && !slices.Contains(result.Accepted, reason) {
+					result.Accepted = append(result.Accepted, reason)
+				}
+			}
 		}
 		if strength := slice.Strength; strength != nil && strength.Tree == treeOf(run, slice) {
 			for _, unguarded := range strength.Unguarded {

@@ -30,6 +30,9 @@ func risks(run *state.Run) []string {
 	for _, dropped := range droppedCriteria(run) {
 		found.add("A later plan no longer has the criterion “%s”.", dropped)
 	}
+	if rewritten := loop.Rewritten(run); len(rewritten) > 0 {
+		found.add("Existing tests now expect something else: %s", state.Some(rewritten))
+	}
 	if run.Frame != nil {
 		for _, item := range loop.Unplanned(run.Card, loop.Plan(run)) {
 			found.add("The request lists “%s”, which no slice repeats word for word.", item)

@@ -1,65 +1,87 @@
 package report
 
 import (
-	"slices"
+	"cmp"
 
 	"loopgate/state"
 )
 
-// Stats sums up a repository's runs.
+// Stats sums up a repository's runs: all of them, and by the maker's agent and the kind of task.
 type Stats struct {
+	Group
+	ByAgent map[string]*Group          `json:"by_agent"`
+	ByTask  map[string]*Group          `json:"by_task"`
+	ByRole  map[state.Role]state.Usage `json:"by_role"`
+}
+
+// Group is the figures of some runs. A rate is null when there is nothing to divide by.
+type Group struct {
 	Runs     int                  `json:"runs"`
 	ByStatus map[state.Status]int `json:"by_status"`
-	// Reasons counts the runs that each code kept from PASS.
-	Reasons     map[state.Code]int         `json:"reasons"`
-	Regressions map[state.Stage]int        `json:"regressions"`
-	ByRole      map[state.Role]state.Usage `json:"by_role"`
+	// FirstClaimHeld is the share of slices that were committed as their first round left them.
+	FirstClaimHeld *float64 `json:"first_claim_held"`
+	RoundsPerSlice *float64 `json:"rounds_per_slice"`
+	// NeedsReviewShare and FilesToReview, which is a mean, are over the runs that have a verdict.
+	NeedsReviewShare  *float64            `json:"needs_review_share"`
+	FilesToReview     *float64            `json:"files_to_review"`
+	RegressionsCaught int                 `json:"regressions_caught"`
+	StuckAt           map[state.Stage]int `json:"stuck_at"`
+	StuckOn           map[string]int      `json:"stuck_on"`
 	// CostUSD is null when no agent gave a price. UnpricedTokens are those that it does not cover.
 	CostUSD        *float64 `json:"cost_usd"`
 	UnpricedTokens int      `json:"unpriced_tokens"`
-	// The medians are over the runs that have a verdict.
-	MedianTurns   int            `json:"median_turns"`
-	MedianRounds  int            `json:"median_rounds"`
-	MedianElapsed state.Duration `json:"median_elapsed"`
+
+	slices, held, rounds, verdicts, files int
+}
+
+func newGroup() *Group {
+	return &Group{ByStatus: map[state.Status]int{}, StuckAt: map[state.Stage]int{}, StuckOn: map[string]int{}}
+}
+
+func (g *Group) add(result *state.Result) {
+	measures := result.Measures
+	g.Runs++
+	g.ByStatus[result.Status]++
+	g.RegressionsCaught += measures.RegressionsCaught
+	g.UnpricedTokens += result.UnpricedTokens
+	g.CostUSD = state.Usage{CostUSD: g.CostUSD}.Plus(state.Usage{CostUSD: result.CostUSD}).CostUSD
+	for _, stuck := range measures.Stuck {
+		g.StuckAt[cmp.Or(stuck.Stage, "baseline")]++
+		g.StuckOn[stuck.Cause]++
+	}
+	if !result.Status.Verdict() {
+		return
+	}
+	g.verdicts++
+	g.slices, g.held, g.rounds, g.files = g.slices+measures.Slices, g.held+measures.FirstClaimsHeld, g.rounds+result.Rounds, g.files+result.ChangedFiles
+	g.FirstClaimHeld, g.RoundsPerSlice = ratio(g.held, g.slices), ratio(g.rounds, g.slices)
+	g.NeedsReviewShare, g.FilesToReview = ratio(g.ByStatus[state.StatusNeedsReview], g.verdicts), ratio(g.files, g.verdicts)
+}
+
+func ratio(part, whole int) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(float64(part) / float64(whole))
 }
 
 // Sum returns the statistics of the results.
 func Sum(results []state.Result) Stats {
-	stats := Stats{
-		Runs: len(results), ByStatus: map[state.Status]int{}, Reasons: map[state.Code]int{},
-		Regressions: map[state.Stage]int{}, ByRole: map[state.Role]state.Usage{},
+	stats := Stats{Group: *newGroup(), ByAgent: map[string]*Group{}, ByTask: map[string]*Group{}, ByRole: map[state.Role]state.Usage{}}
+	addTo := func(groups map[string]*Group, name string, result *state.Result) {
+		if name = cmp.Or(name, "unknown"); groups[name] == nil {
+			groups[name] = newGroup()
+		}
+		groups[name].add(result)
 	}
-	var spent state.Usage
-	var turns, rounds []int
-	var elapsed []state.Duration
-	for _, result := range results {
-		stats.ByStatus[result.Status]++
-		stats.UnpricedTokens += result.UnpricedTokens
-		spent = spent.Plus(state.Usage{CostUSD: result.CostUSD})
+	for i := range results {
+		result := &results[i]
+		stats.add(result)
+		addTo(stats.ByAgent, result.Measures.Agent, result)
+		addTo(stats.ByTask, result.Measures.Task, result)
 		for role, usage := range result.ByRole {
 			stats.ByRole[role] = stats.ByRole[role].Plus(usage)
 		}
-		for stage, count := range result.Regressions {
-			stats.Regressions[stage] += count
-		}
-		if !result.Status.Verdict() {
-			continue
-		}
-		turns, rounds, elapsed = append(turns, result.Turns), append(rounds, result.Rounds), append(elapsed, result.Elapsed)
-		for i, reason := range result.Reasons {
-			if !slices.ContainsFunc(result.Reasons[:i], func(earlier state.Reason) bool { return earlier.Code == reason.Code }) {
-				stats.Reasons[reason.Code]++
-			}
-		}
 	}
-	stats.CostUSD, stats.MedianTurns, stats.MedianRounds, stats.MedianElapsed = spent.CostUSD, median(turns), median(rounds), median(elapsed)
 	return stats
-}
-
-func median[N ~int | ~int64](values []N) N {
-	if len(values) == 0 {
-		return 0
-	}
-	slices.Sort(values)
-	return values[len(values)/2]
 }

@@ -53,6 +53,12 @@ func Audit(ctx context.Context, repo *git.Repo, base, tree string, config state.
 	audited, err := audit.Read(ctx, input)
 	audited.Tree = tree
 	for _, change := range input.Changes {
+		if (change.Binary || change.Huge) && change.Status != state.Deleted && source.IsCode(change.Path) && change.NewMode != git.ModeSubmodule {
+			audited.Findings = append(audited.Findings, state.Finding{
+				Rule: "unreadable", Severity: state.SeverityReview, File: change.Path, Line: 1,
+				Text: "this source file holds a NUL byte or is huge, so the audit could not read it",
+			})
+		}
 		// The lock keeps a maker from these; anyone else's change to them is for a person to see.
 		protected := gate.Matches(config.Protect, change.OldPath) && (change.Status != state.Added && !source.IsCode(change.Path) || !source.IsTest(change.Path))
 		if gate.IsSavedProbes(change.Path) && (change.Status == state.Added || len(input.Retired) > 0) {

@@ -58,7 +58,7 @@ func (r *Runner) end(ctx context.Context, end loop.End) error {
 		return err
 	}
 	run := r.run
-	if rebase := run.Rebase; rebase != nil && rebase.Before != nil && rebase.Failed == "" {
+	if rebase := run.Rebase; rebase != nil && rebase.Before != nil && rebase.Failed == "" && rebase.Commit == run.Head {
 		if err := r.mayMoveBranch(ctx, rebase.Before.Commit); err != nil {
 			return err
 		}
@@ -98,7 +98,7 @@ func (r *Runner) suspend(ctx context.Context) error {
 // abort journals an error. A run that has had no turn and no answer leaves nothing behind.
 func (r *Runner) abort(ctx context.Context, cause error) error {
 	hint := cmp.Or(state.HintOf(cause), fmt.Sprintf("mend that, then `loopgate resume %s`", r.id))
-	fresh := len(r.run.Turns)+len(r.run.Decisions) == 0 && !r.Detached
+	fresh := len(r.run.Turns)+len(r.run.Decisions) == 0 && !r.Detached.Load()
 	if fresh && state.HintOf(cause) == "" {
 		hint = "mend that, and run it again"
 	}

@@ -46,6 +46,9 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		if err != nil {
 			return err
 		}
+		if ended.Wiped, err = r.agents.Wiped(ctx, turn.From, raw); err != nil || ended.Wiped {
+			return err
+		}
 		enforced, err := lock.Enforce(ctx, r.repo, turn.From, raw)
 		if err != nil {
 			return err

@@ -34,7 +34,7 @@ func (r *Runner) notify(entry state.Entry) {
 	line, _ := entry.MarshalJSON() // it has just been journaled
 	spec := proc.Spec{
 		Argv: []string{"sh", "-c", r.run.Config.Notify}, Dir: r.repo.Top, Timeout: notifyTimeout,
-		Env:   []string{"LOOPGATE_RUN=" + r.id, "LOOPGATE_STATUS=" + status, "LOOPGATE_TEXT=" + r.mask.String(state.Brief(text, 300))},
+		Env:   []string{"LOOPGATE_RUN=" + r.id, "LOOPGATE_STATUS=" + status, "LOOPGATE_TEXT=" + state.Brief(r.mask.String(text), 300)},
 		Stdin: bytes.NewReader(append(r.mask.Bytes(line), '\n')),
 	}
 	r.notifying.Go(func() { _, _ = proc.Run(context.Background(), spec) })

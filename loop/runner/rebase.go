@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"loopgate/adapters/git"
 	"loopgate/loop"
@@ -95,7 +94,7 @@ func (r *Runner) rebase(ctx context.Context, start *state.Prepared, oldBase stri
 	tree := r.repo.Resolve(ctx, head+"^{tree}")
 	// Both tips are kept, whichever of them the branch ends up on.
 	for _, tip := range []string{r.run.Head, head} {
-		if err := r.repo.SetRef(ctx, fmt.Sprintf("%stips/%.12s", loop.RefPrefix(r.id), tip), tip); err != nil {
+		if err := r.repo.SetRef(ctx, r.tipRef(tip), tip); err != nil {
 			return err
 		}
 	}
@@ -104,7 +103,16 @@ func (r *Runner) rebase(ctx context.Context, start *state.Prepared, oldBase stri
 		before.Before = earlier.Before
 	}
 	r.rebasing = true
-	return r.open(true, nil, &state.Rebased{Start: *start, Commit: head, Tree: tree, Before: before})
+	return r.open(state.Opened{Unattended: true}, nil, &state.Rebased{Start: *start, Commit: head, Tree: tree, Before: before})
+}
+
+func (r *Runner) tipRef(commit string) string { return loop.RefPrefix(r.id) + "tips/" + commit }
+
+// Push sends the run's branch. After a rebase it replaces a tip of the run's own, never anyone else's commit.
+func (r *Runner) Push(ctx context.Context, remote string) error {
+	branch := r.run.Start.Branch
+	pushed := r.repo.Resolve(ctx, "refs/remotes/"+remote+"/"+branch)
+	return r.repo.Push(ctx, remote, branch, r.repo.Resolve(ctx, r.tipRef(pushed)))
 }
 
 func conflictHint(err error, branch string) error {

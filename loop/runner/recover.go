@@ -12,15 +12,12 @@ import (
 	"loopgate/state"
 )
 
-// mark is in the environment of every process that the run starts, so that a later owner can find those that are left.
-func (r *Runner) mark() string { return "LOOPGATE_OWNER=" + r.Dir() }
-
 // recover clears up after an owner that was killed: its processes first, since they may still be writing.
 func (r *Runner) recover(ctx context.Context) error {
 	if !r.crashed {
 		return nil
 	}
-	proc.EndMarked(r.mark())
+	proc.EndOwned(r.Dir())
 	r.repo.RemoveRefLocks(loop.RefPrefix(r.id), "refs/heads/"+branchName(r.run.Request, r.id))
 	return r.recoverTurn(ctx)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"loopgate/adapters/git"
@@ -25,7 +26,7 @@ type Runner struct {
 	// Attended says that a person is at a screen. Without one, a decision parks the run.
 	Attended bool
 	// Detached says that nobody will see an error, so the run must keep it.
-	Detached bool
+	Detached atomic.Bool
 
 	id      string
 	repo    *git.Repo

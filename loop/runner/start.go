@@ -11,6 +11,7 @@ import (
 
 	"loopgate/adapters"
 	"loopgate/adapters/git"
+	"loopgate/adapters/proc"
 	"loopgate/gate"
 	"loopgate/loop/prompt"
 	"loopgate/state"
@@ -58,7 +59,7 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 	if r.journal, _, err = store.Open(r.id); err != nil {
 		return nil, err
 	}
-	return r, r.open(options.Unattended, &started)
+	return r, r.open(state.Opened{Unattended: options.Unattended}, &started)
 }
 
 func newRunner(repo *git.Repo, store journal.Store) *Runner {
@@ -66,9 +67,9 @@ func newRunner(repo *git.Repo, store journal.Store) *Runner {
 }
 
 // open journals that this process has the run, and keeps those entries for Drive to replay.
-func (r *Runner) open(unattended bool, started *state.Started, more ...state.Event) error {
+func (r *Runner) open(opened state.Opened, started *state.Started, more ...state.Event) error {
 	r.repo = new(*r.repo)
-	r.repo.Env = []string{r.mark()}
+	r.repo.Env = []string{proc.OwnerVariable + "=" + r.Dir()}
 	r.watch.Event = func(entry state.Entry) { r.past = append(r.past, entry) }
 	var events []state.Event
 	if started == nil {
@@ -77,11 +78,11 @@ func (r *Runner) open(unattended bool, started *state.Started, more ...state.Eve
 		events = append(events, started)
 	}
 	r.mask = gate.Mask(r.repo.Top, started.Config)
-	opened := &state.Opened{Unattended: unattended, Agents: adapters.Available(started.Config, started.Checkout)}
+	opened.Agents = adapters.Available(started.Config, started.Checkout)
 	if started.Demo {
 		opened.Agents = slices.Sorted(maps.Keys(started.Config.Agents)) // never a real one, which would cost money
 	}
-	if err := r.record(slices.Concat(events, []state.Event{opened}, more)...); err != nil {
+	if err := r.record(slices.Concat(events, []state.Event{&opened}, more)...); err != nil {
 		return errors.Join(err, r.letGo())
 	}
 	return nil
@@ -125,13 +126,15 @@ func findAgents(roles state.Roles, needed []state.Role, config state.Config, che
 	return err
 }
 
-// Resume opens a run again. One that reached PASS or NEEDS_REVIEW has nothing left to do, and only replays.
-func Resume(ctx context.Context, repo *git.Repo, name string, unattended bool) (*Runner, error) {
+// Resume opens a run again. One that reached PASS only replays, and so does NEEDS_REVIEW unless a person has come to review it.
+func Resume(ctx context.Context, repo *git.Repo, name string, how state.Opened) (*Runner, error) {
 	r, err := reopen(repo, name)
 	if err != nil {
 		return nil, err
 	}
-	if result := r.run.Result; result != nil && result.Status.Verdict() && result.Status != state.StatusFail {
+	result := r.run.Result
+	how.Review = how.Review && !how.Unattended && result != nil && result.Status == state.StatusNeedsReview && result.Branch != ""
+	if result != nil && result.Status.Verdict() && result.Status != state.StatusFail && !how.Review {
 		return r, r.letGo()
 	}
 	// The run may have been started in another worktree of this repository.
@@ -147,7 +150,7 @@ func Resume(ctx context.Context, repo *git.Repo, name string, unattended bool) (
 		return nil, errors.Join(err, r.letGo())
 	}
 	r.crashed = r.run.Result == nil
-	return r, r.open(unattended, nil)
+	return r, r.open(how, nil)
 }
 
 // Replay opens a run only to look at it.

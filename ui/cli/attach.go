@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -89,23 +92,41 @@ func stopCommand() *cobra.Command {
 }
 
 // leave says how to come back, and detaches this process from its terminal.
-func (a *app) leave(id string) error {
+func (a *app) leave(run *runner.Runner, id string) error {
+	run.Detached.Store(true)
 	if !a.json {
 		fmt.Printf("Run %s goes on in the background.\n  loopgate attach %[1]s   watch it and answer it\n  loopgate stop %[1]s     interrupt it\n", id)
 	}
 	return a.tie.detach()
 }
 
+// startWait is how long --detach stays to report an error in the set-up or the baseline.
+const startWait = 10 * time.Second
+
 // background carries a run out with nobody watching. It waits at decisions for `attach` or `answer`.
 func (a *app) background(ctx context.Context, run *runner.Runner) error {
-	if a.json {
-		if err := plain.JSON(os.Stdout, state.Entry{Event: report.Standing(run.Run(), true)}); err != nil {
-			return err
+	standing, begun, driven := report.Standing(run.Run(), true), make(chan struct{}), make(chan error, 1)
+	pastBaseline := sync.OnceFunc(func() { close(begun) })
+	run.Attended = true
+	go func() {
+		driven <- run.Drive(ctx, state.Watcher{Event: func(entry state.Entry) {
+			switch entry.Event.(type) {
+			case *state.Entered, *state.Asked:
+				pastBaseline()
+			}
+		}})
+	}()
+	select {
+	case err := <-driven:
+		if err != nil || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
 		}
+		driven <- nil
+	case <-begun:
+	case <-time.After(startWait):
 	}
-	if err := a.leave(run.Run().ID); err != nil {
-		return err
+	if a.json {
+		_ = plain.JSON(os.Stdout, state.Entry{Event: standing}) // the run goes on, read or not
 	}
-	run.Attended, run.Detached = true, true
-	return run.Drive(ctx, state.Watcher{})
+	return errors.Join(a.leave(run, standing.Run), <-driven)
 }

@@ -83,7 +83,7 @@ func (a *app) root() *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.noColor, "no-color", false, "draw without colour")
 	root.AddCommand(
 		a.runCommand(), a.demoCommand(), a.resumeCommand(), a.answerCommand(), a.statusCommand(), a.listCommand(),
-		a.attachCommand(), stopCommand(), a.applyCommand(), a.prCommand(), reportCommand(), a.statsCommand(), a.doctorCommand(),
+		a.attachCommand(), stopCommand(), applyCommand(), prCommand(), reportCommand(), a.statsCommand(), a.doctorCommand(),
 		a.checkCommand(), a.auditCommand(), a.digestCommand(), a.skillCommand(), initCommand(), promptCommand(), cleanCommand(), demoAgentCommand(),
 	)
 	for _, command := range root.Commands() {

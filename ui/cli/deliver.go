@@ -16,13 +16,14 @@ import (
 	"loopgate/loop/report"
 	"loopgate/loop/runner"
 	"loopgate/state"
+	"loopgate/ui/plain"
 	"loopgate/ui/text"
 )
 
 const acceptUsage = "deliver a result that still needs review"
 
 // deliverable opens a finished run, moves it with rebase if its base has moved, and then proves it again.
-func (a *app) deliverable(ctx context.Context, repo *git.Repo, name string, accept bool, rebase func(*runner.Runner, context.Context) error) (*runner.Runner, error) {
+func deliverable(ctx context.Context, repo *git.Repo, name string, accept bool, rebase func(*runner.Runner, context.Context) error) (*runner.Runner, error) {
 	run, err := runner.Deliverable(repo, name, accept)
 	if err != nil {
 		return nil, err
@@ -32,20 +33,27 @@ func (a *app) deliverable(ctx context.Context, repo *git.Repo, name string, acce
 		return run, err
 	}
 	fmt.Println("The base has moved, so the result is rebased and proved again.")
-	if err := a.print(ctx, run); err != nil {
+	tree, past := run.Run().Tree, run.Earlier()
+	err = run.Drive(ctx, state.Watcher{Event: func(entry state.Entry) {
+		past--
+		if checked, ok := entry.Event.(*state.Checked); ok && past < 0 && checked.Tree == tree {
+			plain.Check(os.Stdout, checked)
+		}
+	}})
+	if err != nil {
 		return nil, err
 	}
 	return run, errors.Join(ctx.Err(), run.MayDeliver(accept))
 }
 
-func (a *app) applyCommand() *cobra.Command {
+func applyCommand() *cobra.Command {
 	var accept bool
 	command := &cobra.Command{
 		Use: "apply [RUN]", Short: "Bring a run's result into your checkout", Args: cobra.MaximumNArgs(1),
 		Long: "apply fast-forwards a clean checkout to the result. With uncommitted changes there, it changes only your files.\n" +
 			"If your code has moved on, the result is rebased and proved again first. On a conflict nothing changes.",
 		RunE: inRepo(func(ctx context.Context, repo *git.Repo, args []string) error {
-			run, err := a.deliverable(ctx, repo, runName(args), accept, (*runner.Runner).RebaseOnCheckout)
+			run, err := deliverable(ctx, repo, runName(args), accept, (*runner.Runner).RebaseOnCheckout)
 			if errors.Is(err, runner.ErrApplied) {
 				fmt.Println("Your checkout has this change already.")
 				return nil
@@ -54,7 +62,7 @@ func (a *app) applyCommand() *cobra.Command {
 			}
 			committed, err := run.Apply(ctx)
 			if files := state.Count(run.Run().Result.ChangedFiles, "file"); err == nil && committed {
-				fmt.Printf("Applied: %s changed, and your branch is at %.12s.\n", files, run.Run().Head)
+				fmt.Printf("Applied: %s changed, and HEAD is at %.12s.\n", files, run.Run().Head)
 			} else if err == nil {
 				fmt.Printf("Applied: %s changed. Nothing is committed, since you have uncommitted changes of your own.\n", files)
 			}
@@ -65,7 +73,7 @@ func (a *app) applyCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) prCommand() *cobra.Command {
+func prCommand() *cobra.Command {
 	var accept, confirmed, draft bool
 	command := &cobra.Command{
 		Use: "pr [RUN]", Short: "Push a run's branch and open a pull request through gh", Args: cobra.MaximumNArgs(1),
@@ -73,13 +81,13 @@ func (a *app) prCommand() *cobra.Command {
 			if _, err := exec.LookPath("gh"); err != nil {
 				return state.Hinted("install GitHub's CLI and run `gh auth login`, or push the branch yourself", "gh is not on PATH")
 			}
-			run, err := a.deliverable(ctx, repo, runName(args), accept, (*runner.Runner).RebaseOnBranch)
+			run, err := deliverable(ctx, repo, runName(args), accept, (*runner.Runner).RebaseOnBranch)
 			if errors.Is(err, runner.ErrApplied) {
 				return state.Hinted("push that branch yourself", "the run's base branch has this change already")
 			} else if err != nil {
 				return err
 			}
-			return openPullRequest(ctx, repo, run.Run(), confirmed, draft)
+			return openPullRequest(ctx, repo, run, confirmed, draft)
 		}),
 	}
 	command.Flags().BoolVar(&accept, "accept", false, acceptUsage)
@@ -88,7 +96,8 @@ func (a *app) prCommand() *cobra.Command {
 	return command
 }
 
-func openPullRequest(ctx context.Context, repo *git.Repo, run *state.Run, confirmed, draft bool) error {
+func openPullRequest(ctx context.Context, repo *git.Repo, owner *runner.Runner, confirmed, draft bool) error {
+	run := owner.Run()
 	start := run.Start
 	remote := repo.PushRemote(ctx, start.From)
 	if remote == "" {
@@ -107,7 +116,7 @@ func openPullRequest(ctx context.Context, repo *git.Repo, run *state.Run, confir
 	if !confirmed && !agrees(ctx) {
 		return state.Hinted("answer y, or add --yes", "nothing was pushed")
 	}
-	if err := repo.Push(ctx, remote, start.Branch); err != nil {
+	if err := owner.Push(ctx, remote); err != nil {
 		return state.Hinted("mend what git says above, and try again", "git push: %w", err)
 	}
 	args := []string{

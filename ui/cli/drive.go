@@ -51,7 +51,7 @@ func (a *app) drive(ctx context.Context, run *runner.Runner, options ui.Options)
 	var err error
 	if run.Attended = a.onScreen(); run.Attended {
 		if id := run.Run().ID; a.tie != nil {
-			options.Detach = func() error { return a.leave(id) }
+			options.Detach = func() error { return a.leave(run, id) }
 		}
 		err = ui.Run(ctx, run, options)
 	} else {

@@ -37,6 +37,6 @@ func (a *app) home(command *cobra.Command) error {
 		if result, err := runner.Status(repo, pick.Run); err == nil && result.Status.Verdict() {
 			return runner.Replay(repo, pick.Run)
 		}
-		return runner.Resume(ctx, repo, pick.Run, false)
+		return runner.Resume(ctx, repo, pick.Run, state.Opened{})
 	})
 }

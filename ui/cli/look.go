@@ -41,7 +41,7 @@ func (a *app) result(result *state.Result) error {
 
 func (a *app) statsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "stats", Short: "Sum up this repository's runs: verdicts, ways back, cost by role", Args: cobra.NoArgs,
+		Use: "stats", Short: "Sum up this repository's runs: first claims that held, rounds, sticking points, cost", Args: cobra.NoArgs,
 		RunE: inRepo(func(_ context.Context, repo *git.Repo, _ []string) error {
 			results, err := runner.List(repo)
 			switch {

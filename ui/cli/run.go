@@ -99,7 +99,7 @@ func readCard(file string) (string, error) {
 		card, err = config.Text(raw)
 	}
 	if err != nil {
-		return "", state.Hinted("give --file a text file, saved as UTF-8", "read %s: %w", file, err)
+		return "", state.Hinted("give --file a text file, saved as UTF-8", "the task cannot be read: %w", err)
 	}
 	if strings.TrimSpace(card) == "" {
 		return "", state.Hinted("write the goal in it", "%s is empty, so there is no goal", file)
@@ -124,14 +124,16 @@ func (a *app) start(ctx context.Context, repo *git.Repo, options runner.Options)
 }
 
 func (a *app) resumeCommand() *cobra.Command {
-	var unattended bool
+	var how state.Opened
 	command := &cobra.Command{
 		Use: "resume [RUN]", Short: "Continue a parked, interrupted or stopped run", Args: cobra.MaximumNArgs(1),
 		RunE: inRepo(func(ctx context.Context, repo *git.Repo, args []string) error {
-			return a.resume(ctx, repo, func() (*runner.Runner, error) { return runner.Resume(ctx, repo, runName(args), unattended) })
+			how.Review = how.Review || a.onScreen()
+			return a.resume(ctx, repo, func() (*runner.Runner, error) { return runner.Resume(ctx, repo, runName(args), how) })
 		}),
 	}
-	a.driveFlags(command, &unattended)
+	command.Flags().BoolVar(&how.Review, "review", false, "ask the verdict of a run that ended as NEEDS_REVIEW; the screen always does")
+	a.driveFlags(command, &how.Unattended)
 	return command
 }
 

@@ -120,6 +120,9 @@ func describeTurn(run *state.Run, ended *state.TurnEnded) []string {
 	if len(ended.PutBack) > 0 {
 		lines = append(lines, "  locked, so put back: "+state.Some(ended.PutBack))
 	}
+	if ended.Wiped {
+		lines = append(lines, "  the agent wiped its workspace, which is rebuilt from the last snapshot")
+	}
 	if len(ended.TooLarge) > 0 {
 		lines = append(lines, fmt.Sprintf("  left out, as above the limit of %s: %s", git.MaxFileText, state.Some(ended.TooLarge)))
 	}

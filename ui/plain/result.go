@@ -77,3 +77,10 @@ func Findings(out io.Writer, findings []state.Finding) {
 		fmt.Fprintln(out, "no findings")
 	}
 }
+
+// Check writes one check's result.
+func Check(out io.Writer, checked *state.Checked) {
+	for _, line := range describeCheck(checked) {
+		fmt.Fprintln(out, oneLine(line))
+	}
+}

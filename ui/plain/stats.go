@@ -17,19 +17,38 @@ import (
 // Stats writes a repository's history.
 func Stats(out io.Writer, stats report.Stats) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "runs\t%d\n", stats.Runs)
-	if stats.Runs > 0 {
-		fmt.Fprintf(table, "status\t%s\nreasons\t%s\nwent back to\t%s\n", tally(stats.ByStatus), tally(stats.Reasons), tally(stats.Regressions))
-		fmt.Fprintf(table, "median run\t%s, %s, %s\n", state.Count(stats.MedianTurns, "turn"), state.Count(stats.MedianRounds, "round"), stats.MedianElapsed)
-		fmt.Fprintf(table, "cost\t%s\n", cmp.Or(text.SpentInAll(stats.CostUSD, stats.UnpricedTokens), "unknown"))
+	fmt.Fprintln(table, "\tRUNS\tFIRST CLAIM HELD\tROUNDS/SLICE\tNEEDS REVIEW\tFILES\tREGRESSIONS\tSTUCK\tCOST")
+	statsRow(table, "all", &stats.Group)
+	for _, agent := range slices.Sorted(maps.Keys(stats.ByAgent)) {
+		statsRow(table, "agent "+agent, stats.ByAgent[agent])
 	}
+	for _, task := range slices.Sorted(maps.Keys(stats.ByTask)) {
+		statsRow(table, "task "+task, stats.ByTask[task])
+	}
+	fmt.Fprintf(table, "\nstatus\t%s\nstuck at\t%s\nstuck on\t%s\n", tally(stats.ByStatus), tally(stats.StuckAt), tally(stats.StuckOn))
 	for _, role := range state.AllRoles {
 		if usage, spent := stats.ByRole[role]; spent {
-			fmt.Fprintf(table, "  %s\t%s; tokens: %d in, %d cache read, %d cache write, %d out\n", role,
+			fmt.Fprintf(table, "%s\t%s; tokens: %d in, %d cache read, %d cache write, %d out\n", role,
 				cmp.Or(text.Spent(usage.CostUSD, 0), "no price"), usage.Input, usage.CacheRead, usage.CacheWrite, usage.Output)
 		}
 	}
 	return table.Flush()
+}
+
+func statsRow(table io.Writer, name string, group *report.Group) {
+	rate := func(format string, value *float64, scale float64) string {
+		if value == nil {
+			return "-"
+		}
+		return fmt.Sprintf(format, *value*scale)
+	}
+	stuck := 0
+	for _, count := range group.StuckOn {
+		stuck += count
+	}
+	fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\t%d\t%d\t%s\n", text.Line(name), group.Runs,
+		rate("%.0f%%", group.FirstClaimHeld, 100), rate("%.1f", group.RoundsPerSlice, 1), rate("%.0f%%", group.NeedsReviewShare, 100),
+		rate("%.1f", group.FilesToReview, 1), group.RegressionsCaught, stuck, cmp.Or(text.SpentInAll(group.CostUSD, group.UnpricedTokens), "unknown"))
 }
 
 // tally lists counts, the highest first.

@@ -109,6 +109,9 @@ func (f *Feed) turnEnded(e *state.TurnEnded, run *state.Run) {
 	if len(e.PutBack) > 0 {
 		f.tell(paint.Badge(themes.Warn, "LOCK"), detail.PutBack(e))
 	}
+	if e.Wiped {
+		f.tell(paint.Warn("!"), paint.Warn("the agent wiped its workspace, which is rebuilt"))
+	}
 	if len(e.TooLarge) > 0 {
 		f.tell(paint.Warn("!"), paint.Warn("too large to keep: "+state.Some(e.TooLarge)))
 	}
