@@ -12,21 +12,20 @@ import (
 
 // Encode writes probes as the [[probe]] tables of a configuration file, a step to a line.
 func Encode(probes []state.Probe) []byte {
-	var tables []string
+	var file []byte
 	for _, probe := range probes {
 		steps := probe.Steps
 		probe.Steps = nil
-		table := "[[probe]]\n" + strings.Join(assignments(probe), "\n") + "\n"
+		file = fmt.Appendf(file, "\n[[probe]]\n%s\n", strings.Join(assignments(probe), "\n"))
 		if len(steps) > 0 {
-			table += "steps = [\n"
+			file = append(file, "steps = [\n"...)
 			for _, step := range steps {
-				table += "  { " + strings.Join(assignments(step), ", ") + " },\n"
+				file = fmt.Appendf(file, "  { %s },\n", strings.Join(assignments(step), ", "))
 			}
-			table += "]\n"
+			file = append(file, "]\n"...)
 		}
-		tables = append(tables, table)
 	}
-	return []byte(strings.Join(tables, "\n"))
+	return bytes.TrimPrefix(file, []byte("\n"))
 }
 
 // assignments gives a flat struct's keys with their values. The library would make a table of each step.

@@ -55,7 +55,7 @@ func routes() http.Handler {
 		<-time.After(2500 * time.Millisecond)
 		fmt.Fprint(w, "at last")
 	})
-	mux.HandleFunc("/hang", func(w http.ResponseWriter, r *http.Request) {
+	mux.HandleFunc("/hang", func(_ http.ResponseWriter, r *http.Request) {
 		_ = os.WriteFile("hanging", nil, 0o600)
 		<-r.Context().Done()
 	})

@@ -162,8 +162,8 @@ func TestAnInterruptLeavesNothingRunning(t *testing.T) {
 		}
 	}
 	u.must(command.Process.Signal(os.Interrupt))
-	if <-ended; command.ProcessState.ExitCode() != 130 {
-		t.Errorf("it ended with %v", command.ProcessState)
+	if err := <-ended; command.ProcessState.ExitCode() != 130 {
+		t.Errorf("it ended with %v", err)
 	}
 	u.wantNothingLeft()
 }

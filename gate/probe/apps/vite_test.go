@@ -28,7 +28,7 @@ func TestVitesReloadIsNoFaultButItsOverlayIs(t *testing.T) {
 	})
 	u.must(err)
 	u.wantIn("Vite's log", log.String(), "reloading")
-	u.wantIn("the text", result.Text, `the dev server shows an error: Failed to resolve import "./nowhere.js"`)
+	u.wantIn("the text", result.Text, "the dev server shows an error: ", `Failed to resolve import "./nowhere.js" from "broken.js"`)
 	if !slices.Equal(result.Passed, []string{"late > 390x844"}) {
 		t.Error(result.Text)
 	}
