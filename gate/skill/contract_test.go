@@ -48,6 +48,13 @@ def main():
 			"scripts/common.py": "import json\ndef settings():\n    return json.load(open('config.json'))\n",
 			"scripts/a.py":      "from common import settings\nprint(settings()['b'])\n",
 		}), "P0 config-field scripts/a.py:2"),
+		finds("a path that may be given", with("a.py", "import json, sys\npath = sys.argv[1] if len(sys.argv) > 1 else 'config.json'\nif json.load(open(path))['verbose']:\n    pass\n"),
+			"P0 config-field scripts/a.py:3"),
+		finds("through a constructor", with("a.py", "import json\nclass G:\n    def __init__(self, path):\n        self.c = self.load(path)\n    def load(self, path):\n"+
+			"        return json.loads(open(path).read())\n    def run(self):\n        return self.c['author']\nG('config.json').run()\n"), "P0 config-field scripts/a.py:8"),
+		finds("Python inside shell", with("a.sh", "cd \"$(dirname \"$0\")/..\"\nA=$(python3 -c \"import json; print(json.load(open('config.json'))['author'])\")\n"),
+			"P0 config-field scripts/a.sh:2"),
+		finds("sample data", demo("Hi.", files{"sample.json": "{}", "a.py": "import json\nprint(json.load(open('sample.json')).get('a'))\n"}), "P2 config-field"),
 		finds("another file's fields", with("a.py", "import json, sys\nprint(json.load(open(sys.argv[1]))['author'])\n")),
 		finds("a member", with("a.js", node+"console.log(`${cfg.title} ${cfg.output.format}`, cfg.feeds.length, cfg.title.trim())\n"), "P1 config-field scripts/a.js:3…output.format"),
 		finds("destructured", with("a.js", "const {title, author, year = 1} = require('../config.json')\n"), "P1 config-field scripts/a.js:1…author"),
@@ -80,12 +87,16 @@ func TestPaths(t *testing.T) {
 			"P1 path-contract SKILL.md:9 reads output,"),
 		finds("in Chinese", demo("## 步骤 1：起草\n将初稿保存到 'drafts/初稿.md'。\n## 步骤 2：润色\n读取上一步生成的 'output/初稿.md'，润色后写入 'output/终稿.md'。", nil), "P1 path-contract SKILL.md:8"),
 		finds("folders in Chinese", demo("1、把草稿写入drafts/目录。\n2、从output/目录读取草稿。", nil), "P1 path-contract SKILL.md:6"),
+		finds("no numbers", demo("First write 'drafts/post.md'.\n\nThen check 'output/post.md' and, if it is long, shorten it.", nil), "P1 path-contract SKILL.md:7"),
+		finds("a table", demo("| Step | Input | Output |\n|--|--|--|\n| 1 | notes.txt | 'drafts/a.md' |\n| 2 | 'output/a.md' | 'final/a.html' |", nil), "P1 path-contract SKILL.md:8"),
+		finds("labelled lists", demo("## Step 1\nOutput:\n- 'drafts/a.md'\n## Step 2\n**Inputs:**\n\n- the topic\n- 'output/a.md'", nil), "P1 path-contract SKILL.md:12"),
+		finds("below an unknown folder", demo("1. Save it to '{work}/drafts/a.md'.\n2. Read '{work}/output/a.md'.", nil), "P1 path-contract SKILL.md:6"),
 		finds("another name", demo("1. Save the rows as 'work/rows.json'.\n2. Load 'work/items.json'.", nil), "P1 path-contract SKILL.md:6"),
 		finds("commands", demo("1. 'sort notes.txt > drafts/sorted.txt'\n2. 'python3 scripts/a.py output/sorted.txt'", files{"scripts/a.py": "import sys\nprint(open(sys.argv[1]).read())\n"}),
 			"P0 path-contract…reads output/sorted.txt"),
 		finds("shell scripts", demo("1. Run 'scripts/a.sh'.\n2. Run 'scripts/b.sh'.", files{
 			"scripts/a.sh": "mkdir -p drafts\ndate > \"drafts/$1.md\"\n", "scripts/b.sh": "for f in output/*.md; do cat \"$f\"; done\n",
-		}), "P1 path-contract scripts/b.sh:1"),
+		}), "P0 path-contract scripts/b.sh:1"),
 		finds("a folder from the configuration", demo(twoScripts, files{
 			"config.json":        `{"folder": "drafts"}`,
 			"scripts/draft.py":   "import json, pathlib\n(pathlib.Path(json.load(open('config.json'))['folder']) / 'post.md').write_text('x')\n",
@@ -97,6 +108,7 @@ func TestPaths(t *testing.T) {
 		finds("a chain", demo("1. Read 'data/in.csv' and write 'drafts/{topic}.md'.\n2. Move 'drafts/{topic}.md' to 'output/{topic}.md'.\n3. Read 'output/{topic}.md'.", nil)),
 		finds("the user's input", demo("1. Write 'output/notes.md'.\n2. Read 'input/notes.md'.\n3. If it exists, read 'old/notes.md'.", nil)),
 		finds("a short name", demo("1. Write 'drafts/post.md'.\n2. Read 'post.md'.", nil)),
+		finds("formats are no paths", demo("1. 'cloud list ./a --output json'\n2. 'cloud set ./a --input yaml'", nil)),
 		finds("packages are no paths", demo("1. Add 'react-aria/s2'.\n2. Import from '@acme/sdk/ui'.", nil)),
 	)
 }

@@ -78,7 +78,7 @@ var (
 		unset wait awk base64 basename bash bc cat chmod chown cmp column comm cp curl cut date dd df diff dirname du env expr file find fold git grep gzip head
 		hostname id ln ls lsof md5sum mkdir mktemp mv nl node nohup npm npx od open paste pgrep pip pip3 pkill ps python python3 readlink realpath rev rm rmdir
 		sed seq sh sha256sum shasum sleep sort split stat sudo tac tail tar tee timeout touch tput tr uname uniq unzip wc wget which whoami xargs xdg-open yes zip
-		apt apt-get brew dnf yum pacman apk osascript pbcopy pbpaste sw_vers clear setopt unsetopt emulate autoload`)
+		apt apt-get brew dnf yum pacman apk osascript pbcopy pbpaste uuidgen openssl sw_vers clear setopt unsetopt emulate autoload`)
 	// packageOf names the Python packages whose modules have another name.
 	packageOf = map[string]string{
 		"yaml": "pyyaml", "PIL": "pillow", "cv2": "opencv", "bs4": "beautifulsoup", "sklearn": "scikit-learn", "skimage": "scikit-image", "fitz": "pymupdf",

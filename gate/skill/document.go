@@ -25,6 +25,8 @@ type line struct {
 	level int
 	// heading is the nearest one above, and lead the end of the paragraph so far.
 	heading, lead string
+	// columns holds a table's head, for a row of it.
+	columns []string
 	// sample is set where the text shows an example, and does not speak of this skill's own files.
 	sample bool
 }
@@ -51,7 +53,7 @@ type mention struct {
 
 var (
 	shellLanguages = setOf("bash sh shell zsh console terminal shell-session")
-	sampleWords    = lazy(`(?i)\b(for example|examples?\W*:|e\.g\.|for instance|such as|like|bad|good|wrong|anti-patterns?)(\W|$)|例如|比如|举例|[❌✅]`)
+	sampleWords    = lazy(`(?i)\b(for example|examples?\W*:|e\.g\.|for instance|such as|like|bad|good|wrong|incorrect|anti-patterns?)(\W|$)|例如|比如|举例|[❌✅]`)
 	wouldWords     = lazy(`(?i)\b(would|could|might|imagine|suppose|hypothetical)\b`)
 )
 
@@ -96,36 +98,6 @@ func (s *skill) installed(name string) string {
 	}
 	return ""
 }
-
-// outline follows a document's headings.
-type outline struct {
-	last line
-	// sampleLevel is that of the heading under which all is an example, or 0.
-	sampleLevel int
-}
-
-const maxLead = 300
-
-func (o *outline) next(n int, text string) line {
-	l := line{n: n, text: text, heading: o.last.heading}
-	if o.last.n == n-1 && o.last.level == 0 && !strings.ContainsAny(strings.TrimSpace(text + ".")[:1], "-*+|#0123456789") {
-		l.lead = o.last.lead + o.last.text + " "
-		l.lead = l.lead[max(len(l.lead)-maxLead, 0):]
-	}
-	if title := strings.TrimLeft(text, "#"); len(title) < len(text) && strings.HasPrefix(title, " ") {
-		l.level, l.heading = len(text)-len(title), strings.TrimSpace(title)
-		if l.level <= o.sampleLevel {
-			o.sampleLevel = 0
-		}
-		if o.sampleLevel == 0 && l.level > 1 && sampleHeading().MatchString(title) {
-			o.sampleLevel = l.level
-		}
-	}
-	l.sample, o.last = o.sampleLevel > 0, l
-	return l
-}
-
-var sampleHeading = lazy(`(?i)\b(examples?|samples?|anti-patterns?|mistakes)\b|示例|例子`)
 
 func readDocument(file, text string, skip int) *document {
 	doc := &document{file: file, text: text}

@@ -210,7 +210,8 @@ func (t *trial) checkUnread(acts []act) {
 			return len(a.started) > 0 || len(acts[made].started) > 0 && slices.ContainsFunc(t.changed, func(other string) bool { return other != file && a.touches(other, script.Writes) })
 		})
 		reads := func(a act) bool { return a.touches(file, script.Reads, script.Passes) || t.mayRead(a, file) }
-		if wentOn && !slices.ContainsFunc(rest, reads) && !(acts[made].touches(file, script.Reads) && len(acts[made].started) > 0) {
+		ownScratch := len(acts[made].started) > 0 && acts[made].touches(file, script.Reads)
+		if wentOn && !ownScratch && !slices.ContainsFunc(rest, reads) {
 			t.report(p1, ruleUnread, t.place(), "%s was written, and no later step read it", stable(file)).detail = "; if it is a result, list it in the case's outputs"
 		}
 	}
@@ -238,10 +239,7 @@ var serial = lazy(`\d[\d_T:-]{3,}\d`)
 func (t *trial) spelledOut(acts []act) (events []state.Output) {
 	for _, a := range acts {
 		for _, l := range a.started {
-			command := "sh " + l.file
-			for _, file := range t.productsOf(a, l) {
-				command += " -o " + file
-			}
+			command := strings.Join(append([]string{"sh " + l.file}, t.productsOf(a, l)...), " -o ")
 			events = append(events,
 				state.Output{Kind: state.OutputTool, Tool: "run", Text: command},
 				state.Output{Kind: state.OutputResult, Text: a.result.Text, Failed: l.failed})

@@ -112,7 +112,7 @@ func (d *document) readPath(l line, start, end int, quoted bool) {
 	use := script.Use{Path: p, Access: script.Passes, Line: l.n}
 	// Without an extension or a last slash, it may be a package, a branch or a media type.
 	if isFile || isFolder || strings.HasSuffix(text, "/*") && l.text[start] != '@' {
-		use.Access = accessIn(l.lead+l.text[:start], l.text[end:])
+		use.Access = accessIn(l.upTo(start), l.text[end:])
 	}
 	d.mentions = append(d.mentions, mention{use, inProse, nil, l.sample, l.lead + l.text})
 }
@@ -123,9 +123,10 @@ var (
 	writeVerbs = setOf(`write writes writing save saves saving store stores create creates creating generate generates export exports produce produces
 		put puts place places emit emits append appends dump dumps outputs into record records download downloads copy move add`)
 	readVerbs = setOf(`read reads reading load loads loading open opens parse parses from take takes review reviews consume consumes input inputs
-		using use uses pick picks scan scans process processes convert converts combine merge merges publish upload send`)
+		using use uses pick picks scan scans process processes convert converts combine merge merges publish upload send
+		check edit polish proofread revise validate verify summarize summarise translate analyze analyse concatenate assemble collect gather`)
 	participles = setOf("written saved stored created generated exported placed output")
-	chineseVerb = lazy(`(写入|写到|写进|写至|保存|存到|存入|存为|存放|输出|生成|导出|创建|放到|放入|放在|产出)(的|好的)?|(读取|读入|加载|载入|打开|解析|从|输入|基于|根据|使用|读)`)
+	chineseVerb = lazy(`(写入|写到|写进|写至|保存|存到|存入|存为|存放|输出|生成|导出|创建|放到|放入|放在|产出)(的|好的)?|(读取|读入|加载|载入|打开|解析|从|输入|基于|根据|使用|读|对|把|检查|审阅|汇总|合并)`)
 	verbAfter   = lazy("^`?\\s*(?:目录|文件夹|文件)?[中里下]?(读取|读入|加载)")
 )
 
@@ -142,7 +143,9 @@ func accessIn(before, after string) script.Access {
 		}
 	}
 	access := script.Passes
+	const reach = 14 // words, beyond which a verb has some other object
 	words := strings.Fields(strings.ToLower(before))
+	words = words[max(len(words)-reach, 0):]
 	for i, word := range words {
 		bare, next := strings.Trim(word, "*_:,()"), ""
 		if i+1 < len(words) {
@@ -150,14 +153,14 @@ func accessIn(before, after string) script.Access {
 		}
 		switch {
 		case bare == "outputs" && access == script.Reads:
-		case writeVerbs[bare], bare == "output" && strings.Contains(word, ":"), strings.Contains("->→", bare) && len(bare) > 1:
+		case writeVerbs[bare], bare == "output" && (strings.Contains(word, ":") || next == "to" && access != script.Reads), bare == "->", bare == "→":
 			access = script.Writes
 		case participles[bare] && access != script.Reads && (next == "to" || next == "in" || next == "as" || next == "at" || next == "under"):
 			access = script.Writes
 		case readVerbs[bare]:
 			access = script.Reads
-		case next == "to" && access == script.Reads && !participles[bare]:
-			access = script.Passes // "convert A to B"
+		case access == script.Reads && (next == "to" && !participles[bare] || bare == "for"):
+			access = script.Passes // "convert A to B", or "read A for the format of B"
 		}
 	}
 	return access

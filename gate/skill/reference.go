@@ -57,7 +57,7 @@ func (s *skill) promise(doc *document, m mention, name string) string {
 		return p1
 	case m.form != asCommand && (!extensions[path.Ext(name)] || !nested && !m.Own):
 		return ""
-	case !m.Own && !(nested && (bundledFolders[top] || s.keeps(top))) && !s.entersSkill(doc, name) && s.nearest(name) == "":
+	case !m.Own && !bundledFolders[top] && !s.keeps(top) && !s.entersSkill(doc, name) && s.nearest(name) == "":
 		return ""
 	case m.form == asCommand, strings.HasPrefix(name, "scripts/") && runVerb().MatchString(m.before()):
 		return p0
@@ -103,9 +103,13 @@ func (s *skill) weigh(priority string, doc *document, m mention, name string) st
 	switch {
 	case standIns().MatchString(name), spoken && possessive().MatchString(m.before()):
 		return ""
+	case sample && doc.file != manifest, m.form == inCommand && strings.HasPrefix(path.Base(name), "my"):
+		return ""
+	case isAskedAfter(doc, name):
+		return p2
 	case s.nearest(name) != "" && (!spoken || !sample), m.form == asCommand && m.Own && doc.file == manifest:
 		return priority
-	case sample && (m.form != asCommand || !s.has(top) || doc.file != manifest), m.Access == script.Writes:
+	case sample && (m.form != asCommand || !s.has(top)), m.Access == script.Writes:
 		return ""
 	case s.isOutOfReach(path.Join(path.Dir(doc.file), name)):
 		return p2
@@ -117,6 +121,11 @@ func (s *skill) weigh(priority string, doc *document, m mention, name string) st
 		return p2
 	}
 	return priority
+}
+
+// isAskedAfter reports whether the document allows for the file's absence.
+func isAskedAfter(doc *document, name string) bool {
+	return strings.Contains(doc.text, name+"` exists") || strings.Contains(doc.text, name+" exists") || strings.Contains(doc.text, name+"` 存在")
 }
 
 func isTemplate(file string) bool {
@@ -164,7 +173,9 @@ func (s *skill) resolves(doc *document, name string, m mention) bool {
 	if m.form != inLink && !m.Own && slices.ContainsFunc(s.namedNeighbours(doc), func(other string) bool { return s.has(path.Join("..", other, name)) }) {
 		return true
 	}
-	return slices.ContainsFunc(s.above(), func(folder string) bool { return exists(filepath.Join(folder, name)) })
+	// The skills of a plugin share what lies at its top, and in the skill that bears its name.
+	main := s.abs(path.Join("..", filepath.Base(s.abs("../.."))))
+	return slices.ContainsFunc(append(s.above(), main), func(folder string) bool { return exists(filepath.Join(folder, name)) })
 }
 
 // namedNeighbours lists the skills beside this one whose names are in the document.
@@ -187,8 +198,8 @@ func wordsOf(text string) []string {
 // isMade reports whether a step or a script writes the file.
 func (s *skill) isMade(name string) bool {
 	return slices.ContainsFunc(s.flow, func(t touch) bool {
-		top, _, _ := strings.Cut(t.Name, "/")
-		return t.Access == script.Writes && !(t.prose && bundledFolders[top] && path.Ext(t.Name) == "") && !strings.HasPrefix(t.Name, "*") && overlap(t.Name, name)
+		vague := strings.HasPrefix(t.Name, "*") || t.prose && bundledFolders[t.Name]
+		return t.Access == script.Writes && !vague && overlap(t.Name, name)
 	})
 }
 

@@ -28,6 +28,7 @@ type setting struct {
 
 var (
 	dataExtensions = setOf(".json .yaml .yml .toml")
+	sampleData     = lazy(`(?i)sample|example|fixture|demo`)
 	configWords    = lazy(`(?i)(^|[/_.-])(config|configs|configuration|settings|conf|defaults)([/_.-])`)
 )
 
@@ -194,6 +195,8 @@ func (s *skill) checkField(at place, field script.Field, file string, root *sett
 	slip := slices.IndexFunc(present, func(other string) bool { return !read[other] && isNear(other, key) })
 	priority, effect := p1, "so it silently gets nothing"
 	switch {
+	case !field.Raises && sampleData().MatchString(file):
+		priority = p2 // the user's own data may have it
 	case field.Optional && slip < 0:
 		priority, effect = p2, "so it falls back on a default"
 	case field.Optional:

@@ -159,6 +159,12 @@ func TestNoTextIsACrash(t *testing.T) {
 	})
 }
 
+func TestDeepNesting(t *testing.T) {
+	testenv.New(t).Apply(t)
+	deep := files{"a.py": strings.Repeat("[x for x in ", 20000), "a.js": strings.Repeat("if(", 20000), "b.py": "a = 'xx'\n" + strings.Repeat("a = a + a\n", 100)}
+	expect(t, judge(t, Spec{Root: lay(t, demo("Hi.", deep))}), "P0 syntax a.js:1")
+}
+
 func BenchmarkLibrary(b *testing.B) {
 	tree := files{}
 	for i := range 500 {

@@ -41,6 +41,7 @@ func TestStepNumbers(t *testing.T) {
 		finds("in bare headings", demo("## Workflow\n### 1. A\n### 3. B", nil), "P1 step-numbers SKILL.md:7"),
 		finds("a jump to nowhere", demo("## Step 1: A\nIf empty, go to step 5.\n## Step 2: B", nil), "P1 step-numbers SKILL.md:6 leads to step 5"),
 		finds("parts, ranges and a new series", demo("## Step 0\n## Step 1\n## Step 1b\n## Steps 2–3\n## Step 4\n## Step 4 fallback\n# More\n## Step 1\n## Steps\n1. a\n1. b", nil)),
+		finds("other shapes", demo("## Workflow\n### 1. A\n### 2a. B\n### 2b. C\n### 3. D\n## Step 1\n## Gate — Step 2\n## Step 3", nil)),
 		finds("in a code block", demo("```md\n## Step 1\n## Step 3\n```", nil)),
 	)
 }
@@ -58,10 +59,14 @@ func TestReferences(t *testing.T) {
 		finds("in a reference", demo("See [it](references/a.md).", files{"references/a.md": "Then [b](b.md).\n"}), "P1 broken-reference references/a.md:1"),
 		finds("in a script", demo("Hi.", files{"scripts/a.py": "from pathlib import Path\nprint((Path(__file__).parent.parent / 'assets' / 'page.html').read_text())\n"}),
 			"P0 broken-reference scripts/a.py:2 reads assets/page.html"),
+		finds("in a script that can do without", demo("Hi.", files{"a.py": "try:\n    open('config.json')\nexcept OSError:\n    pass\n"})),
 		finds("in a shell script", demo("Hi.", files{"scripts/a.sh": "HERE=$(cd \"$(dirname \"$0\")\" && pwd)\nbash \"$HERE/b.sh\"\n"}), "P0 broken-reference scripts/a.sh:2 runs scripts/b.sh"),
 		finds("what is there", demo("Run '~/.claude/skills/demo/scripts/collect.py', see [style](./references/style.md), [web](https://example.com/a.md) and [top](#top).", tool)),
 		finds("examples and stand-ins", demo("For example, 'scripts/rotate.py'. Try 'python scripts/script_name.py' and 'references/<topic>.md'.\n"+fence+"md\n[a](b.md)\n"+fence, tool)),
 		finds("the project's files", demo("In the checkout, run 'python scripts/train/launch.py'. Analyse 'scripts/app.js' and 'src/main.py'. Use the linter''s 'references/rules.md'.", nil)),
+		finds("a script that may be there", demo("If 'scripts/tune.py' exists:\n"+fence+"sh\npython3 scripts/tune.py\n"+fence, tool), "P2 broken-reference"),
+		finds("lines that each change folder", demo(fence+"sh\ncd scripts && python collect.py\ncd scripts && python collect.py\n"+fence, tool)),
+		finds("a neighbour's script", files{"demo/SKILL.md": manual("demo", "With the draw skill, run 'python scripts/draw.py'."), "draw/SKILL.md": manual("draw", "Hi."), "draw/scripts/draw.py": ""}),
 		finds("a file that a step makes", demo("1. Save the logo to 'assets/logo.png'.\n2. Embed 'assets/logo.png'.", nil)),
 		finds("a link to where it was written", demo("See [rules](../../AGENTS.md).", nil), "P2 broken-reference"),
 	)

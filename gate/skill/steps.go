@@ -2,6 +2,7 @@ package skill
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,10 +10,10 @@ import (
 )
 
 var (
-	stepHeading   = lazy(`^[^\p{L}\d]*(?:(?i:(step|phase|stage)s?)\s*(\d+)|(步骤|阶段)\s*([\d一二三四五六七八九十]+)|第\s*([\d一二三四五六七八九十]+)\s*(步|阶段)|(\d+)[.、)）](?:\s|[^\d\s]))(.*)`)
+	stepHeading   = lazy(`^[^\p{L}\d]*(?:(?i:(step|phase|stage)s?)\s*(\d+)|(步骤|阶段)\s*([\d一二三四五六七八九十]+)|第\s*([\d一二三四五六七八九十]+)\s*(步|阶段)|(\d+)([a-z]?)[.、)）](?:\s|[^\d\s]))(.*)`)
 	subStep       = lazy(`^(?:[a-zA-Z]\b|[.\-–+/&]\s?\d|\s*(?:[&+–]|and|to)\s*\d|\.[a-zA-Z]\b)`)
 	listItem      = lazy(`^ ?(\d{1,3})(?:[.)]\s|、)`)
-	stepReference = lazy(`(?i)\b(?:go|skip|return|proceed|continue|jump|back|repeat)(?: back| directly| straight| ahead)?(?: to| with| at| from)? \**step (\d+)|(?:回到|返回|跳到|跳至|转到|进入)\s*(?:步骤\s*(\d+)|第\s*([\d一二三四五六七八九十]+)\s*步)`)
+	stepReference = lazy(`(?i)\b(?:go|skip|return|proceed|continue|jump|back|repeat|see)(?: back| directly| straight| ahead)?(?: to| with| at| from)? \**step (\d+)|(?:回到|返回|跳到|跳至|转到|进入)\s*(?:步骤\s*(\d+)|第\s*([\d一二三四五六七八九十]+)\s*步)`)
 	procedure     = lazy(`(?i)\b(steps|workflow|procedure|instructions)\b|步骤|流程`)
 )
 
@@ -47,7 +48,7 @@ func stepOf(l line) (step, bool) {
 	if word == "步" || word == "步骤" {
 		word = "step"
 	}
-	return step{l, numberOf(m[2] + m[4] + m[5] + m[7]), word, m[7] == "" && subStep().MatchString(m[8])}, true
+	return step{l, numberOf(m[2] + m[4] + m[5] + m[7]), word, m[8] != "" || m[7] == "" && subStep().MatchString(m[9])}, true
 }
 
 // numberOf reads digits, or Chinese numerals below a hundred.
@@ -93,7 +94,7 @@ func (s *skill) checkSteps() {
 		before, begun := last[key]
 		last[key] = this
 		if begun && !this.sample && !this.partial && !s.docs[0].parted(before, this) {
-			s.checkSequence(before, this, steps)
+			s.checkSequence(before, this)
 		}
 	}
 	s.checkJumps(steps)
@@ -102,6 +103,12 @@ func (s *skill) checkSteps() {
 // parted reports whether a higher heading lies between two steps.
 func (d *document) parted(a, b step) bool {
 	return slices.ContainsFunc(d.prose, func(l line) bool { return a.n < l.n && l.n < b.n && l.level > 0 && (l.level < a.level || a.level == 0) })
+}
+
+// bridges reports whether a heading of another shape, between two steps, has the number that is due.
+func (d *document) bridges(a, b step) bool {
+	due := regexp.MustCompile(fmt.Sprintf(`(?i)^[\s>-]*[#*].*(step|phase|stage|步骤|阶段|第) ?%d\b`, a.number+1))
+	return a.word != "" && slices.ContainsFunc(d.prose, func(l line) bool { return a.n < l.n && l.n < b.n && due.MatchString(l.text) })
 }
 
 // headingAbove returns the heading whose section holds a line.
@@ -114,16 +121,13 @@ func (d *document) headingAbove(inner line) (above line) {
 	return above
 }
 
-func (s *skill) checkSequence(before, this step, all []step) {
+func (s *skill) checkSequence(before, this step) {
 	priority, at := p2, place{manifest, this.n}
 	if above := s.docs[0].headingAbove(this.line); this.word != "" || procedure().MatchString(above.heading) || this.level == 0 && above.level <= 1 {
 		priority = p1
 	}
-	elsewhere := func(other step) bool {
-		return other.number == before.number+1 && before.n < other.n && other.n < this.n && other.word == this.word && other.word != ""
-	}
 	switch {
-	case this.number == before.number+1 || before.partial || slices.ContainsFunc(all, elsewhere):
+	case this.number == before.number+1 || before.partial || s.docs[0].bridges(before, this):
 	case this.number > before.number:
 		s.report(priority, ruleSteps, at, "step %d follows step %d, so step %d is missing", this.number, before.number, before.number+1)
 	case this.number <= 1 && (this.number < before.number || this.word == ""): // a new series, or a list of all ones

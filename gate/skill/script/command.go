@@ -46,9 +46,9 @@ func (s *shell) command(words []string, at syntax.Node) {
 	default:
 		for i, arg := range args {
 			if flag, given, joined := strings.Cut(arg, "="); joined {
-				s.touch(flagAccess(flag), given, at)
-			} else if access := operandAccess(name, args, i); access != 0 {
-				s.touch(access, arg, at)
+				s.touch(operandAccess("", []string{flag, given}, 1), given, at)
+			} else {
+				s.touch(operandAccess(name, args, i), arg, at)
 			}
 		}
 	}
@@ -100,10 +100,10 @@ func operandAccess(name string, args []string, i int) Access {
 		return Reads
 	}
 	switch arg := args[i]; {
+	case strings.ContainsAny(arg, " |{"), !strings.ContainsAny(arg, "./") && (i == 0 || !strings.HasSuffix(args[i-1], "dir")):
+		return 0 // such as the json of `--output json`
 	case i > 0 && flagAccess(args[i-1]) != Passes && name != "grep" && name != "find":
 		return flagAccess(args[i-1])
-	case !strings.ContainsAny(arg, "./") || strings.ContainsAny(arg, " |"):
-		return 0
 	case oneOf(name, "cat head tail wc sort uniq cut less ls diff"), last && i > 0 && oneOf(name, "jq yq grep awk sed"):
 		return Reads
 	case i == 0 && name == "pandoc" && slices.Contains(args, "-o"):

@@ -69,6 +69,9 @@ func (r *reader) comparison() value {
 		if other := r.sum(); other.kind == nothing || oneOf(other.text, "True False true false") {
 			r.tested(v)
 		}
+	case "<", ">", "<=", ">=", "-", "*":
+		r.pos++
+		r.sum()
 	default:
 		return v
 	}
@@ -164,11 +167,11 @@ func (r *reader) brackets() (v value) {
 // comprehension binds the variables of `x for x in xs` before its first part is read.
 func (r *reader) comprehension(start, end int) {
 	for i := start; r.python && i < end; i = r.after(i) {
-		if r.token(i).Text == "for" && r.depth < 8 {
+		if r.token(i).Text == "for" && r.depth < 24 {
 			r.pos = i
-			r.depth += 3 // it is read twice, so nesting must end soon
+			r.depth += 6 // it is read twice, so nesting must end soon
 			r.loop()
-			r.depth -= 3
+			r.depth -= 6
 		}
 	}
 }

@@ -10,6 +10,23 @@ type function struct {
 	given, calls []arguments
 }
 
+// turnOver readies the function for another pass, and returns a measure of how much is known of it.
+func (f *function) turnOver() (known int) {
+	f.given, f.calls = f.calls, nil
+	weigh := func(v value) {
+		if v.known() {
+			known += 1 + len(v.text)
+		}
+	}
+	weigh(f.result)
+	for _, call := range f.given {
+		for _, v := range call.list {
+			weigh(v)
+		}
+	}
+	return known
+}
+
 type arguments struct {
 	list  []value
 	named map[string]value
@@ -87,6 +104,9 @@ func (r *reader) define(name string, open int) value {
 	f, outer := r.functions[at], r.scope
 	if r.python && r.token(open+1).Text == "self" {
 		name = "self." + name
+	}
+	if name == "self.__init__" || name == "this.constructor" {
+		name = r.class
 	}
 	r.globals.names[name] = value{kind: routine, function: f}
 	f.result, r.scope = value{}, &scope{names: map[string]value{}, outer: outer, function: f}

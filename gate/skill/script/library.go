@@ -61,8 +61,8 @@ func (r *reader) documentMethod(of value, name string, args arguments) value {
 	switch name {
 	case "get", "pop":
 		field := r.field(of, key, false)
-		if len(args.list) > 1 {
-			r.tested(field)
+		if len(args.list) > 1 && field.known() {
+			r.accesses[len(r.accesses)-1].defaulted = true
 		}
 		return field
 	case "hasOwnProperty":
@@ -111,6 +111,9 @@ func (r *reader) texts(args arguments) []string {
 func (r *reader) touch(access Access, text string) value {
 	if access != 0 {
 		r.found.use(access, text, r.line())
+		if access == Reads && r.pos <= r.triedTo {
+			r.found.use(Probes, text, r.line())
+		}
 		r.unsettled = r.unsettled || access == Reads || access == Writes && strings.Contains(text, "*")
 	}
 	if access != Reads {

@@ -18,10 +18,12 @@ type reader struct {
 	scope     *scope
 	globals   *scope
 	functions map[place]*function
+	// class is the last one that began.
+	class string
 	// depth counts nested expressions, and imported counts nested modules.
 	depth, imported int
-	// optionalTo is the index up to which the script is in a try or an if.
-	optionalTo int
+	// optionalTo is the index up to which the script is in a try or an if, and triedTo in a try.
+	optionalTo, triedTo int
 	// positional counts the arguments that the script has declared without a flag.
 	positional int
 
@@ -42,7 +44,7 @@ type scope struct {
 
 const (
 	// passes lets a value travel out of one function, and into another that stands above it.
-	passes      = 3
+	passes      = 6
 	maxDepth    = 150
 	maxImported = 1
 )
@@ -57,15 +59,17 @@ func newReader(script *Script, skill Skill, args []string, imported int) *reader
 	}
 	self := textValue(path.Join(Home, script.File))
 	r.globals = &scope{names: map[string]value{"__file__": self, "__filename": self, "__dirname": textValue(path.Dir(self.text))}}
-	for range passes {
-		r.pos, r.scope, r.optionalTo, r.positional, r.unsettled = 0, r.globals, 0, 0, false
+	for pass, known := 0, 0; pass < passes; pass++ {
+		r.pos, r.scope, r.optionalTo, r.triedTo, r.positional, r.unsettled = 0, r.globals, 0, 0, 0, false
 		r.found, r.accesses, r.guarded, r.added = Facts{}, nil, map[value]bool{}, nil
 		r.walk(len(r.tokens))
-		if len(r.functions) == 0 || !r.unsettled {
-			break
-		}
+		before := known
+		known = 0
 		for _, f := range r.functions {
-			f.given, f.calls = f.calls, nil
+			known += f.turnOver()
+		}
+		if !r.unsettled || len(r.functions) == 0 || known == before && pass > 0 {
+			break
 		}
 	}
 	return r
@@ -94,6 +98,10 @@ func (s *scope) assign(name string, v value) {
 
 // walk reads statements up to an index.
 func (r *reader) walk(end int) {
+	if r.depth++; r.depth > maxDepth {
+		r.pos = max(r.pos, end)
+	}
+	defer func() { r.depth-- }()
 	for r.pos < min(end, len(r.tokens)) {
 		start := r.pos
 		r.statement()
@@ -115,6 +123,9 @@ func (r *reader) statement() {
 	case "const", "let", "var":
 		r.pos++
 		r.destructure()
+	case "class":
+		r.class = r.peek(1)
+		r.pos += 2
 	case "with", "export", "async":
 		r.pos++
 	default:
@@ -162,14 +173,17 @@ func (r *reader) skipToValue() bool {
 func (r *reader) condition(word string) {
 	start := r.pos
 	r.pos++
-	switch {
-	case r.python && r.startsLine(start) && word != "assert":
-		r.optionalTo = max(r.optionalTo, r.blockEnd(start))
-	case word == "try":
-		r.optionalTo = max(r.optionalTo, r.after(r.pos))
+	end := 0
+	if r.python && r.startsLine(start) && word != "assert" {
+		end = r.blockEnd(start)
+	} else if word == "try" {
+		end = r.after(r.pos)
 	}
+	r.optionalTo = max(r.optionalTo, end)
 	switch word {
-	case "try", "else":
+	case "else":
+	case "try":
+		r.triedTo = max(r.triedTo, end)
 	case "except":
 		if r.peek(0) == "KeyError" || r.peek(1) == "KeyError" {
 			r.forgive(start)
@@ -238,7 +252,8 @@ func (r *reader) unpack(open int, from value) {
 	resume := r.pos
 	for n, item := range r.items(open) {
 		r.pos = item[0] + 1
-		key, part := r.token(item[0]), value{}
+		key := r.token(item[0])
+		var part value
 		switch {
 		case key.Kind != source.Identifier:
 			continue

@@ -76,7 +76,7 @@ const (
 	Reads  Access = iota + 1
 	Writes        // a folder, too, that is filled
 	Makes         // an empty folder
-	Probes        // asks whether it exists
+	Probes        // asks whether it exists, or is ready for its absence
 	Passes        // hands it to something that may read or write it
 )
 
@@ -129,7 +129,7 @@ type Script struct {
 // Read gives the facts of the script when it is started with the arguments.
 func (s *Script) Read(skill Skill, args []string) Facts {
 	if s.Language == Shell {
-		return readShell(s, args)
+		return readShell(s, skill, args)
 	}
 	return newReader(s, skill, args, 0).facts()
 }

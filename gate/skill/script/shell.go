@@ -1,12 +1,11 @@
 package script
 
 import (
+	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -14,7 +13,10 @@ import (
 // shell reads a shell script, or the commands in a skill's instructions.
 type shell struct {
 	Facts
-	vars map[string]string
+	// skill and file are unset for the commands of a document.
+	skill Skill
+	file  string
+	vars  map[string]string
 	// dir is where the commands run, "" being where they started.
 	dir string
 	// offset is added to the parser's lines.
@@ -28,9 +30,9 @@ func parseShell(text string) (*syntax.File, error) {
 	return syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(text), "")
 }
 
-func readShell(script *Script, args []string) Facts {
+func readShell(script *Script, skill Skill, args []string) Facts {
 	self := path.Join(Home, script.File)
-	s := shell{vars: map[string]string{"0": self, "BASH_SOURCE": self}}
+	s := shell{skill: skill, file: script.File, vars: map[string]string{"0": self, "BASH_SOURCE": self}}
 	for i, arg := range args {
 		s.vars[strconv.Itoa(i+1)] = arg
 	}
@@ -119,9 +121,7 @@ func (s *shell) apart(node syntax.Node, function bool) {
 	}
 	syntax.Walk(node, s.visit)
 	s.dir = dir
-	for name, arg := range args {
-		s.vars[name] = arg
-	}
+	maps.Copy(s.vars, args)
 }
 
 func (s *shell) from(text string) string {
@@ -132,7 +132,7 @@ func (s *shell) from(text string) string {
 }
 
 func (s *shell) touch(access Access, text string, at syntax.Node) {
-	if !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "/dev/") && text != "" {
+	if access != 0 && !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "/dev/") && text != "" {
 		s.use(access, s.from(text), s.line(at))
 	}
 }
@@ -151,44 +151,7 @@ func (s *shell) statement(node *syntax.Stmt) {
 	if words := s.wordsOf(node); len(words) > 0 {
 		s.command(words, node)
 		s.query(words, input, node)
-	}
-}
-
-// pipe reads `cat config.json | jq .field`.
-func (s *shell) pipe(node *syntax.BinaryCmd) {
-	if left := s.wordsOf(node.X); node.Op == syntax.Pipe && len(left) == 2 && left[0] == "cat" {
-		s.query(s.wordsOf(node.Y), left[1], node.Y)
-	}
-}
-
-var queryPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*((?:\.[A-Za-z_]\w*(?:\[\d*\])?)+)\s*($|\?|//|\|)`)
-})
-
-// query notes the field that jq or yq takes from a file.
-func (s *shell) query(words []string, file string, at syntax.Node) {
-	if len(words) == 0 || !oneOf(words[0], "jq yq tomlq") {
-		return
-	}
-	for i, word := range words {
-		match := queryPattern().FindStringSubmatch(word)
-		if match == nil {
-			continue
-		}
-		if i+1 < len(words) {
-			file = words[len(words)-1]
-		}
-		var keys []string
-		for part := range strings.SplitSeq(match[1][1:], ".") {
-			key, _, list := strings.Cut(part, "[")
-			optional := match[2] == "?" || strings.Contains(word, "//") || slices.Contains(words, "-e")
-			keys = append(keys, key)
-			s.Fields = append(s.Fields, Field{File: PathOf(s.from(file)), Keys: slices.Clone(keys), Line: s.line(at), Optional: optional})
-			if list {
-				keys = append(keys, Each)
-			}
-		}
-		return
+		s.inline(words, node)
 	}
 }
 

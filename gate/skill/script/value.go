@@ -24,7 +24,9 @@ type value struct {
 	// text is the name, the text, or the file's path.
 	text string
 	// keys are joined by keySeparator, each with one before it.
-	keys     string
+	keys string
+	// fetched is set for a field that was taken in a way that raises, before any test could see it.
+	fetched  bool
 	function *function
 	module   *reader
 }
@@ -36,7 +38,7 @@ func textValue(text string) value { return value{kind: literal, text: text} }
 func (v value) known() bool { return v.kind > named }
 
 func (v value) child(key string) value {
-	v.keys += keySeparator + key
+	v.keys, v.fetched = v.keys+keySeparator+key, false
 	return v
 }
 
@@ -71,8 +73,8 @@ func (r *reader) textOf(v value) string {
 // access is a field being read.
 type access struct {
 	value
-	line   int
-	raises bool
+	line              int
+	raises, defaulted bool
 }
 
 // field notes that the script reads a key of a document.
@@ -81,13 +83,14 @@ func (r *reader) field(of value, key string, raises bool) value {
 		return value{}
 	}
 	child := of.child(key)
-	r.accesses = append(r.accesses, access{child, r.line(), raises})
+	r.accesses = append(r.accesses, access{value: child, line: r.line(), raises: raises})
+	child.fetched = raises
 	return child
 }
 
 // tested notes that the script is ready for the value's absence.
 func (r *reader) tested(v value) {
-	if v.kind == document {
+	if v.kind == document && !v.fetched {
 		r.guarded[v] = true
 	}
 }
@@ -106,7 +109,7 @@ func (r *reader) fields() []Field {
 			return v.text == read.text && strings.HasPrefix(read.keys+keySeparator, v.keys+keySeparator)
 		}
 		if !slices.ContainsFunc(r.added, covers) {
-			fields = append(fields, Field{PathOf(read.text), read.path(), read.line, read.raises, r.guarded[read.value]})
+			fields = append(fields, Field{PathOf(read.text), read.path(), read.line, read.raises, read.defaulted || r.guarded[read.value]})
 		}
 	}
 	return fields
