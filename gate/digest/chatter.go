@@ -17,7 +17,7 @@ func isChatter(text string) bool {
 	if rest, found := numbered(text, ": "); found {
 		return startsWith(rest, "Test command: ", "Working Directory: ", "Test timeout computed")
 	}
-	return isRemark(text) || isDots(text) || endsWith(text, ": <unknown>", " assertions/s", "% passed") || isForwardReference(text)
+	return isRemark(text) || isDots(text) || endsWith(text, ": <unknown>", " assertions/s", "% passed", " expect() calls") || isForwardReference(text)
 }
 
 // remarks are the starts of lines that never bear on a failure.

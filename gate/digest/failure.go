@@ -9,6 +9,7 @@ const (
 	maxDetails      = 24
 	maxBriefDetails = 3
 	maxDetail       = 300
+	maxValue        = 2000 // a line is kept this long, as its difference from another may lie anywhere
 )
 
 // failure is a failed test, a finding, or something that could not run.
@@ -21,6 +22,7 @@ type failure struct {
 	parent bool // it failed only because a test inside it did
 	fresh  bool // the last line read is the last of details
 	brief  bool
+	depth  int // how many brackets the last of details leaves open
 	// untitled is set when the name is a line of the message, which needs no heading.
 	untitled bool
 
@@ -58,16 +60,61 @@ func (f *failure) say(text string) {
 // tell is say for a line whose tone is known.
 func (f *failure) tell(text string, t tone) {
 	f.sum += steadyHash(text)
-	f.keep(text, t)
+	if !f.continues(text, t) {
+		f.keep(text, t)
+	}
+}
+
+// continues puts a value that is printed over several lines on one, with its label.
+func (f *failure) continues(text string, t tone) bool {
+	if f.brief || len(f.details) == 0 {
+		return false
+	}
+	last := f.details[len(f.details)-1]
+	if isChange(text) {
+		// One side of a long diff must leave room for the other.
+		sameSide := len(f.details) > maxDetails/2 && startsWith(last.text, text[:1]) && (len(last.text) > maxDetail || !legend.has(last.text))
+		if sameSide {
+			f.extend(strings.TrimSpace(text[1:]))
+		}
+		return sameSide
+	}
+	isValue := f.fresh && t == 0 && last.tone >= comparing && endsWith(last.text, ":") && labelled.has(last.text+" ")
+	if !isValue && (f.depth <= 0 || t != 0 && !endsWith(text, ",")) {
+		return false
+	}
+	f.extend(text)
+	f.depth += nesting(text)
+	return true
+}
+
+// extend adds to the last line of the message.
+func (f *failure) extend(text string) {
+	if last := len(f.details) - 1; last >= 0 && len(f.details[last].text) < maxValue {
+		f.details[last].text += " " + clip(text, maxValue)
+	}
+	f.fresh = false
+}
+
+// nesting is 1 for a line that opens a bracket, and -1 for one that closes it.
+func nesting(text string) (n int) {
+	if endsWith(text, "{", "[", "(") && !isChange(text) {
+		n++
+	}
+	if startsWith(text, "}", "]", ")") {
+		n--
+	}
+	return n
 }
 
 // keep stores a line. When there is no room, the oldest of those that tell
 // least gives way, since logs come before the assertion. Values never do.
 func (f *failure) keep(text string, t tone) {
-	room, opening := maxDetails, 2
+	room, opening, length := maxDetails, 2, maxValue
 	if f.brief {
-		room, opening = maxBriefDetails, 1
+		room, opening, length = maxBriefDetails, 1, maxDetail
 	}
+	f.depth = 0
 	if len(f.details) >= room {
 		least := opening
 		for i := opening; i < len(f.details); i++ {
@@ -80,15 +127,15 @@ func (f *failure) keep(text string, t tone) {
 		}
 		f.details = slices.Delete(f.details, least, least+1)
 	}
-	f.details = append(f.details, detail{text: clip(text, maxDetail), tone: t})
-	f.fresh = true
+	f.details = append(f.details, detail{text: clip(text, length), tone: t})
+	f.fresh, f.depth = true, nesting(text)
 }
 
 // unsay takes back the line just read, which proves to be quoted source.
 func (f *failure) unsay() {
-	if last := len(f.details) - 1; f.fresh && last >= 0 {
+	if last := len(f.details) - 1; f.fresh && last >= 0 && !isChange(f.details[last].text) {
 		f.sum -= steadyHash(f.details[last].text)
-		f.details, f.fresh = f.details[:last], false
+		f.details, f.fresh, f.depth = f.details[:last], false, 0
 	}
 }
 
@@ -144,27 +191,29 @@ func (f *failure) absorb(other *failure) {
 func (f *failure) shrink() {
 	f.brief = true
 	if len(f.details) > maxBriefDetails {
-		f.details = f.best(maxBriefDetails)
+		f.details = best(f.details, maxBriefDetails)
 	}
 }
 
-// best picks the n most telling lines, in their order: the first and
-// those with values, then errors, then what follows one of these.
-func (f *failure) best(n int) []detail {
-	if len(f.details) <= n {
-		return f.details
+// best picks the n most telling lines, in their order: comparisons, the first
+// and those with values, then errors, then what follows one of these.
+func best(details []detail, n int) []detail {
+	if len(details) <= n {
+		return details
 	}
-	order := make([]int, len(f.details))
+	order := make([]int, len(details))
 	for i := range order {
 		order[i] = i
 	}
 	rank := func(i int) int {
 		switch {
-		case f.details[i].tone >= comparing || i == 0:
+		case details[i].tone == contrasting:
+			return -1
+		case details[i].tone >= comparing || i == 0:
 			return 0
-		case f.details[i].tone == alarming:
+		case details[i].tone == alarming:
 			return 1
-		case f.details[i-1].tone != 0:
+		case details[i-1].tone != 0:
 			return 2
 		}
 		return 3
@@ -173,7 +222,7 @@ func (f *failure) best(n int) []detail {
 	slices.Sort(order[:n])
 	picked := make([]detail, n)
 	for i, index := range order[:n] {
-		picked[i] = f.details[index]
+		picked[i] = details[index]
 	}
 	return picked
 }

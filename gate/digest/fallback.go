@@ -64,7 +64,7 @@ func (g *generic) reports() []*failure {
 			continue
 		}
 		lead := max(0, slices.IndexFunc(f.details, func(d detail) bool { return d.tone != 0 }))
-		f.name, f.untitled = f.details[lead].text, true
+		f.name, f.untitled = clip(f.details[lead].text, maxDetail), true
 		if f.tone() >= comparing {
 			values = append(values, f)
 		} else if f.broken || !explained {

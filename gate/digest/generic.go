@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -69,7 +68,7 @@ func (g *generic) read(l line) {
 	case markFail:
 		g.failed(name, l.text)
 	default:
-		if !g.numbered(l.text) {
+		if !g.numbered(l.text) && !g.resumes(l.text) {
 			g.other(l)
 		}
 	}
@@ -112,14 +111,12 @@ func (g *generic) numbered(text string) bool {
 // failed begins a test's report, or goes on with it where a runner names the test again.
 func (g *generic) failed(name, text string) {
 	name, above := join(name), g.open
-	first := g.tests.failures[:min(len(g.tests.failures), maxFullFailures)]
-	if i := slices.IndexFunc(first, func(f *failure) bool { return f.name == name }); i >= 0 {
-		g.open = first[i]
-	} else {
+	if g.open = g.known(name); g.open == nil {
 		g.open = g.tests.fail("", name)
 	}
 	// Some runners name the test after its report.
-	if above != nil && !g.named && !above.broken && above.tone() >= comparing {
+	closes := startsWith(text, "(fail) ")
+	if above != nil && !g.named && !above.broken && (closes || above.tone() >= comparing) {
 		g.open.absorb(above)
 		*above = failure{}
 	}
@@ -128,6 +125,31 @@ func (g *generic) failed(name, text string) {
 	if strings.Trim(message, " .:[]()*FAILEDailed") != "" && !strings.HasSuffix(message, " sec") && !containsAny(message, " s = ", " FAIL  ") {
 		g.open.say(strings.TrimLeft(message, " :-"))
 	}
+	if closes {
+		g.open = nil
+	}
+}
+
+func (g *generic) known(name string) *failure {
+	for _, f := range g.tests.failures[:min(len(g.tests.failures), maxFullFailures)] {
+		if f.name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// resumes reads a heading that is only the name of a test which failed above, perhaps with its place.
+func (g *generic) resumes(text string) bool {
+	if len(g.tests.failures) == 0 {
+		return false
+	}
+	name, _, _ := strings.Cut(text, " => ")
+	f := g.known(name)
+	if f != nil {
+		g.open, g.named, g.quiet, g.plain = f, true, 0, 0
+	}
+	return f != nil
 }
 
 // traceback reads Python's stack trace, whose first line without indentation is the error.
@@ -172,7 +194,9 @@ func (g *generic) telling(text string, words tone) {
 	// After its own report, a test does not own the errors that follow.
 	if g.open == nil || g.named && g.quiet > 1 {
 		g.open, g.named = g.loose.add(&failure{}), false
-		g.introduce()
+		if !startsWith(text, "node:") { // a crash has no heading
+			g.introduce()
+		}
 	}
 	g.quiet, g.plain = 0, 0
 	if g.examined++; g.examined > maxScrutiny {
@@ -202,6 +226,9 @@ func (g *generic) introduce() {
 
 // follows reports whether a line with no telling word still belongs to the open report.
 func (g *generic) follows(l line) bool {
+	if endsWith(l.text, " ...") && l.indent == 0 && g.named { // the next test begins
+		return false
+	}
 	if l.indent > 0 || startsWith(l.text, "+", "-", "<", ">", "#") {
 		return true
 	}

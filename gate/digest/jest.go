@@ -85,7 +85,7 @@ func (j *jest) detail(text string) {
 		j.preamble = text != "Details:"
 	case text == "Your test suite must contain at least one test." && j.current.broken && j.last == nil:
 		j.failures, j.noTests, j.current = j.failures[:len(j.failures)-1], true, &failure{}
-	case !startsWith(text, "- Expected  - ", "+ Received  + "):
+	default:
 		j.current.note(text)
 	}
 }

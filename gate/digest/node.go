@@ -32,7 +32,7 @@ func noteCrash(f *failure, text string) {
 	case startsWith(text, "^"):
 		f.unsay()
 	case startsWith(text, "Node.js v", "Require stack:"), isErrorProperty(text):
-	case isPlace(text), startsWith(text, "node:internal/"):
+	case isPlace(text), startsWith(text, "node:internal/", "node:assert:"):
 		f.frame("at " + text)
 	default:
 		f.note(text)

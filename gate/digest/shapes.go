@@ -43,7 +43,7 @@ func shapeOf(text string) (m mark, name string) {
 	if title, found := numbered(name, ") "); found {
 		name = title
 	}
-	if name = untimed(strings.TrimSpace(name)); name == "" || isCount(name) {
+	if name = untimed(strings.TrimSpace(name)); name == "" || isCount(name) || endsWith(name, ")") && isDots(name) {
 		return unmarked, ""
 	}
 	if last := strings.LastIndexByte(name, ' '); last > 0 && isDuration(name[last+1:]) && (m == markPass || !strings.Contains(name, ": ")) {

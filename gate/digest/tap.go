@@ -10,6 +10,7 @@ type tap struct {
 	point    *tapPoint // waits for its YAML block, which may say that it is a suite
 	yaml     tapYAML
 	comments *failure // what a test file printed since the last result
+	heading  string   // the last comment, with which tape names a test
 	childAt  int      // the indentation of the last result
 	planned  int
 	seen     int
@@ -19,6 +20,7 @@ type tap struct {
 type tapPoint struct {
 	indent      int
 	suite, name string
+	heading     string
 	skipped     bool
 	group       bool     // tests ran inside it
 	isSuite     bool     // and it is not a test itself
@@ -82,6 +84,7 @@ func (t *tap) comment(l line) {
 	switch name, isSubtest := strings.CutPrefix(text, "Subtest: "); {
 	case isSubtest:
 		t.settle()
+		t.heading = ""
 		t.suites.enter(l.indent, unescapeTAP(name))
 	case startsWith(text, "duration_ms "):
 		t.runner = nodeRunner
@@ -92,6 +95,7 @@ func (t *tap) comment(l line) {
 		if t.comments == nil {
 			t.comments = &failure{}
 		}
+		t.heading = text
 		noteCrash(t.comments, unescapeTAP(text))
 	}
 }
@@ -109,6 +113,7 @@ func (t *tap) result(l line) {
 	directive = strings.ToUpper(directive)
 	p := &tapPoint{
 		indent:  l.indent,
+		heading: t.heading,
 		suite:   t.suites.within(l.indent),
 		name:    unescapeTAP(untimed(strings.TrimSpace(name))),
 		skipped: startsWith(directive, "SKIP", "TODO"),
@@ -150,6 +155,9 @@ func (t *tap) settle() {
 	default:
 		f := t.fail("", p.suite, p.name)
 		f.absorb(p.failure)
+		if p.heading != "" && t.yaml.margin > t.yaml.indent {
+			f.title = join(p.heading, p.name)
+		}
 		f.test, f.broken = !p.isSuite, p.failure.broken || p.isSuite && !p.group
 		f.parent = p.failure.parent || p.group && len(f.details) == 0
 	}

@@ -8,6 +8,7 @@ type tapYAML struct {
 	seen   bool
 	timed  bool // it has Node's duration_ms
 	indent int
+	margin int // of its keys
 	key    string
 	at     place
 }
@@ -21,17 +22,25 @@ func (y *tapYAML) read(l line, p *tapPoint) {
 		return
 	}
 	value := l.text
-	top := l.indent == y.indent && l.text != ""
+	if y.key == "" {
+		y.margin = l.indent
+	}
+	top := l.indent == y.margin && l.text != ""
 	if top {
 		y.key, value, _ = strings.Cut(l.text, ":")
 		value = strings.TrimSpace(value)
 		y.timed = y.timed || y.key == "duration_ms"
 		p.isSuite = p.isSuite || y.key == "type" && value == "'suite'"
 	}
-	if p.failure != nil && !p.failure.parent && value != "" && !startsWith(value, "|", ">-") {
+	if top && startsWith(value, "|", ">-") {
+		value = ""
+	}
+	if p.failure != nil && !p.failure.parent && (value != "" || top && y.isValue()) {
 		y.field(p.failure, value, top)
 	}
 }
+
+func (y *tapYAML) isValue() bool { return y.key == "expected" || y.key == "actual" }
 
 func (y *tapYAML) field(f *failure, value string, top bool) {
 	switch y.key {
@@ -56,9 +65,14 @@ func (y *tapYAML) field(f *failure, value string, top bool) {
 			f.say(strings.Trim(value, "'"))
 		}
 	default:
-		if top {
-			value = y.key + ": " + value
+		switch {
+		case top:
+			f.note(y.key + ": " + value)
+		case y.isValue():
+			f.sum += steadyHash(value)
+			f.extend(value)
+		default:
+			f.note(value)
 		}
-		f.note(value)
 	}
 }

@@ -78,7 +78,7 @@ func failureLines(t *tally, room int) []string {
 
 // lines shows a failure in at most room lines. Short of room, details share a line.
 func (f *failure) lines(room int) []string {
-	details := f.best(max(room-1, 5))
+	details := best(f.gist(), max(room-1, 5))
 	head := f.heading(details)
 	if f.untitled && len(details) > 0 {
 		head, details = strings.TrimSpace(f.where(details)+" "+details[0].text), details[1:]
@@ -109,12 +109,26 @@ func (f *failure) heading(shown []detail) string {
 // where lists the failure's places that the shown details do not name.
 func (f *failure) where(shown []detail) string {
 	var places []string
-	for _, p := range f.places {
+	known := f.places
+	if p := f.place(); len(known) == 0 && p.file != "" {
+		known = []place{p}
+	}
+	for _, p := range known {
 		if !slices.ContainsFunc(shown, func(d detail) bool { return strings.Contains(d.text, p.String()) }) {
 			places = append(places, p.String())
 		}
 	}
 	return strings.Join(places, " from ")
+}
+
+// summary is the message in one line, values first.
+func (f *failure) summary() string {
+	details := f.details
+	if !f.brief {
+		details = slices.Clone(best(f.gist(), 5))
+		slices.SortStableFunc(details, func(a, b detail) int { return int(b.tone&contrasting) - int(a.tone&contrasting) })
+	}
+	return inOneLine(details)
 }
 
 func inOneLine(details []detail) string {

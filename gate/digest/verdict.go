@@ -89,6 +89,6 @@ func (f *failure) export() state.Failure {
 		Test: f.test,
 		File: printable(at.file),
 		Line: at.line,
-		Text: printable(clip(inOneLine(f.best(5)), maxTextLine)),
+		Text: printable(clip(f.summary(), maxTextLine)),
 	}
 }

@@ -6,8 +6,9 @@ import "sync"
 type tone uint8
 
 const (
-	alarming  tone = 1 << iota // something went wrong
-	comparing                  // a value is set against another
+	alarming    tone = 1 << iota // something went wrong
+	comparing                    // a value is set against another
+	contrasting                  // both values, as gist words them
 )
 
 type word struct {
