@@ -41,7 +41,7 @@ func TestStepNumbers(t *testing.T) {
 		finds("in bare headings", demo("## Workflow\n### 1. A\n### 3. B", nil), "P1 step-numbers SKILL.md:7"),
 		finds("a jump to nowhere", demo("## Step 1: A\nIf empty, go to step 5.\n## Step 2: B", nil), "P1 step-numbers SKILL.md:6 leads to step 5"),
 		finds("parts, ranges and a new series", demo("## Step 0\n## Step 1\n## Step 1b\n## Steps 2–3\n## Step 4\n## Step 4 fallback\n# More\n## Step 1\n## Steps\n1. a\n1. b", nil)),
-		finds("other shapes", demo("## Workflow\n### 1. A\n### 2a. B\n### 2b. C\n### 3. D\n## Step 1\n## Gate — Step 2\n## Step 3", nil)),
+		finds("other shapes", demo("## Workflow\n### 1. A\n### 2a. B\n### 2b. C\n### 3. D\n## Step 1\n## Gate — Step 2\n## Step 3\n## Phase 1 Inputs\n## Phase 1 Workflow", nil)),
 		finds("in a code block", demo("```md\n## Step 1\n## Step 3\n```", nil)),
 	)
 }

@@ -12,6 +12,7 @@ import (
 var (
 	stepHeading   = lazy(`^[^\p{L}\d]*(?:(?i:(step|phase|stage)s?)\s*(\d+)|(步骤|阶段)\s*([\d一二三四五六七八九十]+)|第\s*([\d一二三四五六七八九十]+)\s*(步|阶段)|(\d+)([a-z]?)[.、)）](?:\s|[^\d\s]))(.*)`)
 	subStep       = lazy(`^(?:[a-zA-Z]\b|[.\-–+/&]\s?\d|\s*(?:[&+–]|and|to)\s*\d|\.[a-zA-Z]\b)`)
+	aspect        = lazy(`^ \pL`)
 	listItem      = lazy(`^ ?(\d{1,3})(?:[.)]\s|、)`)
 	stepReference = lazy(`(?i)\b(?:go|skip|return|proceed|continue|jump|back|repeat|see)(?: back| directly| straight| ahead)?(?: to| with| at| from)? \**step (\d+)|(?:回到|返回|跳到|跳至|转到|进入)\s*(?:步骤\s*(\d+)|第\s*([\d一二三四五六七八九十]+)\s*步)`)
 	procedure     = lazy(`(?i)\b(steps|workflow|procedure|instructions)\b|步骤|流程`)
@@ -23,7 +24,7 @@ type step struct {
 	number int
 	// word is what the number follows, such as "step". It is "" for a bare number.
 	word string
-	// partial is set for a number such as 2b, 2.1 or 2-4.
+	// partial is set for a number such as 2b, 2.1 or 2-4, and for "Phase 2 inputs".
 	partial bool
 }
 
@@ -48,7 +49,8 @@ func stepOf(l line) (step, bool) {
 	if word == "步" || word == "步骤" {
 		word = "step"
 	}
-	return step{l, numberOf(m[2] + m[4] + m[5] + m[7]), word, m[8] != "" || m[7] == "" && subStep().MatchString(m[9])}, true
+	partial := m[8] != "" || m[7] == "" && subStep().MatchString(m[9]) || word != "step" && word != "" && aspect().MatchString(m[9])
+	return step{l, numberOf(m[2] + m[4] + m[5] + m[7]), word, partial}, true
 }
 
 // numberOf reads digits, or Chinese numerals below a hundred.

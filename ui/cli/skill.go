@@ -194,11 +194,6 @@ func (a *app) skillFixCommand() *cobra.Command {
 	return command
 }
 
-const fixGoal = `Mend the Agent Skills in %s, so that the skill check finds nothing that blocks.
-
-Mend the P0 findings (they stop a skill from running) before the P1 findings (they harm its results). Leave P2 alone.
-Mend the cause in the instructions, scripts or configuration. Do not remove a step, a script or a field to be rid of a finding, hide an error, or write an output by hand.`
-
 func (a *app) fixSkill(ctx context.Context, folder string, options runner.Options, static bool) error {
 	repo, err := git.Open(ctx, folder)
 	if err != nil {
@@ -228,8 +223,13 @@ func (a *app) fixSkill(ctx context.Context, folder string, options runner.Option
 	if err := mendable(ctx, repo, dir, result); err != nil {
 		return err
 	}
-	options.Request, options.Protect = fmt.Sprintf(fixGoal, dir), skill.Locked(nodes)
-	options.GivenCheck = &state.Check{Kind: state.KindSkill, Skills: spec.Dirs, Agent: spec.Agent}
+	options.Request = fmt.Sprintf("Mend %s by the cause of each finding, P0 before P1, and remove none of its steps.", filepath.Base(folder))
+	options.GivenCheck = &state.Check{Kind: state.KindSkill, Run: "loopgate skill check " + dir, Skills: spec.Dirs, Agent: spec.Agent}
+	if options.Protect = skill.Locked(nodes); spec.Agent != "" {
+		// Turns that a maker started would be paid for outside the run's limits.
+		options.Request += " Leave --run to loopgate."
+		options.GivenCheck.Run += " --run"
+	}
 	return a.start(ctx, repo, options)
 }
 
