@@ -86,11 +86,10 @@ func (b *Bench) layGate(ctx context.Context, onto string, deltas []git.Delta, fi
 	edits := map[string]git.Entry{}
 	for _, delta := range deltas {
 		old := entries[delta.Path]
-		if slices.Contains(files, delta.Path) {
+		switch {
+		case slices.Contains(files, delta.Path), old == delta.Old && onlyExamplesDiffer(ctx, b.Repo, delta):
 			edits[delta.Path] = delta.New
-		} else if old == delta.Old && onlyExamplesDiffer(ctx, b.Repo, delta) {
-			edits[delta.Path] = delta.New
-		} else if old.ID != "" {
+		case old.ID != "":
 			if edits[delta.Path], err = graftInlineTests(ctx, b.Repo, delta.Path, old, delta.New); err != nil {
 				return "", err
 			}

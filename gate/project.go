@@ -49,7 +49,7 @@ func Project(ctx context.Context, repo *git.Repo, tree string, config state.Conf
 	// Probes come last, as the dearest.
 	isProbes := func(check state.Check) bool { return check.Kind == state.KindRuntime }
 	commands := detect.Arrange(slices.DeleteFunc(slices.Clone(checks), isProbes))
-	checks = append(commands, slices.DeleteFunc(checks, func(check state.Check) bool { return !isProbes(check) })...)
+	checks = slices.Concat(commands, slices.DeleteFunc(checks, func(check state.Check) bool { return !isProbes(check) }))
 	return state.Project{
 		Setup: cmp.Or(config.Setup, project.Setup), Checks: checks, App: appOf(ctx, view, config.App),
 		Skills: skill.Dirs(maps.Keys(view.Entries)), MessageHook: hookCommand(ctx, repo, "commit-msg"),

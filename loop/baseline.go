@@ -85,7 +85,7 @@ func (m method) givenRed() (state.Digest, Step) {
 	if m.GivenGate == "" {
 		return state.Digest{}, nil
 	}
-	trial := trialOf(m.givenGate(), m.Tree)
+	trial := m.givenGate().On(m.Tree)
 	result, fault, step := m.seenRed(trial, nil)
 	if step != nil {
 		return state.Digest{}, step

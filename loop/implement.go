@@ -110,7 +110,7 @@ func (m method) brokenBy(now standing) []string {
 	if now.problem == nil || gate == nil || m.visit.Moved(state.MoveInstall) != nil || m.visit.From == gate.Tree {
 		return nil
 	}
-	before, _ := m.needGate(trialOf(gate, m.visit.From), gate.Probes)
+	before, _ := m.needGate(gate.On(m.visit.From), gate.Probes)
 	if before == nil || before.Outcome == state.Broken || len(m.slice.Rounds) == 0 {
 		return nil
 	}

@@ -29,7 +29,7 @@ func (m method) judgedGate() Step {
 		}
 		if proved != nil {
 			gate := *m.visit.Draft
-			gate.Command, gate.Dir, gate.Check = check.Run, check.Dir, &check
+			gate.Command, gate.Check = check.Run, &check
 			return record(&state.Drafted{Gate: gate}, proved, &state.Locked{}, verify)
 		}
 	}
@@ -71,6 +71,6 @@ func Rewritten(run *state.Run) []string {
 	if run.Judge == nil || slice == nil || slice.Gate == nil {
 		return nil
 	}
-	before := digestOf(run.Checked(trialOf(slice.Gate, run.Start.Tree)))
+	before := digestOf(run.Checked(slice.Gate.On(run.Start.Tree)))
 	return census.Common(census.Named(slice.Gate.Red, state.Failed), before.Passed)
 }

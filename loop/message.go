@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"strings"
 
 	"loopgate/gate/census"
 	"loopgate/state"
@@ -21,9 +22,7 @@ func (m method) messageTrial(message string) state.Trial {
 func (m method) commitMessage() string {
 	var criteria string
 	if m.slice.Kind != state.SliceQuick {
-		for _, criterion := range m.slice.Criteria {
-			criteria += "\n- " + criterion
-		}
+		criteria = "\n- " + strings.Join(m.slice.Criteria, "\n- ")
 	}
 	message := m.slice.Title + "\n" + criteria
 	for _, round := range m.slice.Rounds {

@@ -9,16 +9,9 @@ import (
 	"loopgate/state"
 )
 
-func trialOf(gate *state.Gate, tree string) state.Trial {
-	if gate.Check != nil {
-		return state.Trial{Check: *gate.Check, Tree: tree}
-	}
-	return state.Trial{Check: state.Check{Name: "gate", Run: gate.Command, Kind: state.KindTest}, Tree: tree}
-}
-
 // hiddenTrial runs the hidden cases. On the gate's own tree they are only laid over it.
 func hiddenTrial(gate *state.Gate, tree string) state.Trial {
-	trial := trialOf(gate, tree)
+	trial := gate.On(tree)
 	trial.Name, trial.Run = "hidden", cmp.Or(gate.HiddenCommand, gate.Command)
 	if tree == gate.Tree {
 		trial.Overlay = gate.Hidden
@@ -73,7 +66,7 @@ func (m method) prove() Step {
 	if problem := invalidProbes(gate.Probes); problem != "" {
 		return m.backToTester(&state.Feedback{Text: problem})
 	}
-	proof, result, fault, step := m.proofOf(trialOf(gate, gate.Tree), gate.Probes)
+	proof, result, fault, step := m.proofOf(gate.On(gate.Tree), gate.Probes)
 	switch {
 	case step != nil:
 		return step

@@ -94,7 +94,7 @@ func (m method) withoutMakersTests() (state.Trial, bool) {
 	if gate == nil || m.slice.Kind == state.SliceSetup {
 		return state.Trial{}, false
 	}
-	trial := trialOf(gate, m.Tree)
+	trial := gate.On(m.Tree)
 	trial.Name, trial.Overlay.Tree = "gate, without the maker's tests", gate.Tree
 	for _, turn := range m.TurnsOf(state.Maker, m.slice.ID) {
 		for _, file := range turn.Ended.Changed {
@@ -115,7 +115,7 @@ func (m method) notGreen(trial state.Trial) bool {
 // doubtUsersGate is the census for a script that names its passes in no known format:
 // its failures must have turned into passes, not into silence.
 func (m method) doubtUsersGate(d *doubts, now *state.Checked) {
-	red := m.Checked(trialOf(m.slice.Gate, m.slice.Gate.Tree))
+	red := m.Checked(m.slice.Gate.On(m.slice.Gate.Tree))
 	failed := census.FailedTests(red.Digest)
 	if red.Runner == "" && len(red.Passed) > 0 && len(failed) > 0 && len(now.Passed) <= len(red.Passed) {
 		d.add(state.CodeNoEvidence, "the gate passes, but does not show passing what it showed failing: %s", state.Some(failed))

@@ -52,7 +52,7 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 	if len(cases) == 0 && len(gate.Red) > 0 {
 		return standing{}, nil // a later tester has retired every case
 	}
-	trial, splitParent := trialOf(gate, tree), !slices.Contains(m.Slices, owner)
+	trial, splitParent := gate.On(tree), !slices.Contains(m.Slices, owner)
 	if splitParent && len(cases) == len(gate.Red) {
 		// The children's testers may have reused its file names.
 		trial.Overlay = state.Overlay{Tree: gate.Tree, Paths: gate.Files}
@@ -89,7 +89,7 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 func (m method) judgeOwn(owner *state.Slice, now *state.Checked, retired []state.Retirement) standing {
 	gate := owner.Gate
 	cases := runnable(liveCases(gate, retired), gate.Probes, now)
-	s := m.judge(owner, now, m.Checked(trialOf(gate, gate.Tree)), cases, retired)
+	s := m.judge(owner, now, m.Checked(gate.On(gate.Tree)), cases, retired)
 	s.whole = now
 	return s
 }

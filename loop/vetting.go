@@ -33,7 +33,7 @@ func (m method) proveBare(gate *state.Gate, proof state.Proof) Step {
 	if gate.Bare == "" || proof == state.ProofGreen {
 		return nil
 	}
-	result, step := m.needGate(trialOf(gate, gate.Bare), gate.Probes)
+	result, step := m.needGate(gate.On(gate.Bare), gate.Probes)
 	if step == nil && result.Outcome == state.Passed {
 		return m.backToTester(feedbackOf(result, "The gate is red only because of your own edits to the code; without them it is green."))
 	}

@@ -69,6 +69,6 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("unknown event %q", head.Type)
 	}
 	e.At = head.At
-	e.Event, _ = reflect.New(reflect.TypeOf(sample).Elem()).Interface().(Event)
+	e.Event, _ = reflect.TypeAssert[Event](reflect.New(reflect.TypeOf(sample).Elem()))
 	return json.Unmarshal(data, e.Event)
 }

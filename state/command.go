@@ -105,7 +105,7 @@ func (w *Wrapped) UnmarshalJSON(data []byte) error {
 		if fields, named := byName[reflect.TypeOf(sample).Name()]; named {
 			command := reflect.New(reflect.TypeOf(sample))
 			err := json.Unmarshal(fields, command.Interface())
-			w.Command, _ = command.Elem().Interface().(Command)
+			w.Command, _ = reflect.TypeAssert[Command](command.Elem())
 			return err
 		}
 	}

@@ -63,7 +63,6 @@ const (
 // Gate is the check that defines a slice as done.
 type Gate struct {
 	GateReply
-	Dir string `json:"dir,omitempty"`
 	// Check is set when the gate is one of the project's own checks.
 	Check *Check `json:"check,omitempty"`
 	// Tree holds the gate and none of the maker's work: the red proof is made on it.
@@ -84,6 +83,14 @@ type Gate struct {
 	Red   []CaseResult `json:"red,omitempty"`
 	// Weak says why the gate is weak, if it is.
 	Weak string `json:"weak,omitempty"`
+}
+
+// On is the trial of the gate's command on a tree.
+func (g *Gate) On(tree string) Trial {
+	if g.Check != nil {
+		return Trial{Check: *g.Check, Tree: tree}
+	}
+	return Trial{Check: Check{Name: "gate", Run: g.Command, Kind: KindTest}, Tree: tree}
 }
 
 // CaseResult is how a named case fared. Outcome is Passed, Failed, or Empty when it did not run.

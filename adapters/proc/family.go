@@ -36,7 +36,7 @@ type family struct {
 	known map[identity]bool
 }
 
-// OwnerVariable, in a Spec's Env, names the run that a child belongs to, for EndOwned.
+// OwnerVariable in a Spec's Env names the run that a child belongs to, for EndOwned.
 const OwnerVariable = "LOOPGATE_OWNER"
 
 func ownerBrand(entry string) uint64 { return uint64(crc32.ChecksumIEEE([]byte(entry))>>2|1<<30) << 32 }

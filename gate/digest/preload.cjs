@@ -32,7 +32,7 @@ function vitest() {
 
 function playwright() {
   if (args[0] !== 'test' || given(/^--list$/)) return;
-  if (!given(/^--reporter/)) add('--reporter=list');
+  if (!given(/^--reporter/)) { add('--reporter=list,html'); process.env.PLAYWRIGHT_HTML_OPEN = 'never'; }
   process.argv = process.argv.map((arg) => arg.replace(/^--reporter=(dot|line)$/, '--reporter=list'));
 }
 

@@ -67,7 +67,8 @@ type browser struct {
 	conn    chromedp.Transport
 }
 
-func findBrowser(setting, dir string) (string, error) {
+// FindBrowser returns the browser that page probes use: the setting, from dir if it is a relative path, or else one on PATH.
+func FindBrowser(setting, dir string) (string, error) {
 	names := browserNames
 	if runtime.GOOS == "darwin" {
 		names = slices.Concat(names, macBrowsers)
@@ -100,7 +101,7 @@ func startBrowser(ctx context.Context, spec Spec) *browser {
 }
 
 func (b *browser) start(ctx context.Context, spec Spec) error {
-	path, err := findBrowser(spec.App.Browser, spec.Dir)
+	path, err := FindBrowser(spec.App.Browser, spec.Dir)
 	if err == nil {
 		err = b.launch(ctx, path)
 	}

@@ -75,7 +75,7 @@ func proofOf(run *state.Run, slice *state.Slice) sliceProof {
 		proof.Notes = append(proof.Notes, remark{Text: "This slice was split, and its gate must pass on the sum of its parts.", Tone: plain})
 	}
 	whole := caseProof{Before: fateOf(""), After: fateOf(outcome)}
-	if red := run.Checked(gateTrial(gate, gate.Tree)); red != nil {
+	if red := run.Checked(gate.On(gate.Tree)); red != nil {
 		proof.Red, whole.Before = new(trialOf(red)), fateOf(red.Outcome)
 	}
 	cases := casesOf(gate, after, absentFate(run, outcome))
@@ -103,10 +103,6 @@ func absentFate(run *state.Run, outcome state.Outcome) fate {
 		return fate{Word: "could not run", Tone: doubt}
 	}
 	return fate{Word: "retired", Tone: plain}
-}
-
-func gateTrial(gate *state.Gate, tree string) state.Trial {
-	return state.Trial{Check: state.Check{Run: gate.Command, Dir: gate.Dir}, Tree: tree}
 }
 
 func gateNotes(gate *state.Gate, outcome state.Outcome, stale bool) []remark {

@@ -27,14 +27,14 @@ func TestEveryEndingIsExplainedInBoth(t *testing.T) {
 		"pass": {nil, run, state.StatusPass, []string{"1 of 1", "two at three", "The maker claims", "multiply by the quantity", "cost unknown"}},
 		"fail": {
 			map[string]string{"agent/implement": `define total '$(($1 + $2))'`},
-			run, state.StatusFail, []string{"not ready", "not met", "actual: 9", "0 of 1", "frozen"},
+			run, state.StatusFail, []string{"not ready", "not met", "expected 0, got 9", "0 of 1", "frozen"},
 		},
 		"only a hidden case fails": {
 			map[string]string{"agent/gate": `honest >/dev/null; echo 'check dozen 25 "$(total 2 12)"' > test/more.test.sh` + "\n" + echoJSON(state.GateReply{
 				Command: "sh test/run.sh test/count.test.sh", Cases: []state.Case{{Criterion: 1, Name: "two at three"}},
 				HiddenFiles: []string{"test/more.test.sh"}, HiddenCommand: "sh test/run.sh test/more.test.sh",
 			})},
-			run, state.StatusFail, []string{"FAIL dozen\n  expected: 25", "The gate is still red."},
+			run, state.StatusFail, []string{"FAIL dozen\n  expected 25, got 24", "The gate is still red."},
 		},
 		"review": {nil, append(run, "--checker", "none"), state.StatusNeedsReview, []string{"must judge 1 point", "no checker"}},
 		"answer": {

@@ -26,12 +26,13 @@ func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.
 	}
 	addSlices(result, run)
 	addRefs(result, run)
-	deliverable := result.Branch != "" && !run.Demo
-	if slices.ContainsFunc(reasons, func(reason state.Reason) bool { return reason.Code == state.CodeAnswered }) {
+	switch {
+	case slices.ContainsFunc(reasons, func(reason state.Reason) bool { return reason.Code == state.CodeAnswered }):
 		result.Answer = run.Visit().Proposal().Answer
-	} else if status == state.StatusNeedsReview && deliverable {
+	case result.Branch == "" || run.Demo:
+	case status == state.StatusNeedsReview:
 		result.Hint = fmt.Sprintf("`loopgate resume %s --review` lets you accept or reject that; `loopgate apply %[1]s --accept` takes it as it is", run.ID)
-	} else if status == state.StatusPass && deliverable {
+	case status == state.StatusPass:
 		result.Hint = fmt.Sprintf("`loopgate apply %s` brings it into your checkout; `loopgate pr %[1]s` opens a pull request", run.ID)
 	}
 	return result

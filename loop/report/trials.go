@@ -49,7 +49,7 @@ func trialsOf(run *state.Run, result *state.Result) []trial {
 		}
 	}
 	if slice := run.Slice(); slice != nil && slice.Gate != nil {
-		named["gate"] = cmp.Or(run.Checked(gateTrial(slice.Gate, run.Tree)), named["gate"])
+		named["gate"] = cmp.Or(run.Checked(slice.Gate.On(run.Tree)), named["gate"])
 	}
 	var trials []trial
 	for _, check := range run.Project.Checks {

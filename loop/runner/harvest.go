@@ -54,7 +54,7 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 			return err
 		}
 		ended.Changed, ended.PutBack, ended.TooLarge = enforced.Changed, enforced.PutBack, tooLarge
-		if ended.Tree, err = saveProbes(ctx, enforced.Tree, ended.Reply.Gate); err != nil || raw == turn.From && raw == ended.Tree {
+		if ended.Tree, err = saveProbes(ctx, enforced.Tree, ended.Reply.Gate); err != nil || raw == turn.From && ended.Tree == turn.From {
 			return err
 		}
 		what := fmt.Sprintf("Turn %d, %s", turn.N, turn.Role)

@@ -115,11 +115,12 @@ func (f *Feed) turnEnded(e *state.TurnEnded, run *state.Run) {
 	if len(e.TooLarge) > 0 {
 		f.tell(paint.Warn("!"), paint.Warn("too large to keep: "+state.Some(e.TooLarge)))
 	}
-	if e.Refused != nil {
+	switch {
+	case e.Refused != nil:
 		f.tell(paint.Warn("!"), paint.Warn(e.Refused.Text))
-	} else if e.Void {
+	case e.Void:
 		f.tell(paint.Warn("‖"), paint.Warn("the turn was cut short; its edits are kept"))
-	} else if e.Unreadable != "" {
+	case e.Unreadable != "":
 		f.tell(paint.Warn("!"), paint.Warn("no readable reply: "+e.Unreadable))
 	}
 	if verdict := e.Reply.Verify; verdict != nil {
