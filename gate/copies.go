@@ -70,3 +70,12 @@ func writeFile(root, name string, content []byte, mode fs.FileMode) error {
 	_ = dir.Remove(name) // it may be a link, or read-only
 	return errors.Join(dir.MkdirAll(filepath.Dir(name), 0o700), dir.WriteFile(name, content, mode))
 }
+
+// masked is for a digest that was not read from masked output.
+func (w *Workspace) masked(digest state.Digest) state.Digest {
+	digest.Text = w.Mask.String(digest.Text)
+	for i := range digest.Failures {
+		digest.Failures[i].Text = w.Mask.String(digest.Failures[i].Text)
+	}
+	return digest
+}

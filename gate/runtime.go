@@ -58,11 +58,7 @@ func (b *Bench) probe(ctx context.Context, check state.Check, timeout time.Durat
 		hide(seen.Sightings[i].Steps)
 		seen.Sightings[i].URL = b.Mask.String(seen.Sightings[i].URL)
 	}
-	for i := range seen.Failures {
-		seen.Failures[i].Text = b.Mask.String(seen.Failures[i].Text)
-	}
-	seen.Text = b.Mask.String(seen.Text)
-	result := shellResult{digest: seen.Digest, sightings: seen.Sightings, unavailable: seen.Unavailable}
+	result := shellResult{digest: b.masked(seen.Digest), sightings: seen.Sightings, unavailable: seen.Unavailable}
 	if seen.Outcome == state.Failed {
 		result.exit = 1
 	}

@@ -22,8 +22,10 @@ func (b *Bench) judgeSkills(ctx context.Context, check state.Check, log io.Write
 		Root: b.Dir(), Dirs: check.Skills, Changed: changed, Agent: check.Agent,
 		Config: b.config, Checkout: b.Repo.Top, Scratch: scratch, Log: masked,
 	})
-	judged.Text = b.Mask.String(judged.Text)
-	result := shellResult{digest: judged.Digest, findings: judged.Findings, usage: judged.Usage}
+	for i := range judged.Findings {
+		judged.Findings[i].Text = b.Mask.String(judged.Findings[i].Text)
+	}
+	result := shellResult{digest: b.masked(judged.Digest), findings: judged.Findings, usage: judged.Usage}
 	if judged.Outcome != state.Passed {
 		result.exit = 1
 	}

@@ -106,7 +106,7 @@ func (m method) open() Step {
 		kind, why = state.SliceJudged, "the change is already made"
 		plan.Criteria = state.Lines{"The change's tests fail without it and pass with it"}
 	case m.GivenGate != "":
-		kind, why = state.SliceGiven, "--gate says what done means"
+		kind, why = state.SliceGiven, "the gate is given, and says what done means"
 		plan.Criteria = state.Lines{fmt.Sprintf("`%s` passes", m.GivenGate)}
 	case m.Quick:
 		kind, why = state.SliceQuick, "--quick"

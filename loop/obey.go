@@ -88,7 +88,7 @@ func (m method) mayGoBack(request state.Request) error {
 	case request.To.Number() == 0 || request.To == state.StageVerify || request.To.Number() > m.Stage().Number():
 		return state.Hinted("choose the present stage or an earlier one", "the run cannot go back to %s from %s", request.To, m.Stage())
 	case m.closed(request.To):
-		return state.Hinted("go back to implement, or start a run without --gate", "--gate leaves no %s stage to go back to", request.To)
+		return state.Hinted("go back to implement, or start a run without --gate", "with a given gate there is no %s stage to go back to", request.To)
 	case strings.TrimSpace(request.Fact) == "" && len(request.Comments) == 0:
 		return state.Hinted("say what the agent should know", "going back needs a reason")
 	}

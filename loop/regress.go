@@ -79,7 +79,7 @@ func (m method) regress(back setback) Step {
 
 func (m method) stageChoice(stage state.Stage, effect string) state.Choice {
 	if m.closed(stage) {
-		effect = "fixed by --gate, so the escape hatch opens"
+		effect = "the gate is given, so the escape hatch opens"
 	}
 	return choice(string(stage), effect)
 }
@@ -92,7 +92,7 @@ func (m method) closed(stage state.Stage) bool {
 }
 
 func (m method) closedText(back setback) string {
-	return fmt.Sprintf("%s, but --gate leaves no %s stage to go back to.", sentence(back.trigger), back.to)
+	return fmt.Sprintf("%s, but with a given gate there is no %s stage to go back to.", sentence(back.trigger), back.to)
 }
 
 // regressionsTo counts those to the gate within the slice's family, and those to the plan within the run.

@@ -88,6 +88,9 @@ func (l *list) addChecks(slice *state.Slice) {
 		return
 	}
 	for _, check := range slice.Verified.Checks {
+		if len(check.Known) > 0 {
+			l.add("The check %q had these failures before the change, and still has: %s", check.Name, state.Some(census.Leaves(check.Known)))
+		}
 		if len(check.Flaky) > 0 {
 			l.add("Flaky in the check %q: %s", check.Name, state.Some(check.Flaky))
 		}
