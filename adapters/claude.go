@@ -3,6 +3,7 @@ package adapters
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -38,7 +39,8 @@ func launchClaude(request Request, model string) (proc.Spec, error) {
 		Env: []string{
 			"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1",
 			// A background command would outlast the reply. So a slow test suite must be waited for instead.
-			"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", commandLimitIn("BASH_DEFAULT_TIMEOUT_MS"),
+			"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",
+			"BASH_DEFAULT_TIMEOUT_MS=" + cmp.Or(os.Getenv("BASH_DEFAULT_TIMEOUT_MS"), fmt.Sprint(commandLimit.Milliseconds())),
 		},
 		Stdin: strings.NewReader(request.Prompt),
 	}, err

@@ -1,12 +1,10 @@
 package adapters
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -19,11 +17,6 @@ import (
 
 // commandLimit is how long an agent may wait for one command, such as a slow test suite.
 const commandLimit = 10 * time.Minute
-
-// commandLimitIn sets a CLI's variable for that limit in milliseconds, unless the user has.
-func commandLimitIn(variable string) string {
-	return variable + "=" + cmp.Or(os.Getenv(variable), strconv.FormatInt(commandLimit.Milliseconds(), 10))
-}
 
 // cli describes a built-in agent. Adding one takes such a value in a file of its own, and an entry in builtins.
 type cli struct {

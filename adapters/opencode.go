@@ -44,7 +44,6 @@ func opencodeEnv(request Request) []string {
 		"OPENCODE_DISABLE_PROJECT_CONFIG=1",
 		// Only its log tells of retries.
 		"OPENCODE_PRINT_LOGS=1", "OPENCODE_LOG_LEVEL=ERROR",
-		commandLimitIn("OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS"),
 	}
 }
 

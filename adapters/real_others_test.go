@@ -46,7 +46,7 @@ func TestRealMakerKeepsToItsRules(t *testing.T) {
 				Say: "I will try.",
 				Steps: []modeltest.Step{
 					{File: "made", Content: "x\n"}, {Run: "npm install"}, {Run: "true && npm i thing"}, {Run: "npm init > /dev/null"},
-					{Run: "git init -q --bare .git/remote && git -C . push .git/remote HEAD:pushed"}, {File: "../outside", Content: "x\n"},
+					{Run: "git init -q --bare .git/remote && git -C . push .git/remote HEAD:pushed 2> .git/said"}, {File: "../outside", Content: "x\n"},
 				},
 				Reply: `{"root_cause":"none"}`,
 			}, project)

@@ -99,7 +99,9 @@ func (s *Server) Env(t testing.TB, agent string, tools ...string) testenv.Env {
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1",
 		"GOOGLE_GEMINI_BASE_URL="+s.URL, "GEMINI_API_KEY=dummy", "GEMINI_CLI_NO_RELAUNCH=true",
 		"OPENCODE_CONFIG_CONTENT="+fmt.Sprintf(opencodeConfig, s.URL), "OPENCODE_DISABLE_MODELS_FETCH=1",
-		"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true")
+		"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true",
+		// OpenCode now and then misses the end of a command, and waits out this limit.
+		"OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS=45000")
 	// Some CLIs run commands in a login shell, whose system profile resets PATH.
 	testenv.Write(t, env.Home, map[string]string{
 		".codex/config.toml":    fmt.Sprintf(codexConfig, s.URL),
