@@ -119,6 +119,8 @@ func (r Request) badExit(exit proc.Exit) string {
 	switch {
 	case exit.TimedOut:
 		return fmt.Sprintf("the turn was stopped at its time limit of %s", state.Duration(r.Timeout))
+	case exit.Flooded != "":
+		return "the agent was stopped, as " + exit.Flooded
 	case exit.Code != 0:
 		return fmt.Sprintf("the agent exited with status %d", exit.Code)
 	}

@@ -43,15 +43,20 @@ func (c command) where() string { return c.argv[0] }
 func (c command) Turn(ctx context.Context, request Request) (Response, error) {
 	emit := request.emitter()
 	stdout, stderr := &textWriter{emit: emit}, &textWriter{emit: emit}
-	var finder objectFinder
-	exit, err := request.run(ctx, proc.Spec{
+	turn, stop := context.WithCancel(ctx)
+	defer stop()
+	watch := watchForReply(request.Stage, stop)
+	exit, err := request.run(turn, proc.Spec{
 		Argv: c.argv, Stdin: strings.NewReader(request.Prompt),
-		Stdout: io.MultiWriter(stdout, &finder), Stderr: stderr,
+		Stdout: io.MultiWriter(stdout, watch), Stderr: stderr,
 	})
 	stdout.flush()
 	stderr.flush()
 
-	object := finder.finish()
+	object, lingered := watch.finish()
+	if lingered {
+		exit, err = proc.Exit{}, ctx.Err()
+	}
 	response := Response{Usage: state.Usage{CostUSD: price(gjson.Get(object, "cost_usd"))}}
 	if err != nil {
 		return response, err

@@ -163,3 +163,19 @@ func TestDefaultAndAvailable(t *testing.T) {
 		}
 	}
 }
+
+func TestCommandThatRepliesAndStaysIsStopped(t *testing.T) {
+	shorten(t, &lingerGrace, 50*time.Millisecond)
+	agent, request := scripted(t, `echo '{"approved":true}'; exec sleep 300`)
+	take(t.Context(), agent, request).wantReply(t, `{"verify":{"approved":true}}`)
+
+	// An object with prose after it, or a maker's log line, is no last word.
+	for stage, script := range map[state.Stage]string{
+		state.StageVerify:    `echo '{"approved":true} is what I may say'; exec sleep 300`,
+		state.StageImplement: `echo '{"type":"tool_call"}'; exec sleep 300`,
+	} {
+		agent, request = scripted(t, script)
+		request.Stage, request.Timeout = stage, 500*time.Millisecond
+		take(t.Context(), agent, request).wantUnreadable(t, "time limit")
+	}
+}
