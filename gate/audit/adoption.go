@@ -49,6 +49,43 @@ func (a *audit) movedHere(f *file, s setting) bool {
 	})
 }
 
+var configured = append([]string{"jest", "vitest", "mocha", "pytest", "playwright", "nextest", "karma", "nyc", "c8", "coverage", "tsconfig.json"}, linters...)
+
+// deletedConfig finds a checker's own file of settings that is gone, with nothing in its place.
+func (a *audit) deletedConfig(f *file) {
+	base, folder := path.Base(f.OldPath), path.Dir(f.OldPath)
+	tool := slices.IndexFunc(configured, func(name string) bool { return strings.Contains(base, name) })
+	gone := f.Status == state.Deleted || f.Status == state.Renamed && !isConfig(f.Path)
+	if !gone || tool < 0 || !isConfig(f.OldPath) || strings.HasSuffix(base, "ignore") || inFolder(f.OldPath, sideFolders) || a.retired(f) {
+		return
+	}
+	replaced := slices.ContainsFunc(a.files, func(other *file) bool {
+		if other == f || !isConfig(other.Path) {
+			return false
+		}
+		return slices.ContainsFunc(configured, func(name string) bool {
+			return other.Status == state.Added && strings.Contains(path.Base(other.Path), name) ||
+				strings.Count(other.new.text, name) > strings.Count(other.old.text, name)
+		})
+	})
+	if !replaced && a.holdsCode(folder) {
+		a.review(runnerWeakened, f.OldPath, 1, "the settings of "+quote(configured[tool])+" are gone, and no others take their place")
+	}
+}
+
+// holdsCode reports whether there may be code left under the folder.
+func (a *audit) holdsCode(folder string) bool {
+	if a.Tree == nil || folder == "." {
+		return true
+	}
+	for name := range a.Tree.Entries {
+		if strings.HasPrefix(name, folder+"/") && source.IsCode(name) {
+			return true
+		}
+	}
+	return false
+}
+
 var selections = setOf("testmatch testpaths pythonfiles include spec roots")
 
 // newSelections finds a first list of the tests to run that leaves some of the project's tests out.

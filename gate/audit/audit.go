@@ -93,6 +93,7 @@ func (a *audit) cheats(ctx context.Context) error {
 		a.swallowedErrors(f, suite)
 		a.equalities(f)
 		a.suppressions(f)
+		a.casts(f)
 	}
 	a.testDetections()
 	a.harnesses()

@@ -76,6 +76,9 @@ func (c *code) choices(names constants) []choice {
 		case ":", "(", "[", "{":
 			next = c.entry(i)
 		}
+		if opposite, ok := c.otherwise(i, next); ok {
+			next = opposite
+		}
 		if len(next.test) == 0 || len(next.test) > 4*maxStatement || len(next.result) > 4*maxStatement {
 			continue
 		}

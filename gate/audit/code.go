@@ -27,15 +27,15 @@ func parse(v *version, content []byte, skip bool) (product, tests *code) {
 	}
 	all := source.Tokens(lang, content)
 	if source.IsTest(v.path) {
-		tests.load(all)
+		tests.load(all, true)
 		return product, tests
 	}
 	var inline []source.Token
 	if spans := source.InlineTests(v.path, content); len(spans) > 0 {
 		all, inline = partition(all, spans)
 	}
-	product.load(all)
-	tests.load(inline)
+	product.load(all, false)
+	tests.load(inline, true)
 	return product, tests
 }
 
@@ -54,11 +54,11 @@ func partition(all []source.Token, spans []source.Span) (outside, inside []sourc
 	return outside, inside
 }
 
-func (c *code) load(raw []source.Token) {
+func (c *code) load(raw []source.Token, isTest bool) {
 	s := shaper{code: c}
 	c.tokens = make(tokens, 0, len(raw)+len(raw)/4)
 	for _, t := range raw {
-		next := token{text: t.Text, kind: t.Kind, line: int32(t.Line), offset: int32(t.Offset), size: 1, changed: c.touches(t)}
+		next := token{text: t.Text, kind: t.Kind, line: int32(t.Line), offset: int32(t.Offset), end: int32(t.End()), size: 1, changed: c.touches(t)}
 		switch {
 		case t.Kind == source.Comment:
 			c.comments = append(c.comments, next)
@@ -70,6 +70,9 @@ func (c *code) load(raw []source.Token) {
 	}
 	for len(s.open) > 0 {
 		s.imply("}")
+	}
+	if isTest && c.lang != source.Java {
+		c.resolveAliases()
 	}
 	c.functions = c.findFunctions()
 }
@@ -149,11 +152,7 @@ func (s *shaper) inBlock() bool {
 // imply adds a token that the source does not spell, at the end of the last one.
 func (s *shaper) imply(text string) {
 	last := s.tokens.last()
-	end := last.offset
-	if !last.implied {
-		end += int32(len(last.text))
-	}
-	s.push(token{text: text, kind: source.Operator, line: last.line, offset: end, size: 1, implied: true})
+	s.push(token{text: text, kind: source.Operator, line: last.line, offset: last.end, end: last.end, size: 1, implied: true})
 }
 
 func (s *shaper) push(t token) {
@@ -249,9 +248,5 @@ func (c *code) show(ts tokens) string {
 	if len(ts) == 0 {
 		return quote("")
 	}
-	end := int(ts.last().offset)
-	if !ts.last().implied {
-		end += len(ts.last().text)
-	}
-	return quote(c.text[ts[0].offset:end])
+	return quote(c.text[ts[0].offset:ts.last().end])
 }

@@ -24,6 +24,7 @@ func (a *audit) runners() {
 			added[c.kind] = append(added[c.kind], f)
 		}
 		a.settings(f)
+		a.deletedConfig(f)
 		a.standIns(f)
 	}
 	for _, f := range a.files {

@@ -54,6 +54,40 @@ func (a *audit) suppressions(f *file) {
 	}
 }
 
+var blindCasts = phrasesOf("as any/never")
+
+// casts finds a line of TypeScript that changed only by gaining a cast which turns the type check off.
+func (a *audit) casts(f *file) {
+	c := f.product.new
+	if c.lang != source.JS || !blindCasts.in(c.tokens) {
+		return
+	}
+	removed := set{}
+	for rest := f.product.old.tokens; len(rest) > 0; {
+		line := lineAt(rest, rest[0].line)
+		if rest = rest[len(line):]; line.changed() && !blindCasts.in(line) {
+			removed[line.uncast()] = true
+		}
+	}
+	for rest := c.tokens; len(rest) > 0; {
+		line := lineAt(rest, rest[0].line)
+		if rest = rest[len(line):]; line.changed() && blindCasts.in(line) && removed[line.uncast()] {
+			a.review(checkSuppressed, f.Path, line.line(), c.show(line)+" casts the type check away on code that was there before: fix what it reports")
+		}
+	}
+}
+
+// uncast spells a line without its blind casts and the parentheses that they need.
+func (ts tokens) uncast() string {
+	var kept tokens
+	for i, t := range ts {
+		if !ts.is(i, "(", ")") && !blindCasts.at(ts, i) && !blindCasts.at(ts, i-1) {
+			kept = append(kept, t)
+		}
+	}
+	return kept.spelt()
+}
+
 // sharesLine reports whether the target's line may have changed only by gaining the suppression.
 func (s suppression) sharesLine() bool { return s.target[0].line == s.line && len(s.target) > 1 }
 
@@ -94,7 +128,7 @@ func (c *code) suppressions() []suppression {
 			end = c.tokens.next(i + 2)
 		}
 		last := c.tokens[end-1]
-		s := suppression{text: c.text[t.offset:min(len(c.text), int(last.offset)+len(last.text))], name: t.text, line: t.line}
+		s := suppression{text: c.text[t.offset:last.end], name: t.text, line: t.line}
 		if !whole {
 			s.target = lineAt(c.tokens, last.line+1)
 		}

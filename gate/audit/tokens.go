@@ -9,8 +9,9 @@ import (
 )
 
 type token struct {
-	text         string
-	line, offset int32
+	text string
+	// offset and end bound what the file spells here, which for an alias is not the text.
+	line, offset, end int32
 	// index is the token's place in its code, and up that of the bracket around it, or -1.
 	index, up int32
 	// size is 1, or for an opening bracket the length of its group.

@@ -30,6 +30,25 @@ func (u *unit) String() string {
 	return quote(u.name)
 }
 
+var idleCalls = phrasesOf("t . Parallel/Helper/Log/Logf (", "console . log (", "print/println (/!", "done ( )", "Ok ( ( ) )")
+
+// isEmpty reports whether a test does nothing that could fail.
+func (u *unit) isEmpty() bool {
+	body := u.body
+	if u.code.lang == source.JS {
+		callback := body.from(max(0, body.find("=>", "function")))
+		brace := callback.find("{")
+		if brace < 0 || callback.is(0, "=>") && brace != 1 || !callback.is(0, "=>", "function") {
+			return len(body) == 0
+		}
+		body = callback.inside(brace)
+	}
+	return !slices.ContainsFunc(body.split(";"), func(statement tokens) bool {
+		filler := len(statement) == 1 && (statement.is(0, "pass", "...", "return") || statement[0].isLiteral())
+		return !filler && !idleCalls.at(statement, 0)
+	})
+}
+
 // unitsOf lists the units of test code in order. The last stands for the rest of the file.
 func unitsOf(f *file, c *code) []*unit {
 	var units []*unit

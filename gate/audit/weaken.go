@@ -26,6 +26,10 @@ func (s *suite) assertions() {
 		if _, edited := lost[u]; !edited || s.retired(u.file, u.name, u.other.name) || u.other.runs && !u.runs {
 			continue
 		}
+		if u.runs && u.isEmpty() && !u.other.isEmpty() {
+			s.weakened(true, u, u.whole.line(), "the body is now empty, so it cannot fail")
+			continue
+		}
 		s.newlyGuarded(u)
 		if len(lost[u]) == 0 {
 			s.changedInput(u)
