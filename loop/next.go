@@ -140,7 +140,7 @@ func feedbackOf(result *state.Checked, format string, args ...any) *state.Feedba
 // evidence lays feedback out as a decision's detail.
 func evidence(feedback *state.Feedback) []string {
 	var lines []string
-	if feedback.Text != "" {
+	if feedback.Text != "" && feedback.Text != gateIsRed { // the decision has said so
 		lines = append(lines, feedback.Text)
 	}
 	if feedback.Command != "" {

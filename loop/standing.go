@@ -8,6 +8,8 @@ import (
 	"loopgate/state"
 )
 
+const gateIsRed = "The gate is red."
+
 // standing is how a slice's gates fare on a tree.
 type standing struct {
 	// problem is nil when all are green.
@@ -123,7 +125,7 @@ func (m method) judge(owner *state.Slice, now, red *state.Checked, cases []state
 	case now.Outcome == state.Broken:
 		s.problem = feedbackOf(now, "The gate cannot run.")
 	case now.Outcome == state.Failed && (mustPass || !m.greenButKnown(now, s.cases)):
-		s.problem = feedbackOf(now, "The gate is red.")
+		s.problem = feedbackOf(now, gateIsRed)
 	case len(absent) > 0:
 		s.problem = feedbackOf(now, "The gate's command passed, but these cases were not seen to run: %s.", state.Some(absent))
 		s.problem.Fingerprint = strings.Join(absent, "\n")
