@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -79,7 +80,7 @@ func TestAnyKeysInAnyOrderLeaveAWholeScreen(t *testing.T) {
 				default:
 					b.keys(key)
 				}
-				fault += misfit(b.shell)
+				fault = cmp.Or(fault, misfit(b.shell))
 			}
 		})
 		if fault != "" {

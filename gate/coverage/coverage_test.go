@@ -33,11 +33,11 @@ func measure(t *testing.T, profiles []string, changes ...state.FileChange) strin
 	if got == nil {
 		return "nothing"
 	}
-	text := fmt.Sprintf("%d/%d lines %d/%d branches", got.Lines.Hit, got.Lines.Total, got.Branches.Hit, got.Branches.Total)
+	text := fmt.Appendf(nil, "%d/%d lines %d/%d branches", got.Lines.Hit, got.Lines.Total, got.Branches.Hit, got.Branches.Total)
 	for _, place := range got.Uncovered {
-		text += fmt.Sprintf(" %s:%d", place.File, place.Line)
+		text = fmt.Appendf(text, " %s:%d", place.File, place.Line)
 	}
-	return text
+	return string(text)
 }
 
 const (

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,7 +57,7 @@ func timelineOf(entries []state.Entry) []visit {
 		visits = append(visits, next)
 	}
 	end := run.Elapsed
-	for i := len(visits) - 1; i >= 0; i-- {
+	for i := range slices.Backward(visits) {
 		began := visits[i].began
 		visits[i].At = fmt.Sprintf("%d:%02d", int(began.Minutes()), int(began.Seconds())%60)
 		visits[i].Took, end = span(end-began), began
