@@ -105,7 +105,14 @@ func unknownCommand(root *cobra.Command, args []string) error {
 	return state.Hinted(hint, "unknown command %q", args[0])
 }
 
+// release is set by the linker in a release build.
+var release string
+
+// version is the release's, or else the one that Go makes of the clone's tag or commit.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

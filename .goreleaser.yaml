@@ -1,0 +1,17 @@
+version: 2
+project_name: loopgate
+
+builds:
+  - env: [CGO_ENABLED=0]
+    goos: [linux, darwin]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X loopgate/ui/cli.release=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    files: [LICENSE, README.md, docs/*]
+
+checksum:
+  name_template: checksums.txt
