@@ -28,7 +28,8 @@ func measurePrompts(w *world) {
 		{"20,000 failing tests", "seq -f 'not ok - item %.0f is counted' 20000\n"},
 		{"one line of 7 MB", "printf 'Error: '; seq -s , 1000000\n"},
 	} {
-		row("round 2, after "+loud[0], w.makersPrompts(2, files{"check.sh": loud[1] + checkScript})[1].against(long[0]))
+		noisy := files{"check.sh": loud[1] + "exit 1\n"}
+		row("round 2, after "+loud[0], w.makersPrompts(2, noisy)[1].against(long[0]))
 	}
 }
 
