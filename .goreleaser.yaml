@@ -15,3 +15,7 @@ archives:
 
 checksum:
   name_template: checksums.txt
+
+# The archives are left in dist/, for whichever host serves them.
+release:
+  disable: true

@@ -66,8 +66,8 @@ type failure struct{ error }
 
 var failed bool
 
-// attempt reports whether the work came to its end, and says why if not.
-func attempt(what string, work func()) (done bool) {
+// attempt does the work, and reports its failure.
+func attempt(what string, work func()) {
 	defer func() {
 		switch reason := recover().(type) {
 		case nil:
@@ -79,7 +79,6 @@ func attempt(what string, work func()) (done bool) {
 		}
 	}()
 	work()
-	return true
 }
 
 func must(err error) {

@@ -19,7 +19,7 @@ type world struct {
 
 func (w *world) furnish(binary string, peers []string) {
 	must(os.Mkdir(w.tool(""), 0o700))
-	for _, tool := range strings.Fields("sh git jq cat env seq which") {
+	for tool := range strings.FieldsSeq("sh git jq cat env seq which") {
 		w.link(tool, tool)
 	}
 	w.link(agentName, get(os.Executable()))
@@ -57,11 +57,9 @@ func (w *world) describe() string {
 		model = string(match[1])
 	}
 	load, _, _ := strings.Cut(string(get(os.ReadFile("/proc/loadavg"))), " ")
-	versions := runtime.Version()
-	for _, tool := range []string{"git", "jq"} {
-		versions += ", " + succeed(exec.Command(w.tool(tool), "--version"))
-	}
-	return fmt.Sprintf("Linux on %d cores of %s, load %s at the start; %s.", runtime.NumCPU(), model, load, versions)
+	version := func(tool string) string { return succeed(exec.Command(w.tool(tool), "--version")) }
+	return fmt.Sprintf("Linux on %d cores of %s, load %s at the start; %s, %s, %s.",
+		runtime.NumCPU(), model, load, runtime.Version(), version("git"), version("jq"))
 }
 
 // succeed runs a command that must not fail, and returns its output.
