@@ -110,7 +110,7 @@ func (r *Runner) serve(stop func()) (end func()) {
 	}()
 	return func() {
 		_ = listener.Close()
-		removeSocket(address)
+		_, _ = os.Remove(address), os.RemoveAll(dir)
 		r.audience.dismiss()
 	}
 }
