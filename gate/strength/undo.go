@@ -27,12 +27,20 @@ func (f *file) undo(h hunk) (edit, bool) {
 // changesSignature reports whether the hunk adds, renames or reshapes a function that others may call.
 func (f *file) changesSignature(h hunk) bool {
 	was := spelling(h.was)
+	unread := was
 	first, _ := slices.BinarySearchFunc(f.functions, h.new.end, func(fn function, end int) int { return fn.start - end })
 	for i := first - 1; i >= 0 && (i == first-1 || f.functions[i].body >= h.new.start); i-- {
 		fn := f.functions[i]
 		header := f.code.within(span{max(fn.start, h.new.start), max(min(fn.body, h.new.end), h.new.start, fn.start)})
 		callback := f.code.at(f.code.parent[f.code.indexAt(fn.start)]) == "("
-		if !callback && !strings.Contains(was, spelling(header)) {
+		if callback {
+			continue
+		}
+		// Functions mostly keep their order. A search of the whole hunk for each would be quadratic.
+		text := spelling(header)
+		if at := strings.LastIndex(unread, text); at >= 0 {
+			unread = unread[:at]
+		} else if !strings.Contains(was, text) {
 			return true
 		}
 	}
