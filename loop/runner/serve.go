@@ -39,18 +39,24 @@ type message struct {
 type audience struct {
 	mu      sync.Mutex
 	entries int
-	queues  map[chan message]bool
-	served  sync.WaitGroup
+	// recent is the end of the running turn's output, for a watcher who comes late.
+	recent []message
+	queues map[chan message]bool
+	served sync.WaitGroup
 }
 
 // watcherQueue is how far a watcher may fall behind. Output takes only half of it, and the rest is dropped.
 const watcherQueue = 4096
+
+const recentOutputs = 100
 
 func (a *audience) tell(m message) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if m.Entry != nil {
 		a.entries++
+	} else {
+		a.recent = append(a.recent[max(0, len(a.recent)+1-recentOutputs):], m)
 	}
 	for queue := range a.queues {
 		switch {
@@ -64,6 +70,12 @@ func (a *audience) tell(m message) {
 	}
 }
 
+func (a *audience) endTurn() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.recent = nil
+}
+
 // join returns nil once the run has been let go.
 func (a *audience) join() chan message {
 	a.mu.Lock()
@@ -73,6 +85,9 @@ func (a *audience) join() chan message {
 	}
 	queue := make(chan message, watcherQueue)
 	queue <- message{Past: a.entries}
+	for _, m := range a.recent {
+		queue <- m
+	}
 	a.queues[queue] = true
 	a.served.Add(1)
 	return queue

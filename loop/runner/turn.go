@@ -159,6 +159,7 @@ func (r *Runner) converse(ctx context.Context, agent adapters.Agent, request ada
 		}
 	}
 	response, err := agent.Turn(ctx, request)
+	r.audience.endTurn()
 	_ = log.Close() // a paid turn counts even if its log could not be written
 	return response, err
 }

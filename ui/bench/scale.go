@@ -105,7 +105,7 @@ func scaleRounds(w *world) {
 		defer s.end()
 		note("time between the last turns", gap(s.reach(size)[size-10:]))
 		note("`status`", p.usually("status"))
-		note("`attach`", p.firstSight([]string{"loopgate", "attach"}, fmt.Sprintf("claude · round %d ", size)))
+		note("`attach`", p.firstSight([]string{"loopgate", "attach"}, stalling))
 		note("`stop`", p.took("stop"))
 		s.finish()
 		resumed := p.headless("loopgate", "resume", "--yes", "--json")
