@@ -53,6 +53,7 @@ func (s *stack) request(ctx context.Context, look *look) {
 			err = failure.Err
 		}
 		look.serverFault = true
+		s.unanswered.Store(true)
 		look.fail("%s got no answer: %v", look.URL, err)
 		return
 	}

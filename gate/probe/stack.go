@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"loopgate/state"
@@ -21,6 +22,8 @@ const defaultStartTimeout = time.Minute
 type stack struct {
 	spec    Spec
 	servers []*server
+	// unanswered is set once a request has got no answer.
+	unanswered atomic.Bool
 }
 
 // outage is a server that is not there to be probed.
@@ -68,8 +71,8 @@ func (s *stack) start(ctx context.Context) *outage {
 // died tells of the first server that has ended by itself.
 func (s *stack) died() *outage {
 	for _, server := range s.servers {
-		// One that has just dropped its port is about to be seen to end.
-		if !listening(server.Port) {
+		// One that has just dropped its port is about to be seen to end. It may drop a request first.
+		if s.unanswered.Load() || !listening(server.Port) {
 			select {
 			case <-server.ended:
 			case <-time.After(time.Second):
