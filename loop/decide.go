@@ -63,8 +63,13 @@ func (m method) approval(q question) (*state.Answer, Step) {
 	return m.decide(q)
 }
 
-// revised sends the person's words back to the role whose proposal they were about.
-func revised(answer *state.Answer) Step {
+// approveOrRevise returns nil once a proposal is approved. A revision sends the person's words back to its author.
+func (m method) approveOrRevise(q question, approving, revising string) Step {
+	q.choices = []state.Choice{choice(state.Approve, approving), choiceWithText(state.Revise, revising, "What should change"), stopChoice}
+	answer, step := m.approval(q)
+	if step != nil || answer.Option != state.Revise {
+		return step
+	}
 	feedback := &state.Feedback{Text: "The person asks for a revision: " + answer.Text}
 	return record(&state.Retried{Cause: state.CauseAnswered, Feedback: feedback})
 }

@@ -70,20 +70,12 @@ func (m method) putQuestion(asked *state.Question) Step {
 
 func (m method) approvePlan(reply *state.FrameReply) Step {
 	planned, place := m.replan(reply)
-	answer, step := m.approval(question{
+	proposal := question{
 		kind: state.AskFrame, text: "Approve this goal and its criteria? They are fixed from here on.",
 		detail: append(describePlan(reply, planned.Slices, place), unplannedLines(Unplanned(m.Card, planned.Slices))...),
-		choices: []state.Choice{
-			choice(state.Approve, "fix the criteria and go on"),
-			choiceWithText(state.Revise, "send your words to the planner for a new plan", "What should change"),
-			stopChoice,
-		},
-	})
-	switch {
-	case step != nil:
+	}
+	if step := m.approveOrRevise(proposal, "fix the criteria and go on", "send your words to the planner for a new plan"); step != nil {
 		return step
-	case answer.Option == state.Revise:
-		return revised(answer)
 	}
 	cause := state.CauseFirst
 	if m.visit.Entry.Cause == state.CauseRegression {

@@ -111,19 +111,11 @@ func (m method) approveGate() Step {
 	if m.usersGate() {
 		return record(&state.Locked{})
 	}
-	answer, step := m.approval(question{
+	proposal := question{
 		kind: state.AskGate, text: "Approve these cases? The gate is locked from here on.", detail: m.describeGate(m.visit.Draft),
-		choices: []state.Choice{
-			choice(state.Approve, "lock the gate and start the maker"),
-			choiceWithText(state.Revise, "send your words to the tester for a new gate", "What should change"),
-			stopChoice,
-		},
-	})
-	switch {
-	case step != nil:
+	}
+	if step := m.approveOrRevise(proposal, "lock the gate and start the maker", "send your words to the tester for a new gate"); step != nil {
 		return step
-	case answer.Option == state.Revise:
-		return revised(answer)
 	}
 	return record(&state.Locked{})
 }
