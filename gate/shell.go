@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -42,8 +41,6 @@ type shellResult struct {
 	usage    state.Usage
 }
 
-func (w *Workspace) checkEnv() []string { return append(w.Env(), "CI=1", "NO_COLOR=1") }
-
 func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, error) {
 	w.files.Use()
 	dir := filepath.Join(w.Dir(), call.dir)
@@ -63,9 +60,8 @@ func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, err
 	}
 	reader := digest.New(dir)
 	output := w.Mask.Writer(io.MultiWriter(reader, call.log))
-	exit, err := proc.Run(ctx, proc.Spec{
-		Argv: slices.Concat(w.config.Wrap, []string{"sh", "-c", asked.Command}), Dir: dir,
-		Env:    append(w.checkEnv(), asked.Env...),
+	exit, err := w.runCheckProcess(ctx, proc.Spec{
+		Argv: []string{"sh", "-c", asked.Command}, Dir: dir, Env: asked.Env,
 		Stdout: output, Stderr: output, Timeout: call.timeout,
 	})
 	if err = errors.Join(err, output.Close()); err != nil {

@@ -49,6 +49,10 @@ const (
 	CodeNoChecker     Code = "no_checker"
 	CodeAnswered      Code = "answer_only"
 	CodeCoverage      Code = "coverage"
+
+	CodeTestsUnseen      Code = "tests_unseen"
+	CodeCriteriaChanged  Code = "criteria_changed"
+	CodeBehaviourChanged Code = "behaviour_changed"
 )
 
 // Reason is one thing that stands between a run and PASS.
