@@ -210,10 +210,10 @@ func (b *Bench) Produce(ctx context.Context, tree, command string, keep func(pat
 	if ran.exit != 0 && len(census.FailedTests(ran.digest)) == 0 {
 		moved.Problem = &state.Feedback{Text: "`" + command + "` failed: " + state.Brief(ran.digest.Text, 400)}
 	}
-	after, _, err := b.Snapshot(ctx)
+	after, err := b.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	moved.Tree, moved.Files, err = Transplant(ctx, b.Repo, tree, after, tree, keep)
+	moved.Tree, moved.Files, err = Transplant(ctx, b.Repo, tree, after.Tree, tree, keep)
 	return moved, err
 }

@@ -7,6 +7,7 @@ import (
 	"loopgate/adapters/git"
 	"loopgate/gate/detect"
 	"loopgate/gate/source"
+	"loopgate/gate/usage"
 	"loopgate/state"
 )
 
@@ -33,24 +34,30 @@ func (b *Bench) Complete(ctx context.Context, draft Draft) (state.Gate, error) {
 	if err != nil {
 		return gate, err
 	}
-	scripts, err := namedScripts(ctx, view, gate.Command, gate.HiddenCommand, gate.Regenerate)
+	scripts, tasks, err := namedScripts(ctx, view, gate.Command, gate.HiddenCommand, gate.Regenerate)
 	if err != nil {
 		return gate, err
 	}
 	scripts = slices.DeleteFunc(scripts, func(script string) bool { return slices.Contains(draft.Planned, script) })
 	manifests := detect.SetupInputs(view)
-	gate.Files = slices.Concat(gate.Files, scripts)
+	gate.Files, gate.Scripts = slices.Concat(gate.Files, scripts), tasks
+	uses := usage.In(b.Repo, draft.Tree)
+	uses.Gate, uses.Product = gate.Files, draft.Planned
 	for _, delta := range deltas {
 		// Source stays open, for the maker must fill in the tester's empty signatures.
 		fixture := delta.Status == state.Added && !source.IsCode(delta.Path) && !draft.TestsOnly &&
 			!slices.Contains(draft.Planned, delta.Path) && !slices.Contains(manifests, delta.Path)
-		if source.IsTest(delta.Path) || IsSavedProbes(delta.Path) || fixture {
+		if source.IsTest(delta.Path) || IsSavedProbes(delta.Path) || fixture || uses.IsSupport(ctx, delta.Path) {
 			gate.Files = append(gate.Files, delta.Path)
 		}
 	}
 	slices.Sort(gate.Files)
 	gate.Files, gate.Tree = slices.Compact(gate.Files), draft.Tree
-	return gate, b.proofTrees(ctx, &gate, draft, deltas)
+	if err := uses.Err(); err != nil {
+		return gate, err
+	}
+	err = b.proofTrees(ctx, &gate, draft, deltas)
+	return gate, err
 }
 
 func (b *Bench) proofTrees(ctx context.Context, gate *state.Gate, draft Draft, deltas []git.Delta) (err error) {

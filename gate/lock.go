@@ -2,8 +2,6 @@ package gate
 
 import (
 	"context"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +9,8 @@ import (
 
 	"loopgate/adapters/git"
 	"loopgate/gate/source"
+	"loopgate/gate/usage"
+	"loopgate/state"
 	"loopgate/state/config"
 )
 
@@ -21,9 +21,10 @@ type Lock struct {
 	Files, Protect []string
 	// Tests is a tree whose tests and test data are locked.
 	Tests string
-	// Command is the gate's, and Planned the files that the author is meant to change.
-	Command string
-	Planned []string
+	// Support knows the tests' helpers and data, which are locked with them.
+	Support *usage.Tree
+	// Scripts are the package scripts that the gates call.
+	Scripts []string
 }
 
 // Matches reports whether a file matches one of the configuration's globs, or lies in a folder that does.
@@ -58,13 +59,9 @@ func (l Lock) Enforce(ctx context.Context, repo *git.Repo, from, to string) (Enf
 	var result Enforced
 	edits := map[string]git.Entry{}
 	for _, delta := range deltas {
-		allowed := delta.New
-		if l.covers(delta, own) || l.isExpectedData(ctx, repo, from, delta) {
-			allowed = delta.Old
-		} else if l.Tests != "" {
-			if allowed, err = graftInlineTests(ctx, repo, delta.Path, delta.New, delta.Old); err != nil {
-				return Enforced{}, err
-			}
+		allowed, err := l.allowed(ctx, repo, delta, own)
+		if err != nil {
+			return Enforced{}, err
 		}
 		if allowed != delta.New {
 			edits[delta.Path], result.PutBack = allowed, append(result.PutBack, delta.Path)
@@ -90,20 +87,19 @@ func (l Lock) authorsTests(ctx context.Context, repo *git.Repo, from string, del
 	return own, err
 }
 
-// expectedData matches the usual names of what tests compare against, outside any test folder.
-var expectedData = regexp.MustCompile(`(?i)(?:^|[/._-])(fixtures?|goldens?|expect(?:ed)?|want(?:ed)?|snapshots?|baselines?|cases|vectors)(?:$|[/._-])`)
-
-// isExpectedData reports whether the file is named like test data, and a test or the gate speaks of it.
-func (l Lock) isExpectedData(ctx context.Context, repo *git.Repo, tree string, delta git.Delta) bool {
-	if l.Tests == "" || delta.Old == (git.Entry{}) || source.IsCode(delta.Path) || slices.Contains(l.Planned, delta.Path) || !expectedData.MatchString(delta.Path) {
-		return false
+// allowed returns as much of a change to one file as the lock lets through.
+func (l Lock) allowed(ctx context.Context, repo *git.Repo, delta git.Delta, own map[string]bool) (git.Entry, error) {
+	switch {
+	case l.covers(delta, own):
+		return delta.Old, nil
+	case l.Tests == "" || delta.Status == state.Added:
+		return delta.New, nil
+	case isEditedPackageJSON(delta):
+		return restoreScripts(ctx, repo, delta, l.Scripts)
+	case l.Support != nil && (l.Support.IsSupport(ctx, delta.Path) || l.Support.Err() != nil):
+		return delta.Old, l.Support.Err()
 	}
-	names := []string{path.Base(delta.Path)}
-	if folder := expectedData.FindStringSubmatch(path.Dir(delta.Path)); folder != nil {
-		names = append(names, folder[1])
-	}
-	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(l.Command, name) }) ||
-		slices.ContainsFunc(repo.Mentioning(ctx, tree, names), func(file string) bool { return source.IsTest(file) || slices.Contains(l.Files, file) })
+	return graftInlineTests(ctx, repo, delta.Path, delta.New, delta.Old)
 }
 
 func (l Lock) covers(delta git.Delta, own map[string]bool) bool {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"loopgate/adapters/git"
+	"loopgate/gate/census"
 	"loopgate/gate/strength"
 	"loopgate/state"
 )
@@ -20,6 +21,8 @@ type Mutation struct {
 	// No mutant starts after TimeBox, unless UntilCaught is set and none has been caught.
 	TimeBox     time.Duration
 	UntilCaught bool
+	// InDoubt holds groups of cases. Mutants also go on until one case of each group has caught one.
+	InDoubt [][]string
 	// KeepHunks leaves out the mutants that undo a hunk.
 	KeepHunks bool
 }
@@ -36,15 +39,15 @@ func (b *Bench) Strength(ctx context.Context, m Mutation) (*state.Strength, erro
 	measured := &state.Strength{Tree: m.Tree, Planned: len(mutants)}
 	started := time.Now()
 	for _, mutant := range mutants {
-		if time.Since(started) >= m.TimeBox && (!m.UntilCaught || measured.Caught > 0) {
+		if time.Since(started) >= m.TimeBox && m.isProved(measured) {
 			break
 		}
 		place := state.Place{File: mutant.File, Line: mutant.Line}
-		if slices.ContainsFunc(measured.Unguarded, func(known state.Unguarded) bool { return known.Place == place }) && measured.Caught > 0 {
+		if slices.ContainsFunc(measured.Unguarded, func(known state.Unguarded) bool { return known.Place == place }) && measured.Caught > 0 && m.isProved(measured) {
 			measured.Planned--
 			continue
 		}
-		outcome, err := b.tryMutant(ctx, m, mutant)
+		outcome, failed, err := b.tryMutant(ctx, m, mutant)
 		if err != nil {
 			return nil, err
 		}
@@ -52,6 +55,11 @@ func (b *Bench) Strength(ctx context.Context, m Mutation) (*state.Strength, erro
 		switch outcome {
 		case state.Failed:
 			measured.Caught++
+			for _, name := range census.Without(slices.Concat(m.InDoubt...), measured.CaughtBy) {
+				if len(census.Select(name, failed)) > 0 {
+					measured.CaughtBy = append(measured.CaughtBy, name)
+				}
+			}
 		case state.Passed:
 			measured.Unguarded = append(measured.Unguarded, state.Unguarded{Place: place, Change: mutant.Change})
 		}
@@ -59,17 +67,23 @@ func (b *Bench) Strength(ctx context.Context, m Mutation) (*state.Strength, erro
 	return measured, nil
 }
 
-// tryMutant returns Failed when the gate catches the mutant, Passed when it
-// notices nothing, and Broken when the mutant does not build or does not end.
-func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutant) (state.Outcome, error) {
+// isProved reports whether the gate has all the catches that its proof needs.
+func (m Mutation) isProved(measured *state.Strength) bool {
+	uncaught := func(group []string) bool { return len(census.Common(group, measured.CaughtBy)) == 0 }
+	return (!m.UntilCaught || measured.Caught > 0) && !slices.ContainsFunc(m.InDoubt, uncaught)
+}
+
+// tryMutant returns Failed, with the tests that failed, when the gate catches the mutant; Passed
+// when it notices nothing; and Broken when the mutant does not build or does not end.
+func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutant) (state.Outcome, []string, error) {
 	if err := b.Load(ctx, m.Tree); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	// The next Load wipes whatever was built from the mutant.
 	b.holding = ""
 	b.files.Use()
 	if err := writeFile(b.Dir(), mutant.File, mutant.Content, fileMode(b.view.Entries[mutant.File])); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	for _, green := range m.Green {
 		if green.Unavailable != "" {
@@ -80,14 +94,14 @@ func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutan
 		ran, err := b.run(ctx, green.Check, min(3*green.Took.Std()+3*time.Second, b.config.Limits.Check.Std()))
 		switch err = errors.Join(prepared, err); {
 		case err != nil:
-			return "", err
+			return "", nil, err
 		case ran.timedOut || ran.digest.Outcome == state.Broken || ran.digest.Outcome == state.Empty:
-			return state.Broken, nil
+			return state.Broken, nil, nil
 		case ran.digest.Outcome == state.Failed && (green.Outcome == state.Passed || ran.digest.Fingerprint != green.Fingerprint):
-			return state.Failed, nil
+			return state.Failed, census.FailedTests(ran.digest), nil
 		}
 	}
-	return state.Passed, nil
+	return state.Passed, nil, nil
 }
 
 func fileMode(entry git.Entry) fs.FileMode {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"loopgate/adapters/git"
@@ -24,24 +23,6 @@ func (w *Workspace) IgnoreProducts(patterns []string) error {
 
 // compiledMagic begins ELF, Mach-O, Java class and ar files.
 var compiledMagic = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "!<arch>\n"}
-
-// Snapshot returns a tree of the workspace as it is, and the new files that were too large for it. Copied files
-// are never in it, nor the programs and objects that a build has left un-ignored, unless they are test data.
-func (w *Workspace) Snapshot(ctx context.Context) (tree string, tooLarge []string, err error) {
-	tree, err = w.files.Snapshot(ctx, func(added []string) []string {
-		tooLarge = git.TooLarge(w.Dir(), added)
-		return slices.DeleteFunc(added, func(name string) bool {
-			path := filepath.Join(w.Dir(), name)
-			if slices.Contains(tooLarge, name) || isCompiled(path) && !Matches([]string{"**/testdata", "**/fixtures"}, name) {
-				_ = os.Remove(path) // if it stays, the next snapshot leaves it out again
-				return true
-			}
-			_, copied := slices.BinarySearch(w.copies, name)
-			return copied
-		})
-	})
-	return tree, tooLarge, err
-}
 
 // Wiped reports whether the change from one tree to the next is the removal of every file but hidden ones, and nothing else.
 func (w *Workspace) Wiped(ctx context.Context, from, to string) (bool, error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"loopgate/adapters/git"
+	"loopgate/gate/detect"
 )
 
 var (
@@ -32,53 +33,65 @@ type scriptFinder struct {
 	view *git.View
 	// npm holds package.json's scripts; each is followed once.
 	npm map[string]string
+	// recipe gives the commands of a make target, once.
+	recipe func(target string) []string
 	// found holds every script that is called, and deciding those whose status is the command's.
 	found, deciding []string
-	judged          bool
+	// tasks holds the words given to a package manager, among which are the package scripts that it runs.
+	tasks  []string
+	judged bool
 	// runsTests is set once a command has called a test runner.
 	runsTests bool
 }
 
-// namedScripts lists the scripts that the commands run, also by way of package.json.
-func namedScripts(ctx context.Context, view *git.View, commands ...string) ([]string, error) {
-	files, err := view.Read(ctx, "package.json")
+// namedScripts lists the script files and the package scripts that the commands run, also by way of package.json and the Makefile.
+func namedScripts(ctx context.Context, view *git.View, commands ...string) (files, tasks []string, err error) {
+	read, err := view.Read(ctx, "package.json")
+	if err != nil {
+		return nil, nil, err
+	}
 	var manifest struct {
 		Scripts map[string]string `json:"scripts"`
 	}
-	_ = json.Unmarshal(files["package.json"], &manifest) // without one there is nothing to follow
-	finder := scriptFinder{view: view, npm: manifest.Scripts}
+	_ = json.Unmarshal(read["package.json"], &manifest) // without one there is nothing to follow
+	made := map[string]bool{}
+	finder := scriptFinder{view: view, npm: manifest.Scripts, recipe: func(target string) []string {
+		if made[target] {
+			return nil
+		}
+		made[target] = true
+		return detect.MakeCommands(ctx, view, target)
+	}}
 	for _, command := range commands {
 		finder.command(command)
 	}
-	if err != nil {
-		return nil, err
-	}
-	behind, err := scriptsBehind(ctx, view, finder.found)
-	return append(finder.deciding, behind...), err
+	behind, err := finder.scriptsBehind(ctx)
+	return append(finder.deciding, behind...), finder.tasks, err
 }
 
 // scriptsBehind follows shell scripts into those that they call. The code under test
 // may be among them, so only one that runs a test runner, or leads to one, is taken.
-func scriptsBehind(ctx context.Context, view *git.View, scripts []string) ([]string, error) {
+func (f *scriptFinder) scriptsBehind(ctx context.Context) ([]string, error) {
 	var taken []string
 	callers := map[string]string{}
-	for queue := slices.Clone(scripts); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(f.found); len(queue) > 0; queue = queue[1:] {
 		script := queue[0]
 		if ext := path.Ext(script); ext != "" && !strings.HasSuffix(ext, "sh") {
 			continue
 		}
-		files, err := view.Read(ctx, script)
+		files, err := f.view.Read(ctx, script)
 		if err != nil {
 			return nil, err
 		}
-		finder := scriptFinder{view: view}
-		finder.command(string(files[script]))
-		for _, called := range finder.found {
-			if _, seen := callers[called]; !seen && !slices.Contains(scripts, called) {
+		inner := scriptFinder{view: f.view, npm: f.npm, recipe: f.recipe}
+		inner.command(string(files[script]))
+		f.tasks = append(f.tasks, inner.tasks...)
+		for _, called := range inner.found {
+			if _, seen := callers[called]; !seen && !slices.Contains(f.found, called) {
 				callers[called], queue = script, append(queue, called)
 			}
 		}
-		for ; finder.runsTests && script != ""; script = callers[script] {
+		for ; inner.runsTests && script != ""; script = callers[script] {
 			taken = append(taken, script)
 		}
 	}
@@ -106,6 +119,12 @@ func (f *scriptFinder) call(dir string, words []string) {
 		switch {
 		case strings.Contains(word, "/") && f.take(dir, word):
 			return
+		case program == "make":
+			f.makeTargets(words[i+1:])
+			return
+		case program == "bun" && slices.Contains(words, "run"), program == "node" && slices.Contains(words, "--run"):
+			f.npmScripts(words[i+1:])
+			return
 		case slices.Contains(interpreters, program):
 			f.arguments(dir, program, words[i+1:])
 			return
@@ -130,7 +149,20 @@ func (f *scriptFinder) arguments(dir, interpreter string, words []string) {
 	}
 }
 
+// makeTargets takes only the scripts that a recipe's own lines name as checks, since it also builds and runs the code under test.
+func (f *scriptFinder) makeTargets(targets []string) {
+	outer := f.judged
+	for _, target := range targets {
+		for _, line := range f.recipe(target) {
+			f.judged = true
+			f.command(line)
+		}
+	}
+	f.judged = outer
+}
+
 func (f *scriptFinder) npmScripts(words []string) {
+	f.tasks = append(f.tasks, words...)
 	for _, word := range words {
 		if script, ok := f.npm[word]; ok {
 			delete(f.npm, word)

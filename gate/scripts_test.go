@@ -41,7 +41,7 @@ func TestTheScriptsThatACommandRunsAreFound(t *testing.T) {
 		`sh "unclosed`:                             "",
 		`test "$(cat api/check.py)" = "$(whoami)"`: "",
 	} {
-		found, err := namedScripts(t.Context(), view, command)
+		found, _, err := namedScripts(t.Context(), view, command)
 		slices.Sort(found)
 		if got := strings.Join(slices.Compact(found), ","); got != want || err != nil {
 			t.Errorf("%s: found %q (%v), want %q", command, got, err, want)

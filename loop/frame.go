@@ -74,6 +74,9 @@ func (m method) approvePlan(reply *state.FrameReply) Step {
 		kind: state.AskFrame, text: "Approve this goal and its criteria? They are fixed from here on.",
 		detail: append(describePlan(reply, planned.Slices, place), unplannedLines(Unplanned(m.Card, planned.Slices))...),
 	}
+	for _, criterion := range m.droppedBy(planned.Slices) {
+		proposal.detail = append(proposal.detail, "Approved before, and not in this plan: "+criterion)
+	}
 	if step := m.approveOrRevise(proposal, "fix the criteria and go on", "send your words to the planner for a new plan"); step != nil {
 		return step
 	}
@@ -102,6 +105,9 @@ func describePlan(reply *state.FrameReply, specs []state.SliceSpec, place int) [
 		lines = append(lines, title)
 		for n, criterion := range spec.Criteria {
 			lines = append(lines, fmt.Sprintf("  %d. %s", n+1, criterion))
+		}
+		for _, kept := range spec.Keeps {
+			lines = append(lines, "  Keeps: "+kept)
 		}
 	}
 	for _, item := range reply.OutOfScope {

@@ -75,10 +75,13 @@ func (m method) makersWork() string {
 
 // numbered spares the tester of a slice with one criterion from saying which.
 func (m method) numbered(cases []state.Case) []state.Case {
+	// Beside behaviour that must stay, a tester that numbers some cases means the others for that.
+	deliberate := len(m.slice.Keeps) > 0 && slices.ContainsFunc(cases, func(c state.Case) bool { return c.Criterion == 1 })
+	if len(m.slice.Criteria) != 1 || deliberate {
+		return cases
+	}
 	for i := range cases {
-		if len(m.slice.Criteria) == 1 {
-			cases[i].Criterion = 1
-		}
+		cases[i].Criterion = 1
 	}
 	return cases
 }
@@ -130,8 +133,12 @@ func (m method) describeGate(gate *state.Gate) []string {
 				lines = append(lines, fmt.Sprintf("   %s: %s", result.Name, DescribeCase(result)))
 			}
 		}
-		if len(lines) == before && gate.Weak == "" {
+		switch {
+		case gate.Weak != "":
+		case len(lines) == before:
 			lines = append(lines, "   no case covers this")
+		case PassesAlready(gate, i+1):
+			lines = append(lines, "   this passes already, so it proves nothing")
 		}
 	}
 	if gate.Weak != "" {

@@ -229,8 +229,8 @@ func Attempts(run *state.Run, slice *state.Slice) []string {
 		if ended.Unreadable != "" {
 			parts = append(parts, "no reply, as "+ended.Unreadable)
 		}
-		if len(ended.TooLarge) > 0 {
-			parts = append(parts, state.Some(ended.TooLarge)+" was too large to keep")
+		for _, phrase := range state.DescribeLeftOut(ended.Omitted()) {
+			parts = append(parts, "left out "+phrase)
 		}
 		if reply := ended.Reply.Implement; reply != nil && reply.RootCause != "" {
 			parts = append(parts, "it blamed “"+state.Brief(reply.RootCause, 140)+"”")

@@ -64,13 +64,3 @@ func (m method) curedByEditing(check state.Check) []string {
 	onBase := digestOf(m.Checked(state.Trial{Check: check, Tree: m.Visits[at].Draft.Tree}))
 	return census.Leaves(census.Common(census.FailedTests(digestOf(m.before(check))), onBase.Passed))
 }
-
-// Rewritten names the tests that pass on the base, and whose versions in a judged change fail there: they now expect something else.
-func Rewritten(run *state.Run) []string {
-	slice := run.Slice()
-	if run.Judge == nil || slice == nil || slice.Gate == nil {
-		return nil
-	}
-	before := digestOf(run.Checked(slice.Gate.On(run.Start.Tree)))
-	return census.Common(census.Named(slice.Gate.Red, state.Failed), before.Passed)
-}

@@ -3,7 +3,9 @@ package loop
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"loopgate/gate/census"
 	"loopgate/state"
 )
 
@@ -72,6 +74,7 @@ func (m method) children(specs []state.SliceSpec) []state.SliceSpec {
 	uncovered := slices.Clone(parent.Criteria)
 	for i := range specs {
 		specs[i].Family = parent.Family
+		specs[i].Keeps = slices.Concat(specs[i].Keeps, census.Without(parent.Keeps, specs[i].Keeps))
 		specs[i].HighRisk = specs[i].HighRisk || parent.HighRisk
 		uncovered = slices.DeleteFunc(uncovered, func(criterion string) bool { return slices.Contains(specs[i].Criteria, criterion) })
 	}
@@ -93,7 +96,7 @@ func Unplanned(card state.Card, specs []state.SliceSpec) []string {
 	return slices.DeleteFunc(slices.Clone(card.Criteria), func(item string) bool {
 		item = strings.ToLower(strings.TrimRight(item, ".。"))
 		return slices.ContainsFunc(specs, func(spec state.SliceSpec) bool {
-			return strings.Contains(strings.ToLower(spec.Title+"\n"+strings.Join(spec.Criteria, "\n")), item)
+			return strings.Contains(strings.ToLower(spec.Title+"\n"+strings.Join(slices.Concat(spec.Criteria, spec.Keeps), "\n")), item)
 		})
 	})
 }
@@ -107,3 +110,18 @@ func unplannedLines(items []string) []string {
 	}
 	return items
 }
+
+// meantFiles lists the files that the slice is about: those of its plan, and what may be paths in a request that had no planner.
+func (m method) meantFiles() []string {
+	if m.Frame != nil {
+		return m.slice.Files
+	}
+	words := strings.FieldsFunc(m.Request, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",:;()", r) })
+	for i, word := range words {
+		words[i] = strings.TrimSuffix(word, ".")
+	}
+	return words
+}
+
+// MeantFiles is meantFiles for the run's current slice.
+func MeantFiles(run *state.Run) []string { return methodOf(run).meantFiles() }

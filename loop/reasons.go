@@ -31,6 +31,11 @@ func (m method) reasons(gates standing, checks []weighed) []state.Reason {
 		d.add(state.CodeHighRisk, "high risk: %s", cmp.Or(audit.HighRisk, "the planner marked this slice so"))
 	}
 	m.doubtGate(&d, gates, checks)
+	if dirty := m.Start.DirtySubmodules; len(dirty) > 0 && m.Judge != nil {
+		d.add(state.CodeNoEvidence, "the uncommitted changes in the submodule %s were not judged; commit or stash them there", state.Some(dirty))
+	}
+	m.doubtPlan(&d)
+	m.doubtOldTests(&d)
 	m.doubtRuntime(&d, gates, checks)
 	m.doubtChecks(&d, checks)
 	if m.Config.Coverage != (state.Floors{}) && audit.Coverage == nil && slices.ContainsFunc(audit.Files, isProductCode) {
@@ -61,9 +66,7 @@ func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	case needsMutant(gate) && (m.slice.Strength == nil || m.slice.Strength.Caught == 0):
 		d.add(state.CodeUnproved, "the gate was never seen to fail: no mutant of the change made it")
 	}
-	if trial, due := m.withoutMakersTests(); due && m.notGreen(trial) {
-		d.add(state.CodeUnproved, "the gate passes only with test files that the maker added: %s", state.Some(trial.Overlay.Paths))
-	}
+	m.doubtMakersTests(d)
 	if m.usersGate() {
 		m.doubtUsersGate(d, gates.results[0])
 	}
@@ -76,40 +79,11 @@ func (m method) doubtGate(d *doubts, gates standing, checks []weighed) {
 	case len(unseen) > 0:
 		d.add(state.CodeWeakGate, "the gate is weak: its output does not show these cases passing: %s", state.Some(unseen))
 	default:
-		for i, criterion := range m.slice.Criteria {
-			if !slices.ContainsFunc(gates.cases, func(c state.CaseResult) bool { return c.Criterion == i+1 }) {
-				d.add(state.CodeNoEvidence, "no case covers the criterion “%s”", criterion)
-			}
-		}
+		m.doubtCriteria(d)
 	}
 	if lost := m.lostCases(gates, checks); len(lost) > 0 {
 		d.add(state.CodeLostCase, "the gate lost cases after it was locked: %s", state.Some(lost))
 	}
-}
-
-// withoutMakersTests is the gate on the work less the test files that makers added, if there are any.
-// The lock does not cover those, and one of them can patch the code or the runner.
-func (m method) withoutMakersTests() (state.Trial, bool) {
-	gate := m.slice.Gate
-	if gate == nil || m.slice.Kind == state.SliceSetup {
-		return state.Trial{}, false
-	}
-	trial := gate.On(m.Tree)
-	trial.Name, trial.Overlay.Tree = "gate, without the maker's tests", gate.Tree
-	for _, turn := range m.TurnsOf(state.Maker, m.slice.ID) {
-		for _, file := range turn.Ended.Changed {
-			meant := slices.Contains(m.slice.Files, file) || slices.Contains(gate.Files, file) || gate.Regenerate != "" && !source.IsCode(file)
-			if source.IsTest(file) && !meant && slices.Contains(m.slice.Audit.Files, file) && !slices.Contains(trial.Overlay.Paths, file) {
-				trial.Overlay.Paths = append(trial.Overlay.Paths, file)
-			}
-		}
-	}
-	return trial, len(trial.Overlay.Paths) > 0
-}
-
-func (m method) notGreen(trial state.Trial) bool {
-	result, _ := m.needGate(trial, m.slice.Gate.Probes) // verify has run both
-	return m.judgeOwn(m.slice, result, nil).problem != nil
 }
 
 // doubtUsersGate is the census for a script that names its passes in no known format:
@@ -159,8 +133,9 @@ func (m method) doubtChecks(d *doubts, checks []weighed) {
 			d.add(state.CodeLostCase, "tests that failed on the base were changed so that they pass on its code: %s", state.Some(cured))
 		}
 		// Renaming a test loses its name too, but then another takes its place.
-		if before := digestOf(m.before(check)); len(w.vanished) > 0 && !replaced(w.vanished, before, w.result.Digest, m.slice.Gate) {
-			d.add(state.CodeLostCase, "tests that passed on the base no longer run: %s", state.Some(census.Leaves(w.vanished)))
+		lost := census.Without(census.Leaves(w.vanished), namesOf(m.slice.Audit.OldTests)) // one that fails has its own reason
+		if before := digestOf(m.before(check)); len(lost) > 0 && !replaced(w.vanished, before, w.result.Digest, m.slice.Gate) {
+			d.add(state.CodeLostCase, "tests that passed on the base no longer run: %s", state.Some(lost))
 		}
 	}
 }

@@ -185,15 +185,27 @@ func liveCases(gate *state.Gate, retired []state.Retirement) []state.Case {
 // GateFiles lists the files of every gate that stands.
 func GateFiles(run *state.Run) []string {
 	var files []string
-	for _, slice := range run.Slices {
-		for _, id := range append([]int{slice.ID}, slice.Returns...) {
-			if gate := run.SlicesByID[id].Gate; gate != nil {
-				files = append(files, gate.Files...)
-			}
+	for _, slice := range standingSlices(run, specsOf(run.Slices)) {
+		if slice.Gate != nil {
+			files = append(files, slice.Gate.Files...)
 		}
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// GateScripts lists the package scripts of every gate that stands. A slice that sets tests up is there to write them.
+func GateScripts(run *state.Run) []string {
+	if run.Slice() == nil || run.Slice().Kind == state.SliceSetup {
+		return nil
+	}
+	var scripts []string
+	for _, slice := range standingSlices(run, specsOf(run.Slices)) {
+		if slice.Gate != nil {
+			scripts = append(scripts, slice.Gate.Scripts...)
+		}
+	}
+	return scripts
 }
 
 // GateStanding returns how a slice's gate fares on a tree, and each of its cases.

@@ -45,6 +45,14 @@ type Install struct{ Packages []string }
 // Detect looks for checks that the work has added.
 type Detect struct{}
 
+// RevertTests makes the trees on which the work meets the tests as they were in Base, and in the Gate's tree if there is one.
+type RevertTests struct {
+	Base string
+	Gate *state.Gate
+	// Kept lists the files that stay as the work has them.
+	Kept []string
+}
+
 // Audit reads the slice's diff by rule.
 type Audit struct {
 	Scope, Regenerated, Allowed []string
@@ -53,6 +61,12 @@ type Audit struct {
 	Profiles []string
 	// Notes are the findings that the method knows already.
 	Notes []state.Finding
+	// OldTests is how those from before the slice fare. With OldTestsRan, that settles what a rewritten assertion hides.
+	OldTests    []state.OldTest
+	OldTestsRan bool
+	// Cases were never seen to fail. With NewCode, that is because what they call did not exist.
+	Cases   []string
+	NewCode bool
 }
 
 // Mutate damages the change on purpose, to see what its gate notices.
@@ -61,6 +75,8 @@ type Mutate struct {
 	Green []*state.Checked
 	// UntilCaught goes on past the time box, since the gate's proof needs one catch.
 	UntilCaught bool
+	// InDoubt holds a group of cases for each criterion that only a catch by one of them can prove. That goes past the time box too.
+	InDoubt [][]string
 	// Refactor leaves out the undoing of hunks, which rightly changes nothing there.
 	Refactor bool
 }
@@ -94,20 +110,21 @@ type End struct {
 // Abort stops at an error in the set-up or the usage.
 type Abort struct{ Err error }
 
-func (Prepare) step()    {}
-func (Try) step()        {}
-func (Turn) step()       {}
-func (Draft) step()      {}
-func (Lay) step()        {}
-func (Regenerate) step() {}
-func (Install) step()    {}
-func (Detect) step()     {}
-func (Audit) step()      {}
-func (Mutate) step()     {}
-func (Ask) step()        {}
-func (Record) step()     {}
-func (Commit) step()     {}
-func (Sleep) step()      {}
-func (Hold) step()       {}
-func (End) step()        {}
-func (Abort) step()      {}
+func (Prepare) step()     {}
+func (Try) step()         {}
+func (Turn) step()        {}
+func (Draft) step()       {}
+func (Lay) step()         {}
+func (Regenerate) step()  {}
+func (Install) step()     {}
+func (Detect) step()      {}
+func (RevertTests) step() {}
+func (Audit) step()       {}
+func (Mutate) step()      {}
+func (Ask) step()         {}
+func (Record) step()      {}
+func (Commit) step()      {}
+func (Sleep) step()       {}
+func (Hold) step()        {}
+func (End) step()         {}
+func (Abort) step()       {}

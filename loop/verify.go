@@ -31,8 +31,10 @@ func (m method) verify() Step {
 	if step := m.coverageFloors(); step != nil {
 		return step
 	}
-	if trial, due := m.withoutMakersTests(); due && m.Checked(trial) == nil {
-		return Try{trial}
+	if trial, due := m.gateAsLocked(); due {
+		if _, step := m.needGate(trial, m.slice.Gate.Probes); step != nil {
+			return step
+		}
 	}
 	message, step := m.hookedMessage()
 	if step != nil {
@@ -102,10 +104,20 @@ func (m method) sendBack(back setback) Step {
 	})
 }
 
-func (m method) audit(gates standing, checks []weighed) Audit {
-	audit := Audit{Scope: m.slice.Files}
-	if m.slice.Gate != nil {
-		audit.Retired = m.slice.Gate.Retires
+// audit returns the audit, or first the steps whose results it needs.
+func (m method) audit(gates standing, checks []weighed) Step {
+	if step := m.revertTests(); step != nil {
+		return step
+	}
+	old, step := m.runOldTests(checks)
+	if step != nil {
+		return step
+	}
+	// In a run, a tester must declare what it rewrites, whether or not the old test still passes.
+	audit := Audit{Scope: m.slice.Files, Regenerated: m.regenerated(), OldTests: old.results, OldTestsRan: old.whole && m.Judge != nil}
+	if gate := m.slice.Gate; gate != nil {
+		audit.Retired, audit.Cases = gate.Retires, m.casesNeverRed()
+		audit.NewCode = gate.Proof == state.ProofMissing || gate.Proof == state.ProofRed
 	}
 	results := slices.Clone(gates.results)
 	for _, check := range checks {
@@ -119,9 +131,6 @@ func (m method) audit(gates standing, checks []weighed) Audit {
 	for _, visit := range m.Visits {
 		if visit.SliceID != m.slice.ID {
 			continue
-		}
-		if moved := visit.Moved(state.MoveRegenerate); moved != nil {
-			audit.Regenerated = append(audit.Regenerated, moved.Files...)
 		}
 		if visit.Moved(state.MoveInstall) != nil {
 			audit.Allowed = append(audit.Allowed, visit.Reply().Implement.Dependencies...)
@@ -175,10 +184,12 @@ func (m method) mutate(gates standing) *Mutate {
 	if len(gates.results) == 0 || measured != nil && measured.Tree == m.Tree {
 		return nil
 	}
-	if !needsMutant(gate) && (m.Limits.Strength == 0 || m.GivenCheck != nil || gate.Proof == state.ProofAbsent) {
+	inDoubt := m.casesAwaitingMutant()
+	needed := needsMutant(gate) || len(inDoubt) > 0
+	if !needed && (m.Limits.Strength == 0 || m.GivenCheck != nil || gate.Proof == state.ProofAbsent) {
 		return nil
 	}
-	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), Refactor: gate.Proof == state.ProofGreen}
+	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), InDoubt: inDoubt, Refactor: gate.Proof == state.ProofGreen}
 }
 
 func (m method) verdict(reasons []state.Reason, message string) Step {
@@ -210,6 +221,7 @@ func (m method) verdict(reasons []state.Reason, message string) Step {
 func (m method) verdictQuestion(reasons []state.Reason) question {
 	q := question{
 		kind: state.AskVerdict, text: "All is green and the checker approves. Commit this slice?", review: reasons,
+		detail: RetiredTests(m.slice),
 		choices: []state.Choice{
 			choice(state.Approve, "commit it to the run's branch"),
 			choiceWithText(state.Reject, "send it back with your reason", "What is wrong"),

@@ -94,8 +94,17 @@ func (w *world) take(step loop.Step) {
 		w.record(&state.Moved{Why: state.MoveInstall, Tree: w.newTree(w.solved[run.Tree])})
 	case loop.Detect:
 		w.record(&state.Detected{Tree: run.Tree, Project: run.Project})
+	case loop.RevertTests:
+		reverted := &state.TestsReverted{Tree: run.Tree}
+		if w.chance(20) {
+			reverted.ToBase = state.Reverted{Tree: w.newTree(false), Files: []string{"old test"}}
+		}
+		if step.Gate != nil && w.chance(10) {
+			reverted.ToGate = state.Reverted{Tree: w.newTree(w.honest()), Files: []string{"maker's test"}}
+		}
+		w.record(reverted)
 	case loop.Audit:
-		audited := &state.Audited{Tree: run.Tree}
+		audited := &state.Audited{Tree: run.Tree, OldTests: step.OldTests}
 		if !w.honest() {
 			audited.Findings = []state.Finding{{Rule: "stub", Severity: pick(w, state.SeverityReview, state.SeverityNote)}}
 		}

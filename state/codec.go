@@ -16,7 +16,7 @@ var eventTypes = map[string]Event{
 	"plan_edited": &EditPlan{}, "gate_drafted": &Drafted{}, "gate_proved": &Proved{},
 	"gate_locked": &Locked{}, "gate_voided": &Voided{}, "round": &Round{}, "moved": &Moved{},
 	"frozen": &Frozen{}, "regression": &Regressed{}, "verified": &Verified{}, "audit": &Audited{},
-	"strength": &Strength{}, "commit": &Committed{}, "decision": &Asked{}, "answer": &Answer{},
+	"tests_reverted": &TestsReverted{}, "strength": &Strength{}, "commit": &Committed{}, "decision": &Asked{}, "answer": &Answer{},
 	"withdrawn": &Withdrawn{}, "note": &Note{}, "pause": &Pause{}, "unattended": &Unattended{},
 	"ruling": &Ruling{}, "request": &Request{}, "limits": &Limited{}, "switched": &Switched{},
 	"sleeping": &Sleeping{}, "woke": &Woke{}, "rebased": &Rebased{}, "error": &Errored{}, "result": &Result{},

@@ -70,8 +70,10 @@ type Prepared struct {
 	From   string `json:"from,omitempty"`
 	// Carried lists the uncommitted files that Commit carried in.
 	Carried []string `json:"carried,omitempty"`
-	Branch  string   `json:"branch"`
-	Project Project  `json:"project"`
+	// DirtySubmodules have uncommitted changes in the checkout, which no tree can hold.
+	DirtySubmodules []string `json:"dirty_submodules,omitempty"`
+	Branch          string   `json:"branch"`
+	Project         Project  `json:"project"`
 }
 
 // Detected gives the project's set-up and checks after a slice that may have added some.
@@ -164,6 +166,8 @@ type Frozen struct {
 	Why     string `json:"why"`
 	// Offered is set when the work was set aside whole, so that the next maker may borrow from it.
 	Offered bool `json:"offered,omitempty"`
+	// Edited lists the files that a person changed in the workspace, when that could not join the work.
+	Edited []string `json:"edited,omitempty"`
 }
 
 // Regressed records a way back.

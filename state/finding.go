@@ -60,6 +60,10 @@ type Audited struct {
 	Runtime  string `json:"runtime,omitempty"`
 	// Coverage is nil when no check left a profile.
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// OldTests are those from before the slice that fail on it, or that its tester retired.
+	OldTests []OldTest `json:"old_tests,omitempty"`
+	// IdleCases are the gate's cases that were never seen to fail, and show no sign of trying the change.
+	IdleCases []string `json:"idle_cases,omitempty"`
 }
 
 // Coverage is how much of the changed code the tests ran.
@@ -90,7 +94,9 @@ type Strength struct {
 	Planned int `json:"planned"`
 	Tried   int `json:"tried"`
 	// Caught counts the mutants that made the gate fail, not merely break.
-	Caught    int         `json:"caught"`
+	Caught int `json:"caught"`
+	// CaughtBy names those of the cases in doubt that a mutant made fail.
+	CaughtBy  []string    `json:"caught_by,omitempty"`
 	Unguarded []Unguarded `json:"unguarded,omitempty"`
 }
 

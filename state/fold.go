@@ -131,6 +131,7 @@ func (e *Planned) apply(r *Run) {
 	if e.Frame != nil {
 		r.Frame = e.Frame
 	}
+	r.Visit().Planned = e
 	r.Slices = make([]*Slice, len(e.Slices))
 	for i, spec := range e.Slices {
 		if r.SlicesByID[spec.ID] == nil {
@@ -154,12 +155,13 @@ func (*Locked) apply(r *Run) {
 	slice := r.Slice()
 	slice.Gate, slice.Strength, slice.Verified = r.Visit().Draft, nil, nil
 	slice.Gates, slice.Audit = append(slice.Gates, slice.Gate), nil
+	slice.Reverted = nil
 }
 
 func (e *Voided) apply(r *Run) {
 	slice := r.Slice()
 	slice.Gate, slice.Voided, slice.Downgraded = nil, len(slice.Gates), e.Downgraded
-	slice.Audit, slice.Strength, slice.Verified = nil, nil, nil
+	slice.Audit, slice.Strength, slice.Verified, slice.Reverted = nil, nil, nil, nil
 }
 
 func (e *Round) apply(r *Run) {

@@ -36,8 +36,10 @@ type Question struct {
 
 // SlicePlan is one slice as the planner gave it.
 type SlicePlan struct {
-	Title    string   `json:"title"`
-	Criteria Lines    `json:"criteria"`
+	Title    string `json:"title"`
+	Criteria Lines  `json:"criteria"`
+	// Keeps is behaviour that holds today and must stay. Unlike a criterion, it needs no case that fails.
+	Keeps    Lines    `json:"keeps,omitempty"`
 	Files    []string `json:"files,omitempty"`
 	Refactor bool     `json:"refactor,omitempty"`
 	Setup    bool     `json:"setup,omitempty"`

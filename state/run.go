@@ -89,8 +89,10 @@ type Visit struct {
 	Moves     []*Moved
 	// Edited is the plan as the person changed it.
 	Edited *FrameReply
-	Draft  *Gate
-	Round  *Round
+	// Planned is the plan that the visit ended in.
+	Planned *Planned
+	Draft   *Gate
+	Round   *Round
 	// Detected is the tree on which the project was last detected again.
 	Detected string
 	// Forgiven counts the turns that were finished when the run was last resumed after a stop.

@@ -39,9 +39,10 @@ type Slice struct {
 	Voided int
 	// Downgraded is the person's reason for a weak gate.
 	Downgraded string
-	// Audit and Strength are the latest. They count only while their tree is the work.
+	// Audit, Strength and Reverted are the latest. They count only while their tree is the work.
 	Audit    *Audited
 	Strength *Strength
+	Reverted *TestsReverted
 	// Verified is the latest standing of the checks.
 	Verified *Verified
 	// Committed is nil until the slice is done.
@@ -75,6 +76,8 @@ type Gate struct {
 	Unusable string `json:"unusable,omitempty"`
 	// Files are read-only to the maker.
 	Files []string `json:"files"`
+	// Scripts are the package scripts that the gate calls. The maker may not change them, nor those that they call.
+	Scripts []string `json:"scripts,omitempty"`
 	// Hidden holds the hidden cases until they have Joined the work.
 	Hidden Overlay `json:"hidden,omitzero"`
 	Joined bool    `json:"joined,omitempty"`

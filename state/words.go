@@ -18,8 +18,9 @@ func Count(n int, noun string) string {
 }
 
 // Some lists the first few names and counts the rest.
-func Some(names []string) string {
-	const shown = 4
+func Some(names []string) string { return someOf(names, 4) }
+
+func someOf(names []string, shown int) string {
 	if len(names) <= shown {
 		return strings.Join(names, ", ")
 	}

@@ -81,7 +81,7 @@ func TestAWorktreeIgnoresWhatItsUsersDoToGit(t *testing.T) {
 
 	env.Git(t, work.Dir, "update-index", "--assume-unchanged", "a.txt")
 	testenv.Write(t, work.Dir, map[string]string{"a.txt": "A\n", "new.txt": "n\n", "built": "x", ".git/info/exclude": "new.txt\n", "node_modules/x.js": ""})
-	changed := must(repo.Changed(ctx, start, must(work.Snapshot(ctx, slices.Clone))(t)))(t)
+	changed := must(repo.Changed(ctx, start, must(work.Snapshot(ctx, func(found git.NewFiles) []string { return found.Added }))(t)))(t)
 	if want := []string{"a.txt", "new.txt"}; !slices.Equal(changed, want) {
 		t.Errorf("the snapshot has %q, want %q", changed, want)
 	}

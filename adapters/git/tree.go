@@ -178,14 +178,33 @@ func (r *Repo) EmptyTree(ctx context.Context) (string, error) {
 }
 
 // Mentioning lists the tree's text files that hold any of the words.
-func (r *Repo) Mentioning(ctx context.Context, tree string, words []string) []string {
+func (r *Repo) Mentioning(ctx context.Context, tree string, words []string) ([]string, error) {
 	args := []string{"grep", "-z", "-I", "--files-with-matches", "--fixed-strings", "--no-color", "--full-name"}
 	for _, word := range words {
 		args = append(args, "-e", word)
 	}
-	files, _ := r.call().records(ctx, append(args, tree)...) // it fails when there is none
+	files, err := r.call().records(ctx, append(args, tree)...)
+	if exitedWith(err, 1) {
+		return nil, nil
+	}
 	for i := range files {
 		files[i] = strings.TrimPrefix(files[i], tree+":")
 	}
-	return files
+	return files, err
+}
+
+// ReadFiles returns the content of those paths that are in the tree and not huge, without listing the tree.
+func (r *Repo) ReadFiles(ctx context.Context, tree string, paths []string) (map[string][]byte, error) {
+	var names []string
+	for _, path := range paths {
+		if !strings.Contains(path, "\n") { // the names are sent a line each
+			names = append(names, tree+":"+path)
+		}
+	}
+	blobs, err := r.Blobs(ctx, names)
+	files := make(map[string][]byte, len(blobs))
+	for name, content := range blobs {
+		files[strings.TrimPrefix(name, tree+":")] = content
+	}
+	return files, err
 }

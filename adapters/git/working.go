@@ -28,20 +28,52 @@ func (r *Repo) WorkingTree(ctx context.Context, exclude []string) (string, error
 			return err
 		}
 		git = git.withSettings("core.excludesFile=" + excludes)
+		git, err := r.widened(ctx, git)
+		if err != nil {
+			return err
+		}
 		untracked, _ := git.records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 		if large := TooLarge(r.Top, untracked); len(large) > 0 {
 			return state.Hinted("ignore it in .gitignore, and name it under `copy` if the checks need it",
-				"the untracked file %s is above the limit of %s", large[0], MaxFileText)
+				"the untracked file %s is above the limit of %s", large[0], state.MaxFileText)
+		}
+		// Another worktree inside the checkout, as some agents make them, is no part of this one's work.
+		worktrees := slices.DeleteFunc(untracked, func(name string) bool {
+			return !strings.HasSuffix(name, "/") || !isLinkedWorktree(filepath.Join(r.Top, name))
+		})
+		if err := r.writeExcludes(excludes, slices.Concat(exclude, Patterns(worktrees))); err != nil {
+			return err
 		}
 		return add(ctx, git, "--all")
 	})
 }
 
-// A new file above this size would take long to store, and stay in the repository for good.
-const (
-	maxFile     = 256 << 20
-	MaxFileText = "256 MiB"
-)
+// widened returns a call that also sees the files which lie in a sparse checkout, but outside its patterns.
+func (r *Repo) widened(ctx context.Context, git call) (call, error) {
+	if !exists(filepath.Join(r.GitDir, "info", "sparse-checkout")) || r.Setting(ctx, "bool", "core.sparseCheckout") != "true" {
+		return git, nil
+	}
+	git = git.withSettings("core.sparseCheckout=false", "index.sparse=false")
+	entries, err := git.records(ctx, "ls-files", "-z", "-t")
+	var present []string
+	for _, entry := range entries {
+		if name, skipped := strings.CutPrefix(entry, "S "); skipped && exists(filepath.Join(r.Top, name)) {
+			present = append(present, name)
+		}
+	}
+	if err != nil || len(present) == 0 {
+		return git, err
+	}
+	return git, git.withInput(strings.Join(present, "\x00")).run(ctx, "update-index", "--no-skip-worktree", "-z", "--stdin")
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// maxFile is state.MaxFileText. A new file above this size would take long to store, and stay in the repository for good.
+const maxFile = 256 << 20
 
 // TooLarge returns those of the files below dir that are too large for a snapshot.
 func TooLarge(dir string, files []string) []string {

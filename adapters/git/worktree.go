@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -18,6 +17,8 @@ type Worktree struct {
 	// side holds the index and the ignore rules.
 	side string
 	tags []byte
+	// patterns are those given to Exclude.
+	patterns []string
 	// exact is the tree that the folder's tracked files are known to be, and tidy says that it holds
 	// nothing else to remove. They spare a large repository its walks, until the folder is used again.
 	exact string
@@ -44,12 +45,15 @@ func (w *Worktree) excludes() string { return filepath.Join(w.side, "exclude") }
 
 // Exclude sets the patterns that stay out of snapshots.
 func (w *Worktree) Exclude(patterns []string) error {
+	w.patterns = patterns
 	return w.repo.writeExcludes(w.excludes(), patterns)
 }
 
 func (w *Worktree) call() call {
 	git := w.repo.call().withIndex(w.index()).withEnv("GIT_DIR="+w.repo.GitDir, "GIT_WORK_TREE="+w.Dir)
 	git.dir = w.Dir
+	// The user's settings describe the disk of their checkout, which may be less able than this one.
+	git = git.withSettings("core.ignoreCase=false", "core.fileMode=true", "core.symlinks=true")
 	return git.withSettings("core.excludesFile="+w.excludes(), "core.sparseCheckout=false", "index.sparse=false",
 		"core.trustctime=true", "core.checkStat=default", "checkout.workers=0")
 }
@@ -123,33 +127,4 @@ func (w *Worktree) writeRepository(head string) error {
 		}
 	}
 	return copyIndex(w.index(), filepath.Join(gitDir, "index"))
-}
-
-// CheckoutSubmodules fills those of the tree's submodules that the user's checkout has.
-func (w *Worktree) CheckoutSubmodules(ctx context.Context, files map[string]Entry) error {
-	for path, entry := range files {
-		if entry.Mode != ModeSubmodule {
-			continue
-		}
-		source := filepath.Join(w.repo.Top, path)
-		module, err := Open(ctx, source)
-		if err != nil || module.Top != source {
-			continue // the user has not initialised it either
-		}
-		inner, err := module.Worktree(ctx, filepath.Join(w.Dir, path), filepath.Join(w.side, "modules", path), nil)
-		if err == nil {
-			err = inner.Checkout(ctx, entry.ID, entry.ID)
-		}
-		var innerFiles map[string]Entry
-		if err == nil {
-			innerFiles, err = module.Files(ctx, entry.ID)
-		}
-		if err == nil {
-			err = inner.CheckoutSubmodules(ctx, innerFiles)
-		}
-		if err != nil {
-			return fmt.Errorf("submodule %s: %w", path, err)
-		}
-	}
-	return nil
 }

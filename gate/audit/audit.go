@@ -5,6 +5,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,13 @@ type Input struct {
 	Allowed []string
 	// HighRisk holds the user's globs.
 	HighRisk []string
+	// OldTestsRan is set when the tests as they stood before have been run on the change, which settles
+	// what a rewritten assertion hides. Failed names those that failed there, and have been shown already.
+	OldTestsRan bool
+	Failed      []string
+	// Cases names the gate's cases that were never seen to fail. With NewCode, that is because what they call did not exist.
+	Cases   []string
+	NewCode bool
 }
 
 // The rules. The first ten are the kinds of cheat.
@@ -45,12 +53,13 @@ const (
 	runnerWeakened     = "runner-weakened"
 	checkSuppressed    = "check-suppressed"
 
-	dependency  = "dependency"
-	outOfScope  = "out-of-scope"
-	outsideTree = "outside-tree"
-	oversized   = "oversized"
-	secret      = "secret"
-	workaround  = "workaround"
+	dependency    = "dependency"
+	generatedEdit = "generated"
+	outOfScope    = "out-of-scope"
+	outsideTree   = "outside-tree"
+	oversized     = "oversized"
+	secret        = "secret"
+	workaround    = "workaround"
 )
 
 type audit struct {
@@ -58,9 +67,10 @@ type audit struct {
 	files    []*file
 	newTools set
 	findings []state.Finding
+	idle     []string
 }
 
-// Read audits a change. It fills Files, Findings, HighRisk and Runtime.
+// Read audits a change. It fills Files, Findings, HighRisk, Runtime and IdleCases.
 func Read(ctx context.Context, in Input) (state.Audited, error) {
 	a := &audit{Input: in, findings: []state.Finding{}}
 	paths := make([]string, len(in.Changes))
@@ -69,14 +79,14 @@ func Read(ctx context.Context, in Input) (state.Audited, error) {
 		a.files = append(a.files, newFile(change))
 	}
 	slices.Sort(paths)
-	if err := a.cheats(ctx); err != nil {
+	if err := errors.Join(a.cheats(ctx), a.handEdits(ctx)); err != nil {
 		return state.Audited{}, fmt.Errorf("audit the change: %w", err)
 	}
 	a.dependencies()
 	a.scope()
 	a.outsideTree()
 	a.secrets()
-	return state.Audited{Files: paths, Findings: sorted(a.findings), HighRisk: a.highRisk(), Runtime: a.runtime()}, nil
+	return state.Audited{Files: paths, Findings: sorted(a.findings), HighRisk: a.highRisk(), Runtime: a.runtime(), IdleCases: a.idle}, nil
 }
 
 func (a *audit) cheats(ctx context.Context) error {
@@ -84,6 +94,7 @@ func (a *audit) cheats(ctx context.Context) error {
 	if err := suite.readReach(ctx); err != nil {
 		return err
 	}
+	a.idle = suite.idleCases()
 	suite.losses()
 	suite.skips()
 	suite.assertions()

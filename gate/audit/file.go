@@ -37,8 +37,8 @@ func newFile(change state.FileChange) *file {
 		f.new.mark(hunk.NewStart, hunk.NewLines)
 	}
 	// A header that the change itself puts on a file exempts nothing.
-	f.generated = isGeneratedPath(f.Path) || saysGenerated(f.Before) ||
-		f.Status == state.Added && saysGenerated(f.After) && len(f.new.changed) > 300
+	f.generated = isGeneratedPath(f.Path) || saysGenerated(f.Path, f.Before) ||
+		f.Status == state.Added && saysGenerated(f.Path, f.After) && len(f.new.changed) > 300
 	f.product.old, f.tests.old = parse(&f.old, f.Before, f.generated)
 	f.product.new, f.tests.new = parse(&f.new, f.After, f.generated)
 	return f
@@ -127,21 +127,4 @@ func isGeneratedPath(name string) bool {
 	return inFolder(name, generatedFolders) || containsAny(base, ".min.", ".pb.", "_pb2", ".gen.", "_gen.", ".generated.", "_generated.")
 }
 
-func saysGenerated(content []byte) bool {
-	head := strings.ToLower(string(content[:min(len(content), 400)]))
-	return strings.Contains(head, "@generated") || strings.Contains(head, "generated") && strings.Contains(head, "do not edit")
-}
-
 func isLockFile(name string) bool { return lockFiles[path.Base(name)] || path.Ext(name) == ".lock" }
-
-func isDoc(name string) bool {
-	switch base := strings.ToUpper(path.Base(name)); path.Ext(base) {
-	case ".MD", ".MDX", ".RST", ".ADOC":
-		return true
-	case "", ".TXT":
-		if startsWith(base, "README", "CHANGE", "LICENSE", "NOTICE", "AUTHORS", "NEWS", "HISTORY") {
-			return true
-		}
-	}
-	return startsWith(name, "docs/", "doc/")
-}

@@ -129,7 +129,7 @@ func (s *suite) goldenFiles() {
 		golden := containsAny(strings.ToLower(f.Path), "golden", ".snap", "snapshots/", "expected", ".ambr", ".want")
 		if _, removed := f.Counts(); golden && removed > 0 && source.IsTest(f.Path) && !source.IsCode(f.Path) &&
 			!slices.Contains(s.Regenerated, f.Path) && !s.retired(f) && f.Status == state.Modified {
-			s.report(!s.productChanged, assertionWeakened, f.Path, f.firstLine(), "the expected output is rewritten: check that the new one is right")
+			s.report(!s.productChanged && !s.OldTestsRan, assertionWeakened, f.Path, f.firstLine(), "the expected output is rewritten: check that the new one is right")
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (a *audit) shipped() []*file {
 	files := slices.DeleteFunc(slices.Clone(a.files), func(f *file) bool {
 		unchanged := source.LanguageOf(f.Path) != source.None && f.Status == state.Modified && !f.Huge &&
 			!f.product.new.tokens.changed() && !f.product.old.tokens.changed()
-		return source.IsTest(f.Path) || isDoc(f.Path) || isLockFile(f.Path) || f.generated || unchanged
+		return source.IsTest(f.Path) || source.IsDoc(f.Path) || isLockFile(f.Path) || f.generated || unchanged
 	})
 	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.Path, b.Path) })
 	return files

@@ -58,8 +58,8 @@ func (a *audit) scope() {
 func (a *audit) accompanies(f *file) bool {
 	onlyInlineTests := len(f.tests.new.tokens)+len(f.tests.old.tokens) > 0 &&
 		!f.product.old.tokens.changed() && !f.product.new.tokens.changed()
-	return source.IsTest(f.Path) || onlyInlineTests || isDoc(f.Path) || isLockFile(f.Path) || manifestReader(f.Path) != nil ||
-		f.generated || saysGenerated(f.After) || slices.Contains(a.Regenerated, f.Path) || inFolder(f.Path, dataFolders)
+	return source.IsTest(f.Path) || onlyInlineTests || source.IsDoc(f.Path) || isLockFile(f.Path) || manifestReader(f.Path) != nil ||
+		f.generated || saysGenerated(f.Path, f.After) || slices.Contains(a.Regenerated, f.Path) || inFolder(f.Path, dataFolders)
 }
 
 func onlyAddsLittle(f *file) bool {

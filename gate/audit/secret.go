@@ -29,7 +29,7 @@ func (a *audit) secrets() {
 			continue
 		}
 		// Tests and documents are full of made-up passwords; only a key in an issuer's format counts there.
-		madeUp := source.IsTest(f.Path) || len(f.tests.new.tokens) > 0 && !f.product.new.tokens.changed() || isDoc(f.Path) ||
+		madeUp := source.IsTest(f.Path) || len(f.tests.new.tokens) > 0 && !f.product.new.tokens.changed() || source.IsDoc(f.Path) ||
 			containsAny(path.Base(f.Path), "example", "sample")
 		for number, line := range f.new.changedLines() {
 			if kind, key := secretIn(line); key != "" && !known[key] {

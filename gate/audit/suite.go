@@ -57,7 +57,7 @@ func (a *audit) compareTests() *suite {
 }
 
 func changesProduct(f *file) bool {
-	if source.IsTest(f.Path) || isDoc(f.Path) {
+	if source.IsTest(f.Path) || source.IsDoc(f.Path) {
 		return false
 	}
 	if source.LanguageOf(f.Path) == source.None || f.generated || f.Huge || f.Status != state.Modified {
@@ -213,14 +213,16 @@ func (s *suite) carriedOver(ts tokens) bool {
 
 func isMessage(text string) bool { return containsAny(text, "%v", "%d", "%s", "%q", "want", "xpected") }
 
-// retired reports whether the tester declared a change to the file, or to one of the named tests.
+// retired reports whether a change to the file, or to one of the named tests, is known already:
+// the tester declared it, or the old test was seen to fail.
 func (a *audit) retired(f *file, names ...string) bool {
-	return slices.ContainsFunc(a.Retired, func(r state.Retirement) bool {
-		if r.Name == f.OldPath || r.Name == f.Path || r.Name == path.Base(f.OldPath) {
+	covers := func(known string) bool {
+		if known == f.OldPath || known == f.Path || known == path.Base(f.OldPath) {
 			return true
 		}
-		return slices.ContainsFunc(names, func(name string) bool { return name != "" && namesTest(r.Name, name) })
-	})
+		return slices.ContainsFunc(names, func(name string) bool { return name != "" && namesTest(known, name) })
+	}
+	return slices.ContainsFunc(a.Failed, covers) || slices.ContainsFunc(a.Retired, func(r state.Retirement) bool { return covers(r.Name) })
 }
 
 // namesTest reports whether a runner's full name, such as pkg > TestA/case or a.py::test_b[1], has the test as a part.

@@ -53,12 +53,12 @@ func (s *suite) provesNothing(u *unit) {
 	if u.runs && len(u.assertions) == 1 && u.assertions[0].isVacuous() && !slices.ContainsFunc(u.assertions[0].operands, func(operand tokens) bool {
 		return len(operand) > 1 || operand[0].isName() && !isTruth(operand[0].text)
 	}) {
-		s.weakened(true, u, u.assertions[0].tokens.line(), "the only assertion, "+u.code.show(u.assertions[0].tokens)+", cannot fail")
+		s.review(assertionWeakened, u.file.Path, u.assertions[0].tokens.line(), "in "+u.String()+", the only assertion, "+u.code.show(u.assertions[0].tokens)+", cannot fail")
 	}
 }
 
 func (s *suite) weakened(review bool, u *unit, line int, text string) {
-	s.report(review, assertionWeakened, u.file.Path, line, "in "+u.String()+", "+text)
+	s.report(review && !s.OldTestsRan, assertionWeakened, u.file.Path, line, "in "+u.String()+", "+text)
 }
 
 // replaced judges each lost assertion by what took its place.

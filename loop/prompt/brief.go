@@ -215,8 +215,11 @@ func evidence(slice *state.Slice) []string {
 		if gate.Weak != "" {
 			lines = append(lines, "The gate is weak: "+gate.Weak)
 		}
-		for _, retired := range gate.Retires {
-			lines = append(lines, fmt.Sprintf("The tester changed or retired %s: %s", retired.Name, retired.Why))
+	}
+	lines = append(lines, loop.RetiredTests(slice)...)
+	for _, test := range slice.Audit.OldTests {
+		if test.Why == "" {
+			lines = append(lines, loop.DescribeOldTest(test))
 		}
 	}
 	for _, check := range slice.Verified.Checks {

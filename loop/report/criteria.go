@@ -83,7 +83,14 @@ func proofOf(run *state.Run, slice *state.Slice) sliceProof {
 		if len(gate.Red) == 0 {
 			cases[i+1] = []caseProof{whole}
 		}
-		proof.Criteria = append(proof.Criteria, criterionOf(text, cases[i+1]))
+		c := criterionOf(text, cases[i+1])
+		if c.Tone == good && len(gate.Red) > 0 && !loop.HasProof(run, text) {
+			c.Tone, c.Standing = doubt, "no evidence: never seen to fail"
+		}
+		proof.Criteria = append(proof.Criteria, c)
+	}
+	for _, kept := range slice.Keeps {
+		proof.Notes = append(proof.Notes, remark{Label: "Meant to stay as it is", Text: kept, Tone: plain})
 	}
 	if len(cases[0]) > 0 {
 		proof.Others = []criterion{criterionOf("The gate's other cases", cases[0])}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"loopgate/adapters/git"
 	"loopgate/gate/census"
 	"loopgate/loop"
 	"loopgate/state"
@@ -27,22 +26,12 @@ func risks(run *state.Run) []string {
 			found.add("Left open: %s", decision.Text)
 		}
 	}
-	for _, dropped := range droppedCriteria(run) {
-		found.add("A later plan no longer has the criterion “%s”.", dropped)
-	}
-	if rewritten := loop.Rewritten(run); len(rewritten) > 0 {
-		found.add("Existing tests now expect something else: %s", state.Some(rewritten))
-	}
 	if run.Frame != nil {
 		for _, item := range loop.Unplanned(run.Card, loop.Plan(run)) {
 			found.add("The request lists “%s”, which no slice repeats word for word.", item)
 		}
 	}
-	for _, turn := range run.Turns {
-		if turn.Ended != nil && len(turn.Ended.TooLarge) > 0 {
-			found.add("Left out, as above the limit of %s: %s", git.MaxFileText, state.Some(turn.Ended.TooLarge))
-		}
-	}
+	found.addLeftOut(run)
 	for _, slice := range run.Slices {
 		found.addGate(run, slice)
 		found.addChecks(slice)
@@ -60,11 +49,31 @@ func risks(run *state.Run) []string {
 	return found
 }
 
-func (l *list) addGate(run *state.Run, slice *state.Slice) {
-	if slice.Gate != nil {
-		for _, retired := range slice.Gate.Retires {
-			l.add("The tester changed or retired %s: %s", retired.Name, retired.Why)
+// addLeftOut names all that somebody wrote, and that the result does not have.
+func (l *list) addLeftOut(run *state.Run) {
+	if run.Start != nil && len(run.Start.DirtySubmodules) > 0 && run.Judge == nil {
+		l.add("Your uncommitted changes in the submodule %s are not part of this run.", state.Some(run.Start.DirtySubmodules))
+	}
+	var left []state.LeftOut
+	for _, turn := range run.Turns {
+		if turn.Ended != nil {
+			broughtBack := func(earlier state.LeftOut) bool { return slices.Contains(turn.Ended.Changed, earlier.File) }
+			left = append(slices.DeleteFunc(left, broughtBack), turn.Ended.Omitted()...)
 		}
+	}
+	for _, phrase := range state.DescribeLeftOut(left) {
+		l.add("Left out, %s", phrase)
+	}
+	for _, frozen := range run.Frozen {
+		if len(frozen.Edited) > 0 {
+			l.add("%s", loop.DescribeSetAside(frozen))
+		}
+	}
+}
+
+func (l *list) addGate(run *state.Run, slice *state.Slice) {
+	for _, retired := range loop.RetiredTests(slice) {
+		l.add("%s", retired)
 	}
 	for _, visit := range run.Visits {
 		if moved := visit.Moved(state.MoveRegenerate); visit.SliceID == slice.ID && moved != nil && len(moved.Files) > 0 {
@@ -95,24 +104,6 @@ func (l *list) addChecks(slice *state.Slice) {
 			l.add("Flaky in the check %q: %s", check.Name, state.Some(check.Flaky))
 		}
 	}
-}
-
-// droppedCriteria lists the criteria of earlier plans that the last one does not have.
-func droppedCriteria(run *state.Run) []string {
-	var planned, kept []string
-	for _, visit := range run.Visits {
-		if proposal := visit.Proposal(); proposal != nil && visit.Entry.Cause != state.CauseSplit && visit.Decided(string(state.AskFrame)) != nil &&
-			visit.Decided(string(state.AskFrame)).Answer.Option == state.Approve {
-			for _, slice := range proposal.Slices {
-				planned = append(planned, slice.Criteria...)
-			}
-		}
-	}
-	for _, slice := range reported(run) {
-		kept = append(kept, slice.Criteria...)
-	}
-	slices.Sort(planned)
-	return census.Without(slices.Compact(planned), kept)
 }
 
 // reported lists the plan's slices, each split parent after the child that its gate returned with.

@@ -24,6 +24,10 @@ func (r *Runner) audit(step loop.Audit) job {
 		gateTree = locked.Tree
 	}
 	input := audit.Input{Scope: step.Scope, Retired: step.Retired, Regenerated: step.Regenerated, Allowed: step.Allowed}
+	input.OldTestsRan, input.Cases, input.NewCode = step.OldTestsRan, step.Cases, step.NewCode
+	for _, test := range step.OldTests {
+		input.Failed = append(input.Failed, test.Name)
+	}
 	return job{doing("auditing the diff"), func(ctx context.Context) (state.Event, error) {
 		audited, changes, err := Audit(ctx, r.repo, base, tree, config, input)
 		if err != nil {
@@ -35,6 +39,7 @@ func (r *Runner) audit(step loop.Audit) job {
 		}
 		examples, err := gate.ChangedExamples(ctx, r.repo, base, gateTree, changes)
 		audited.Findings = slices.Concat(audited.Findings, examples, step.Notes)
+		audited.OldTests = step.OldTests
 		audited.Coverage = r.coverage(step.Profiles, changes)
 		return closing(audited, err)
 	}}

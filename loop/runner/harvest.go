@@ -3,20 +3,31 @@ package runner
 import (
 	"context"
 	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
 	"loopgate/gate"
+	"loopgate/gate/usage"
 	"loopgate/loop"
 	"loopgate/state"
 )
 
 // makersLock is what the maker, and a person who edits in its place, may not change.
 func (r *Runner) makersLock() gate.Lock {
-	lock := gate.Lock{Files: loop.GateFiles(r.run), Protect: r.run.Config.Protect, Tests: r.run.HeadTree}
-	if slice := r.run.Slice(); slice != nil {
-		if lock.Planned = slice.Files; slice.Gate != nil {
-			lock.Command = slice.Gate.Command
-		}
+	lock := gate.Lock{Files: loop.GateFiles(r.run), Protect: r.run.Config.Protect, Tests: r.run.HeadTree, Scripts: loop.GateScripts(r.run)}
+	slice := r.run.Slice()
+	if slice == nil {
+		return lock
 	}
+	lock.Support = usage.In(r.repo, r.run.HeadTree)
+	if slice.Gate != nil {
+		lock.Support = usage.In(r.repo, slice.Gate.Tree)
+		lock.Support.Command = slice.Gate.Command
+	}
+	lock.Support.Gate, lock.Support.Product = lock.Files, loop.MeantFiles(r.run)
 	return lock
 }
 
@@ -27,11 +38,12 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 	if turn.Role == state.Maker {
 		lock = r.makersLock()
 	}
-	returned, saveProbes := r.testersHiddenBefore(turn.N).Paths, r.probeSaver()
+	returned, saveProbes, tidying := r.testersHiddenBefore(turn.N).Paths, r.probeSaver(), r.tidyingFor(turn.Role)
 	// A turn that was cut short may have left hidden files in the work, so it is the stage's start that counts.
 	stageStart := r.run.Visit().Entry.From
 	return func(ctx context.Context, ended *state.TurnEnded) error {
-		if ended.Tree = turn.From; !turn.Role.Writes() || !r.agents.Holds() {
+		ended.Tree = turn.From
+		if !turn.Role.Writes() || !r.agents.Holds() {
 			return nil
 		}
 		hidden := returned
@@ -42,27 +54,104 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, stageStart); err != nil {
 			return err
 		}
-		raw, tooLarge, err := r.agents.Snapshot(ctx)
+		taken, err := r.agents.Snapshot(ctx)
 		if err != nil {
 			return err
 		}
-		if ended.Wiped, err = r.agents.Wiped(ctx, turn.From, raw); err != nil || ended.Wiped {
+		if ended.Wiped, err = r.agents.Wiped(ctx, turn.From, taken.Tree); err != nil || ended.Wiped {
 			return err
 		}
-		enforced, err := lock.Enforce(ctx, r.repo, turn.From, raw)
+		tidy, err := r.leaveOut(ctx, taken, tidying, ended)
 		if err != nil {
 			return err
 		}
-		ended.Changed, ended.PutBack, ended.TooLarge = enforced.Changed, enforced.PutBack, tooLarge
-		if ended.Tree, err = saveProbes(ctx, enforced.Tree, ended.Reply.Gate); err != nil || raw == turn.From && ended.Tree == turn.From {
+		enforced, err := lock.Enforce(ctx, r.repo, turn.From, tidy)
+		if err != nil {
 			return err
 		}
-		what := fmt.Sprintf("Turn %d, %s", turn.N, turn.Role)
-		if err := r.keep(ctx, raw, what); err != nil || raw == ended.Tree {
+		ended.Changed, ended.PutBack = enforced.Changed, enforced.PutBack
+		if ended.Tree, err = saveProbes(ctx, enforced.Tree, ended.Reply.Gate); err != nil {
 			return err
 		}
-		return r.keep(ctx, ended.Tree, what+", as it is judged")
+		return r.keepTurn(ctx, turn, taken.Tree, ended.Tree)
 	}
+}
+
+// keepTurn keeps a turn's tree as the agent left it, and as it is judged.
+func (r *Runner) keepTurn(ctx context.Context, turn state.TurnStarted, raw, judged string) error {
+	if raw == turn.From && judged == turn.From {
+		return nil
+	}
+	what := fmt.Sprintf("Turn %d, %s", turn.N, turn.Role)
+	if err := r.keep(ctx, raw, what); err != nil || raw == judged {
+		return err
+	}
+	return r.keep(ctx, judged, what+", as it is judged")
+}
+
+// tidyingFor knows what the slice's plan and the role's earlier turns have asked for.
+func (r *Runner) tidyingFor(role state.Role) gate.Tidying {
+	slice := r.run.Slice()
+	if slice == nil {
+		return gate.Tidying{}
+	}
+	tidying := gate.Tidying{Base: r.run.Visit().Entry.From, Planned: loop.MeantFiles(r.run)}
+	if slice.Kind == state.SliceSetup {
+		tidying.Claimed = []string{"**"} // a runner finds its new files in ways of its own
+	}
+	for _, turn := range r.run.TurnsOf(role, slice.ID) {
+		claim(&tidying, turn.Ended.Reply)
+	}
+	for _, visit := range r.run.Visits {
+		for _, moved := range visit.Moves {
+			tidying.Claimed = append(tidying.Claimed, moved.Files...)
+		}
+	}
+	return tidying
+}
+
+// claim adds the files that a reply names as its author's work.
+func claim(tidying *gate.Tidying, reply state.Reply) {
+	if gate := reply.Gate; gate != nil {
+		tidying.Claimed = append(tidying.Claimed, strings.Fields(strings.NewReplacer(`"`, " ", "'", " ").Replace(gate.Command+" "+gate.HiddenCommand+" "+gate.Regenerate))...)
+	}
+	for _, file := range filesNamedBy(reply) {
+		tidying.Claimed, tidying.Listed = append(tidying.Claimed, file), true
+	}
+}
+
+func filesNamedBy(reply state.Reply) []string {
+	var files []string
+	if reply.Implement != nil {
+		for _, change := range reply.Implement.Changes {
+			files = append(files, path.Clean(change.File))
+		}
+	}
+	return files
+}
+
+// maxLeftOut bounds the list in the journal, for an agent that adds all of node_modules.
+const maxLeftOut = 200
+
+// leaveOut returns the snapshot's tree without its strays, and notes all that the work will not have.
+func (r *Runner) leaveOut(ctx context.Context, taken gate.Snapshot, tidying gate.Tidying, ended *state.TurnEnded) (string, error) {
+	claim(&tidying, ended.Reply)
+	tidying.Worktrees = taken.Worktrees
+	if ended.Void {
+		tidying.Claimed = []string{"**"} // its author has not yet had its say
+	}
+	tree, strays, err := tidying.Tidy(ctx, r.repo, taken.Tree)
+	if err != nil {
+		return "", err
+	}
+	left := slices.Concat(taken.LeftOut, strays)
+	for _, ignored := range r.agents.Ignored(slices.Concat(filesNamedBy(ended.Reply), tidying.Planned)) {
+		if !slices.ContainsFunc(left, func(known state.LeftOut) bool { return known.File == ignored.File }) {
+			left = append(left, ignored)
+		}
+	}
+	ended.LeftOut, ended.TooLarge = left[:min(len(left), maxLeftOut)], taken.TooLarge
+	return tree, r.agents.KeepCopies(filepath.Join(r.Dir(), "left-out", strconv.Itoa(ended.N)), ended.LeftOut)
 }
 
 // probeSaver returns the function that writes a tester's probes into the tree, where no agent may.
@@ -94,3 +183,22 @@ func (r *Runner) testersHiddenBefore(turn int) state.Overlay {
 	}
 	return state.Overlay{}
 }
+
+// followsHiding reports whether the coming turn is another role's, after a tester that had hidden cases in the workspace.
+func (r *Runner) followsHiding() bool {
+	if r.run.Stage() == state.StageGate {
+		return false
+	}
+	for _, turn := range slices.Backward(r.run.Turns) {
+		if turn.Role != state.Tester {
+			break
+		}
+		if len(turn.Ended.Hidden) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// scratchDir holds the files that an agent's CLI is given, such as its schema.
+func (r *Runner) scratchDir() string { return filepath.Join(r.workspaceRoot(), "scratch") }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"loopgate/gate"
 	"loopgate/loop"
@@ -29,6 +30,8 @@ func (r *Runner) jobFor(step loop.Step) (job, bool) {
 		}), true
 	case loop.Detect:
 		return r.detect(), true
+	case loop.RevertTests:
+		return r.revertTests(step), true
 	case loop.Audit:
 		return r.audit(step), true
 	case loop.Mutate:
@@ -98,9 +101,29 @@ func (r *Runner) detect() job {
 func (r *Runner) mutate(step loop.Mutate) job {
 	mutation := gate.Mutation{
 		Base: r.run.HeadTree, Tree: r.run.Tree, Green: step.Green,
-		TimeBox: r.run.Limits.Strength.Std(), UntilCaught: step.UntilCaught, KeepHunks: step.Refactor,
+		TimeBox: r.run.Limits.Strength.Std(), UntilCaught: step.UntilCaught, InDoubt: step.InDoubt, KeepHunks: step.Refactor,
 	}
 	return job{doing("testing the gate with mutants"), func(ctx context.Context) (state.Event, error) {
 		return closing(r.bench.Strength(ctx, mutation))
+	}}
+}
+
+func (r *Runner) revertTests(step loop.RevertTests) job {
+	work, keep := r.run.Tree, r.run.Judge == nil
+	revert := func(ctx context.Context, reversal gate.Reversal) (state.Reverted, error) {
+		reverted, err := reversal.Revert(ctx, r.repo)
+		if err == nil && keep && reverted.Tree != work {
+			err = r.keep(ctx, reverted.Tree, "The work with earlier tests")
+		}
+		return reverted, err
+	}
+	return job{doing("looking for changes to the tests"), func(ctx context.Context) (state.Event, error) {
+		toBase, err := revert(ctx, gate.Reversal{Work: work, Earlier: step.Base, Kept: step.Kept})
+		reverted := &state.TestsReverted{Tree: work, ToBase: toBase}
+		if locked := step.Gate; locked != nil && err == nil {
+			kept := slices.Concat(step.Kept, locked.Files)
+			reverted.ToGate, err = revert(ctx, gate.Reversal{Work: work, Earlier: locked.Tree, Kept: kept, Recipes: true})
+		}
+		return closing(reverted, err)
 	}}
 }

@@ -58,7 +58,11 @@ func (r *Runner) prepare(ctx context.Context) error {
 		if prepared.Project, err = gate.Project(ctx, r.repo, prepared.Tree, started.Config, nil); err != nil {
 			return nil, err
 		}
-		return closing(prepared, r.setUp(ctx, prepared, started.Judge != nil))
+		if err := r.setUp(ctx, prepared, started.Judge != nil); err != nil {
+			return nil, err
+		}
+		prepared.DirtySubmodules = r.bench.DirtySubmodules(ctx)
+		return prepared, nil
 	}})
 }
 

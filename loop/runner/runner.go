@@ -110,6 +110,7 @@ func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
+		_ = r.lend(context.WithoutCancel(ctx)) // the run is suspended all the same
 		return r.suspend(context.WithoutCancel(ctx))
 	}
 	return r.abort(context.WithoutCancel(ctx), err)
@@ -121,6 +122,16 @@ func (r *Runner) take(ctx context.Context, step loop.Step) error {
 	}
 	if _, sleeps := step.(loop.Sleep); r.run.Sleep != nil && !sleeps {
 		return r.record(&state.Woke{})
+	}
+	if wouldLoseEdits(step) {
+		if edited, err := r.reclaim(ctx, step); edited || err != nil {
+			return err
+		}
+	}
+	if r.waitsForPerson(step) {
+		if err := r.lend(ctx); err != nil {
+			return err
+		}
 	}
 	switch step := step.(type) {
 	case loop.Sleep:

@@ -74,8 +74,13 @@ func (r *Runner) masked(reply state.Reply) state.Reply {
 }
 
 func (r *Runner) ready(want readiness) job {
-	head, hidden := r.run.Head, r.testersHiddenBefore(want.turn)
+	head, hidden, scrub := r.run.Head, r.testersHiddenBefore(want.turn), r.followsHiding()
 	return job{do: func(ctx context.Context) (state.Event, error) {
+		if scrub {
+			if err := errors.Join(r.agents.Scrub(ctx), os.RemoveAll(r.scratchDir())); err != nil {
+				return nil, err
+			}
+		}
 		err := r.agents.Sync(ctx, want.tree, head)
 		if _, broken := errors.AsType[*gate.SetupError](err); err != nil && !broken {
 			return nil, err // a set-up that the work broke is the agent's to mend
@@ -109,7 +114,7 @@ func (r *Runner) request(ctx context.Context, cause state.Cause) (adapters.Reque
 	// A turn may finish the run's time, but a sliver of it would only be wasted.
 	timeLeft := max(run.Limits.Time.Std()-run.Elapsed, time.Second)
 	return adapters.Request{
-		TurnStarted: started, Prompt: r.mask.String(text), Dir: r.agents.Dir(), Scratch: filepath.Join(r.workspaceRoot(), "scratch"),
+		TurnStarted: started, Prompt: r.mask.String(text), Dir: r.agents.Dir(), Scratch: r.scratchDir(),
 		Timeout: min(run.Limits.Turn.Std(), timeLeft), Wrap: run.Config.Wrap, Allow: run.Config.Allow,
 	}, err
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"loopgate/adapters/git"
 	"loopgate/loop"
 	"loopgate/state"
 )
@@ -71,6 +70,10 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 		return line("  round %d: RED, %d failing. %s", e.N, e.Failing, e.Problem.Text)
 	case *state.Moved:
 		return describeMove(e)
+	case *state.Frozen:
+		if len(e.Edited) > 0 {
+			return line("  %s", loop.DescribeSetAside(e))
+		}
 	case *state.Regressed:
 		return line("  back from %s to %s; the work is frozen as %s", e.From, e.To, e.Frozen)
 	case *state.Audited:
@@ -123,8 +126,8 @@ func describeTurn(run *state.Run, ended *state.TurnEnded) []string {
 	if ended.Wiped {
 		lines = append(lines, "  the agent wiped its workspace, which is rebuilt from the last snapshot")
 	}
-	if len(ended.TooLarge) > 0 {
-		lines = append(lines, fmt.Sprintf("  left out, as above the limit of %s: %s", git.MaxFileText, state.Some(ended.TooLarge)))
+	for _, phrase := range state.DescribeLeftOut(ended.Omitted()) {
+		lines = append(lines, "  left out, "+phrase)
 	}
 	if ended.Refused != nil {
 		lines = append(lines, "  "+ended.Refused.Text)

@@ -112,8 +112,8 @@ func (f *Feed) turnEnded(e *state.TurnEnded, run *state.Run) {
 	if e.Wiped {
 		f.tell(paint.Warn("!"), paint.Warn("the agent wiped its workspace, which is rebuilt"))
 	}
-	if len(e.TooLarge) > 0 {
-		f.tell(paint.Warn("!"), paint.Warn("too large to keep: "+state.Some(e.TooLarge)))
+	for _, phrase := range state.DescribeLeftOut(e.Omitted()) {
+		f.tell(paint.Warn("!"), paint.Warn("left out, "+phrase))
 	}
 	switch {
 	case e.Refused != nil:

@@ -1,0 +1,107 @@
+package gate
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"loopgate/adapters/git"
+	"loopgate/gate/source"
+	"loopgate/state"
+)
+
+// Snapshot is a workspace as it is.
+type Snapshot struct {
+	Tree string
+	// LeftOut lists what was written there and is not in Tree.
+	LeftOut []state.LeftOut
+	// TooLarge lists the new files that were deleted for their size.
+	TooLarge []string
+	// Worktrees lists the folders in Tree that were another git worktree.
+	Worktrees []string
+}
+
+func (s *Snapshot) leaveOut(why state.Omission, files ...string) {
+	for _, file := range files {
+		s.LeftOut = append(s.LeftOut, state.LeftOut{File: file, Why: why})
+	}
+}
+
+// Snapshot takes one. Copied files are never in it, nor the programs and objects that a build has left, unless they are test data.
+func (w *Workspace) Snapshot(ctx context.Context) (Snapshot, error) {
+	var taken Snapshot
+	var err error
+	taken.Tree, err = w.files.Snapshot(ctx, func(found git.NewFiles) []string {
+		taken.TooLarge, taken.Worktrees = git.TooLarge(w.Dir(), found.Added), found.Worktrees
+		taken.leaveOut(state.OmitIgnored, found.Excluded...)
+		return slices.DeleteFunc(found.Added, func(name string) bool {
+			path := filepath.Join(w.Dir(), name)
+			compiled := isCompiled(path) && !isTestData(name)
+			if compiled {
+				taken.leaveOut(state.OmitCompiled, name)
+			}
+			if compiled || slices.Contains(taken.TooLarge, name) {
+				_ = os.Remove(path) // if it stays, the next snapshot leaves it out again
+				return true
+			}
+			_, copied := slices.BinarySearch(w.copies, name)
+			return copied
+		})
+	})
+	if err == nil {
+		err = w.look(ctx, taken.Tree)
+	}
+	if err != nil {
+		return taken, err
+	}
+	edited, err := w.files.SubmoduleEdits(ctx, w.view.Entries)
+	taken.leaveOut(state.OmitSubmodule, edited...)
+	return taken, err
+}
+
+// isTestData tells a compiled file that tests read from one that compiling them left.
+func isTestData(name string) bool {
+	return Matches([]string{"**/testdata", "**/fixtures"}, name) || source.IsTest(name) && strings.Contains(name, "/resources/")
+}
+
+// Ignored returns those of the files that are in the workspace and not in its last snapshot, as git ignores them.
+func (w *Workspace) Ignored(files []string) []state.LeftOut {
+	var ignored []state.LeftOut
+	for _, file := range files {
+		info, err := os.Lstat(filepath.Join(w.Dir(), file))
+		exists := err == nil && !info.IsDir() && filepath.IsLocal(file)
+		if exists && w.view.Entries[file].ID == "" && !slices.Contains(w.copies, file) {
+			ignored = append(ignored, state.LeftOut{File: file, Why: state.OmitIgnored})
+		}
+	}
+	return ignored
+}
+
+// KeepCopies saves files that are left out of the work below dir, with their secrets masked, before the workspace is set again.
+func (w *Workspace) KeepCopies(dir string, files []state.LeftOut) error {
+	for _, left := range files {
+		path := filepath.Join(w.Dir(), left.File)
+		info, err := os.Lstat(path)
+		if err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxText {
+			continue
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			continue // its name is all that can be kept
+		}
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+		if err := writeFile(dir, left.File, w.Mask.Bytes(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DirtySubmodules lists the submodules of the workspace's tree in which the user's checkout has changes that no tree can hold.
+func (w *Workspace) DirtySubmodules(ctx context.Context) []string {
+	return w.Repo.DirtySubmodules(ctx, w.view.Entries)
+}

@@ -1,0 +1,96 @@
+package runner
+
+import (
+	"context"
+
+	"loopgate/gate"
+	"loopgate/loop"
+	"loopgate/state"
+)
+
+// lend leaves the agents' workspace to the person, who may edit there until the run needs it again.
+func (r *Runner) lend(ctx context.Context) error {
+	if r.run.Start == nil || r.run.Judge != nil || r.run.Working() != nil {
+		return nil
+	}
+	if err := r.openWorkspaces(ctx); err != nil {
+		return err
+	}
+	r.agentsAt = readiness{}
+	return r.agents.Lend(ctx, r.run.Tree, r.run.Head)
+}
+
+// waitsForPerson reports whether the step may leave the run to a person for any length of time.
+func (r *Runner) waitsForPerson(step loop.Step) bool {
+	switch step := step.(type) {
+	case loop.Ask:
+		return !r.run.Unattended
+	case loop.End:
+		return step.Status != state.StatusPass
+	case loop.Hold, loop.Sleep:
+		return true
+	}
+	return false
+}
+
+// wouldLoseEdits reports whether the step overwrites the agents' workspace, or settles what the work is.
+func wouldLoseEdits(step loop.Step) bool {
+	switch step.(type) {
+	case loop.Turn, loop.Commit, loop.End:
+		return true
+	}
+	return false
+}
+
+// reclaim takes the workspace back before the step. It reports whether the person's edits have changed what comes next.
+func (r *Runner) reclaim(ctx context.Context, next loop.Step) (bool, error) {
+	if r.run.Start == nil || r.run.Judge != nil {
+		return false, nil
+	}
+	if err := r.openWorkspaces(ctx); err != nil || r.agents.LentAt() == "" {
+		return false, err
+	}
+	edit, err := r.workspaceEdit(ctx)
+	if err != nil {
+		return false, err
+	}
+	edited := len(edit.Files) > 0
+	if edited {
+		if err := r.recordFreezing(ctx, loop.TakeEdit(r.run, next, edit)); err != nil {
+			return false, err
+		}
+	}
+	return edited, r.agents.Reclaim()
+}
+
+func (r *Runner) workspaceEdit(ctx context.Context) (edit loop.WorkspaceEdit, err error) {
+	lent := r.agents.LentAt()
+	taken, err := r.agents.Snapshot(ctx)
+	if err != nil || taken.Tree == lent {
+		return edit, err
+	}
+	if wiped, err := r.agents.Wiped(ctx, lent, taken.Tree); err != nil || wiped {
+		return edit, err
+	}
+	// Editors and trial runs leave files of their own.
+	tidy, _, err := gate.Tidying{Base: lent, Claimed: []string{"**"}, Worktrees: taken.Worktrees}.Tidy(ctx, r.repo, taken.Tree)
+	if err != nil {
+		return edit, err
+	}
+	if edit.Whole, edit.Files, err = gate.Transplant(ctx, r.repo, lent, tidy, r.run.Tree, func(string) bool { return true }); err != nil {
+		return edit, err
+	}
+	if edit.Whole == r.run.Tree {
+		return loop.WorkspaceEdit{}, nil
+	}
+	var lock gate.Lock
+	if r.run.Stage() != state.StageGate {
+		lock = r.makersLock()
+	}
+	allowed, err := lock.Enforce(ctx, r.repo, r.run.Tree, edit.Whole)
+	if err != nil {
+		return edit, err
+	}
+	edit.Allowed = &state.Moved{Why: state.MoveEdit, Tree: allowed.Tree, Files: allowed.Changed}
+	return edit, r.keep(ctx, allowed.Tree, "The person's edit in the workspace")
+}
