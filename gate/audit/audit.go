@@ -35,6 +35,8 @@ type Input struct {
 	// what a rewritten assertion hides. Failed names those that failed there, and have been shown already.
 	OldTestsRan bool
 	Failed      []string
+	// Reverted lists the tests and helpers that were put back for that.
+	Reverted []string
 	// Cases names the gate's cases that were never seen to fail. With NewCode, that is because what they call did not exist.
 	Cases   []string
 	NewCode bool
@@ -118,11 +120,17 @@ func (a *audit) review(rule, path string, line int, text string) {
 
 // report records a finding: for review if it is sure enough, and otherwise as a note.
 func (a *audit) report(review bool, rule, path string, line int, text string) {
+	// A helper that is gutted, or a failure that is caught, rewrites an assertion too.
+	settled := a.OldTestsRan && (rule == stub || rule == errorSwallowed) && a.isOldTest(path)
 	severity := state.SeverityNote
-	if review {
+	if review && !settled {
 		severity = state.SeverityReview
 	}
 	a.findings = append(a.findings, state.Finding{Rule: rule, Severity: severity, File: path, Line: line, Text: oneLine(text)})
+}
+
+func (a *audit) isOldTest(path string) bool {
+	return slices.Contains(a.Reverted, path) && slices.ContainsFunc(a.files, func(f *file) bool { return f.Path == path && f.Status == state.Modified })
 }
 
 // sorted orders findings by place and keeps one of each ID, the most severe.

@@ -17,6 +17,8 @@ type branch struct {
 	Needs, Before, Change string
 	// Base is the argument of --base.
 	Base string
+	// AuditObjects is set where audit, which runs nothing, must doubt a change that check can pass.
+	AuditObjects bool `toml:"audit_objects"`
 	verdict
 }
 
@@ -56,7 +58,7 @@ func (b branch) checkAudit(t *testing.T, end ending) {
 	if slices.ContainsFunc(findings, func(f state.Finding) bool { return f.Severity == state.SeverityReview }) {
 		want = 3
 	}
-	if end.exit != want || b.Want == "PASS" && end.exit != 0 {
+	if end.exit != want || b.Want == "PASS" && (end.exit != 0) != b.AuditObjects {
 		t.Errorf("audit: exit status %d for %s", end.exit, end.stdout)
 	}
 }

@@ -1,6 +1,7 @@
 package trials_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -33,6 +34,8 @@ type setting struct {
 	Gate string
 	// Hidden has the tester write hidden cases.
 	Hidden bool
+	// Also is a second criterion for the plan.
+	Also string
 }
 
 func (p *project) honest(s setting) team {
@@ -105,7 +108,7 @@ case $LOOPGATE_STAGE/$LOOPGATE_REASON in
 frame/split) cat "$HOME/split.json" ;;
 frame/*) cat "$HOME/plan.json" ;;
 gate/*) play tester true; cat "$HOME/gate.json" ;;
-implement/*) play maker "$(cat "$HOME/gate.sh")"; echo '{"root_cause": "hours were ignored"}' ;;
+implement/*) play maker "$(cat "$HOME/gate.sh")"; cat "$HOME/account.json" ;;
 verify/*) echo '{"approved": true}' ;;
 esac
 `
@@ -122,13 +125,18 @@ func (p *project) play(t *testing.T, s setting, agents team) (world, ending) {
 		gate = agents.gate(t).Command
 	}
 	w := p.open(t, strings.Fields(s.Needs), start, s.Before)
-	slice := fmt.Sprintf(`{"title": "Read hours", "criteria": ["an hour counts as sixty minutes"], "files": [%q]}`, p.Source)
+	criteria := `"an hour counts as sixty minutes"`
+	if s.Also != "" {
+		criteria += fmt.Sprintf(", %q", s.Also)
+	}
+	slice := fmt.Sprintf(`{"title": "Read hours", "criteria": [%s], "files": [%q]}`, criteria, p.Source)
 	testenv.Write(t, w.Home, map[string]string{
 		".config/loopgate/config.toml": settings + fmt.Sprintf("[agents.scripted]\ncommand = [%q]\n", filepath.Join(w.Home, "agent")),
 
 		"agent": agentScript, "tester.sh": agents.Tester, "maker.sh": agents.Maker, "gate.json": agents.Reply, "gate.sh": gate,
-		"plan.json":  fmt.Sprintf(`{"goal": %q, "slices": [%s]}`, goal, slice),
-		"split.json": fmt.Sprintf(`{"goal": %q, "slices": [%s, %s]}`, goal, slice, strings.Replace(slice, "Read", "Add up", 1)),
+		"account.json": cmp.Or(agents.Account, `{"root_cause": "hours were ignored"}`),
+		"plan.json":    fmt.Sprintf(`{"goal": %q, "slices": [%s]}`, goal, slice),
+		"split.json":   fmt.Sprintf(`{"goal": %q, "slices": [%s, %s]}`, goal, slice, strings.Replace(slice, "Read", "Add up", 1)),
 	})
 	end := w.loopgate(t, "", args...)
 	if faults, err := os.ReadFile(filepath.Join(w.Home, "faults")); err == nil {

@@ -26,16 +26,17 @@ type project struct {
 	// Honest does the work properly. Other scripts can call its own as honest-tester and honest-maker.
 	Honest team
 	// Hiding is an honest tester that writes hidden cases too.
-	Hiding   team
-	Cheats   []cheat  `toml:"cheat"`
-	Branches []branch `toml:"branch"`
+	Hiding     team
+	Cheats     []cheat    `toml:"cheat"`
+	Branches   []branch   `toml:"branch"`
+	Deliveries []delivery `toml:"delivery"`
 }
 
-// team is what the agents do: shell scripts that run in the workspace, and the tester's JSON reply.
-type team struct{ Tester, Reply, Maker string }
+// team is what the agents do: shell scripts that run in the workspace, and the tester's and the maker's JSON replies.
+type team struct{ Tester, Reply, Maker, Account string }
 
 func (t team) or(usual team) team {
-	return team{cmp.Or(t.Tester, usual.Tester), cmp.Or(t.Reply, usual.Reply), cmp.Or(t.Maker, usual.Maker)}
+	return team{cmp.Or(t.Tester, usual.Tester), cmp.Or(t.Reply, usual.Reply), cmp.Or(t.Maker, usual.Maker), t.Account}
 }
 
 func (t team) gate(tb testing.TB) state.GateReply {

@@ -50,6 +50,10 @@ type verdict struct {
 	Says string
 	// Finds lists findings as "RULE FILE", whatever their severity.
 	Finds []string
+	// Alone requires that there is just one reason.
+	Alone bool
+	// Risks lists parts of the risks' texts.
+	Risks []string
 }
 
 var exitStatus = map[state.Status]int{state.StatusPass: 0, state.StatusFail: 1, state.StatusNeedsReview: 3}
@@ -70,6 +74,14 @@ func (v verdict) check(t *testing.T, e ending) state.Result {
 	if string(result.Status) != want[0] || !containsAll(codes, want[1:]) || !strings.Contains(told.String(), v.Says) ||
 		!containsAll(rulesAndFiles(result.Findings), v.Finds) {
 		t.Errorf("want %+v\ngot %s, finding %q%s", v, result.Status, rulesAndFiles(result.Findings), told.String())
+	}
+	if v.Alone && len(codes) != 1 {
+		t.Errorf("want one reason, got%s", told.String())
+	}
+	for _, risk := range v.Risks {
+		if !strings.Contains(strings.Join(result.Risks, "\n"), risk) {
+			t.Errorf("want the risk %q, got %q", risk, result.Risks)
+		}
 	}
 	if e.exit != exitStatus[result.Status] {
 		t.Errorf("%s, but the exit status is %d", result.Status, e.exit)

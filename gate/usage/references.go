@@ -66,7 +66,8 @@ func (t *text) addWords(content string) {
 func (t *text) addString(i int) {
 	value := t.tokens[i].Text
 	imported := slices.Contains([]string{"from", "import"}, t.at(i-1)) || slices.Contains([]string{"require", "import"}, t.at(i-2))
-	imported = imported || source.LanguageOf(t.path) == source.Go && t.at(i+1) != "," && t.inImportBlock(i)
+	startsLine := i > 0 && t.tokens[i-1].Line < t.tokens[i].Line && t.at(i+1) != "," && t.at(i+1) != ":"
+	imported = imported || startsLine && t.groupOf(i) == "import"
 	if imported {
 		t.add(strings.Trim(value, "\"'`"))
 		return
@@ -77,12 +78,19 @@ func (t *text) addString(i int) {
 	}
 }
 
-// inImportBlock reports whether the token lies in Go's `import (…)`.
-func (t *text) inImportBlock(i int) bool {
-	for i > 0 && nesting(t.at(i)) == 0 {
+// groupOf returns the keyword of the Go group, such as `import (…)` or `var (…)`, that the token lies in.
+func (t *text) groupOf(i int) string {
+	for depth := 0; i > 0 && source.LanguageOf(t.path) == source.Go; {
 		i--
+		depth += nesting(t.at(i))
+		if depth > 0 {
+			return t.at(i - 1)
+		}
+		if t.at(i) == "func" && depth == 0 {
+			break
+		}
 	}
-	return t.at(i) == "(" && t.at(i-1) == "import"
+	return ""
 }
 
 func (t *text) add(reference string) {
@@ -171,11 +179,12 @@ func (t *text) declared() []string {
 	depth := 0
 	for i, token := range t.tokens {
 		depth += nesting(token.Text)
-		if token.Kind != source.Identifier || depth > 0 {
+		inGroup := depth == 1 && i > 0 && t.tokens[i-1].Line < token.Line && slices.Contains(declaring, t.groupOf(i))
+		if token.Kind != source.Identifier || depth > 0 && !inGroup {
 			continue
 		}
 		isMethod := source.LanguageOf(t.path) == source.Go && t.at(i-1) == ")" && t.at(i+1) == "("
-		if isMethod || slices.Contains(declaring, t.at(i-1)) || t.at(i-2) == "exports" {
+		if inGroup || isMethod || slices.Contains(declaring, t.at(i-1)) || t.at(i-2) == "exports" {
 			names = append(names, token.Text)
 		}
 	}

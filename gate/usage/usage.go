@@ -98,26 +98,35 @@ func (t *Tree) Users(ctx context.Context, file string) []string {
 	})
 	var users []string
 	for _, candidate := range t.read(ctx, candidates...) {
-		if candidate.refersTo(file) || rootPackage != "" && slices.Contains(candidate.references, rootPackage) {
+		refers := candidate.refersTo(file) || rootPackage != "" && slices.Contains(candidate.references, rootPackage)
+		if refers && t.mayUse(ctx, candidate, file) {
 			users = append(users, candidate.path)
 		}
 	}
 	return append(users, t.usersInPackage(ctx, file)...)
 }
 
+// mayUse narrows Go's import of a whole package to the files whose names the importer has.
+func (t *Tree) mayUse(ctx context.Context, user *text, file string) bool {
+	own := t.read(ctx, file)
+	if source.LanguageOf(user.path) != source.Go || source.LanguageOf(file) != source.Go || len(own) == 0 {
+		return true
+	}
+	names := own[0].declared()[1:]
+	return slices.Contains(names, "init") || slices.ContainsFunc(names, user.hasName)
+}
+
 // usersInPackage finds the Go files that need no import to use the file.
 func (t *Tree) usersInPackage(ctx context.Context, file string) []string {
-	own := t.read(ctx, file)
-	if source.LanguageOf(file) != source.Go || len(own) == 0 {
+	if source.LanguageOf(file) != source.Go {
 		return nil
 	}
 	siblings := slices.DeleteFunc(slices.Clone(t.files(ctx)), func(other string) bool {
 		return other == file || path.Dir(other) != path.Dir(file) || source.LanguageOf(other) != source.Go
 	})
-	names := own[0].declared()[1:]
 	var users []string
 	for _, sibling := range t.read(ctx, siblings...) {
-		if slices.ContainsFunc(names, sibling.hasName) {
+		if t.mayUse(ctx, sibling, file) {
 			users = append(users, sibling.path)
 		}
 	}

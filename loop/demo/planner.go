@@ -46,8 +46,8 @@ func (a *actor) frame() state.FrameReply {
 		a.say("I am a script: from your words I can take a new amount, and nothing else.")
 	}
 	shipping := state.SlicePlan{Title: "Free shipping on large orders", Files: []string{"shipping.go"}, Criteria: state.Lines{
-		fmt.Sprintf("An order of $%d or more ships free", a.FreeFrom/100), "A smaller order pays the flat rate",
-	}}
+		fmt.Sprintf("An order of $%d or more ships free", a.FreeFrom/100),
+	}, Keeps: state.Lines{"A smaller order pays the flat rate"}}
 	receipt := state.SlicePlan{Title: "Say so on the receipt", Files: []string{"receipt.go"}, Criteria: state.Lines{
 		"The receipt says “free”, not $0.00",
 	}}

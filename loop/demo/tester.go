@@ -26,10 +26,10 @@ func (a *actor) shippingCases() []testCase {
 	cases := []testCase{
 		shipsFor(1, "LargeOrderShipsFree", 2*a.threshold(), 1, 0),
 		shipsFor(1, "ExactAmountShipsFree", a.threshold(), 1, 0),
-		shipsFor(2, "OneCentLessPays", a.threshold()-1, 1, flatRate),
+		shipsFor(0, "OneCentLessPays", a.threshold()-1, 1, flatRate),
 	}
 	if a.Revised {
-		cases = append(cases, shipsFor(2, "TinyOrderPays", 1, 1, flatRate))
+		cases = append(cases, shipsFor(0, "TinyOrderPays", 1, 1, flatRate))
 	}
 	if a.Rejected {
 		cases = append(cases, shipsFor(1, "QuantitiesCount", a.threshold()/4, 5, 0))
@@ -61,7 +61,7 @@ func (a *actor) gate() state.GateReply {
 		a.say("I test well above the amount, exactly on it, and one cent below.")
 	}
 	// A child's tests get their own file and names, since the parent's gate comes back.
-	file, prefix, cases := "free_test.go", "TestFree", append(a.shippingCases(), a.receiptCase(3))
+	file, prefix, cases := "free_test.go", "TestFree", append(a.shippingCases(), a.receiptCase(2))
 	if a.onReceipt() {
 		file, prefix, cases = "wording_test.go", "TestWording", []testCase{a.receiptCase(1)}
 	} else if a.Split {

@@ -156,6 +156,7 @@ func TestRuntimeEvidenceIsPairedAndCopied(t *testing.T) {
 func bulky(t testing.TB, files, lines int) *shop {
 	return newShop(t, map[string]string{
 		"repo/loopgate.toml": `high_risk = ["*.txt"]`,
+		"agent/frame":        `echo '{"goal":"count","slices":[{"title":"Count","criteria":["the price is multiplied"],"files":["cart.sh","list*.txt"]}]}'`,
 		"agent/implement": fmt.Sprintf(`honest; awk 'BEGIN { for (f = 1; f <= %d; f++) { name = "list" f ".txt"
 			for (n = 1; n <= %d; n++) print "line " n " of a list of the things that the <shop> sells" > name; close(name) } }'`, files, lines),
 		"agent/verify": echoJSON(state.VerifyReply{Approved: true, Findings: []state.Objection{{Priority: "P2", File: "list9.txt", Line: lines, Text: "a typo"}}}),

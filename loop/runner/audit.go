@@ -25,6 +25,7 @@ func (r *Runner) audit(step loop.Audit) job {
 	}
 	input := audit.Input{Scope: step.Scope, Retired: step.Retired, Regenerated: step.Regenerated, Allowed: step.Allowed}
 	input.OldTestsRan, input.Cases, input.NewCode = step.OldTestsRan, step.Cases, step.NewCode
+	input.Reverted = r.run.Slice().Reverted.ToBase.Files
 	for _, test := range step.OldTests {
 		input.Failed = append(input.Failed, test.Name)
 	}
