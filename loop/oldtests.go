@@ -105,8 +105,9 @@ func (m method) changedBehaviour(now weighed, old *state.Checked) []state.OldTes
 			results = append(results, state.OldTest{Name: failure.Name, Outcome: state.Failed, Text: failure.Text})
 		}
 	}
-	// A suite that could not run before, as the code under test was missing, says nothing by failing alike.
-	asBefore := len(census.Fresh(old.Digest, digestOf(m.before(now.result.Check)))) == 0
+	// A suite that failed as a whole before says nothing by failing as a whole now.
+	before := digestOf(m.before(now.result.Check))
+	asBefore := len(census.Fresh(old.Digest, before)) == 0 || census.Red(before) && len(before.Passed) == 0
 	if len(results) < len(failed) && !asBefore {
 		results = append(results, state.OldTest{Name: "the check " + now.Name, Outcome: old.Outcome, Text: gist(old)})
 	}
