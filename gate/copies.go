@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"loopgate/adapters/git"
 	"loopgate/state"
 	"loopgate/state/secret"
 )
@@ -36,16 +38,34 @@ const (
 	maxMaskedSize  = 256 << 10
 )
 
-// Mask hides the values of the copied files and of secret variables.
-func Mask(checkout string, config state.Config) *secret.Mask {
-	files, _ := Copies(checkout, config.Copy) // opening a workspace reports a bad glob
-	copied := map[string][]byte{}
-	for _, file := range files[:min(len(files), maxMaskedFiles)] {
-		if info, err := os.Stat(filepath.Join(checkout, file)); err == nil && info.Size() <= maxMaskedSize {
-			copied[file], _ = os.ReadFile(filepath.Join(checkout, file))
+// readCopies returns the content of those copied files that may hold secrets.
+func readCopies(checkout string, copies []string) map[string][]byte {
+	return readFiles(checkout, copies[:min(len(copies), maxMaskedFiles)], maxMaskedSize)
+}
+
+// readFiles passes over whatever is not a readable file of at most that size.
+func readFiles(checkout string, files []string, maxSize int64) map[string][]byte {
+	contents := map[string][]byte{}
+	for _, file := range files {
+		path := filepath.Join(checkout, file)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxSize {
+			contents[file], _ = os.ReadFile(path)
 		}
 	}
-	return secret.New(os.Environ(), copied)
+	return contents
+}
+
+// Mask hides the values of secret variables, of the copied files, and of the checkout's other secrets.
+func Mask(checkout string, config state.Config) *secret.Mask {
+	ctx := context.Background()
+	if repo, err := git.Open(ctx, checkout); err == nil {
+		if private, err := FindPrivate(ctx, repo, config); err == nil {
+			return private.Mask
+		}
+	}
+	// Opening a workspace reports what is wrong with the repository or a glob.
+	copies, _ := Copies(checkout, config.Copy)
+	return secret.New(os.Environ(), readCopies(checkout, copies))
 }
 
 // copyFile writes a file to name below root, and follows no link out of root.

@@ -21,6 +21,14 @@ func (r *Repo) Resolve(ctx context.Context, name string) string {
 	return id
 }
 
+// TreeOf returns a commit's tree. No commit, as in a new repository, has the empty tree.
+func (r *Repo) TreeOf(ctx context.Context, commit string) (string, error) {
+	if commit == "" {
+		return r.EmptyTree(ctx)
+	}
+	return r.call().text(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
+}
+
 // Commit makes a commit with the user's identity and signing. An empty parent makes a root.
 func (r *Repo) Commit(ctx context.Context, tree, parent, message string) (string, error) {
 	git, sign := r.call(), "--no-gpg-sign"

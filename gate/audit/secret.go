@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"loopgate/gate/source"
+	secrets "loopgate/state/secret"
 )
 
 var (
-	issuedKey = pattern(`\b(?:(?:AKIA|ASIA)[0-9A-Z]{16}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{20,}|` +
-		`[sr]k_live_\w{16,}|sk-[\w-]{32,}|AIza[\w-]{35}|npm_\w{36}|SG\.[\w-]{20,}\.[\w-]{20,})|hooks\.slack\.com/services/[\w/]{30,}`)
 	assignedKey = pattern(`(?i)(?:secret|passw(?:or)?d|token|(?:api|access|private|signing)[_-]?key)(?:[_-]?key)?["']?(?:\s*:\s*&?\w+)?\s*(?::=|[:=])\s*` +
 		`(?:["']([^"'\s]{12,})["']|([\w+/=-]{16,})\s*$)`)
 	addressKey = pattern(`://[^/\s:@]+:([^/\s@]{8,})@[\w-]+\.[\w.-]+`)
@@ -50,10 +49,8 @@ func secretIn(line string) (kind, key string) {
 		(strings.HasSuffix(line, "-----") || strings.Contains(line, `-----\n`)) {
 		return "a private key", line
 	}
-	if containsAny(line, "AKIA", "ASIA", "gh", "github_", "glpat-", "xox", "k_live_", "sk-", "AIza", "npm_", "SG.", "hooks.") && hasLongWord(line) {
-		if key = issuedKey().FindString(line); key != "" && !isPlaceholder(key) {
-			return issued, key
-		}
+	if keys := secrets.IssuedKeys(line); len(keys) > 0 && hasLongWord(line) {
+		return issued, keys[0]
 	}
 	if containsAny(strings.ToLower(line), "secret", "passw", "token", "key") && hasLongWord(line) {
 		if match := assignedKey().FindStringSubmatch(line); match != nil && looksRandom(match[1]+match[2]) && !isNameLike(match[1], match[2]) {
@@ -61,7 +58,7 @@ func secretIn(line string) (kind, key string) {
 		}
 	}
 	if strings.Contains(line, "://") && strings.Contains(line, "@") {
-		if match := addressKey().FindStringSubmatch(line); match != nil && looksRandom(match[1]) && !isPlaceholder(match[0]) {
+		if match := addressKey().FindStringSubmatch(line); match != nil && looksRandom(match[1]) && !secrets.IsPlaceholder(match[0]) {
 			return "a password in an address", match[1]
 		}
 	}
@@ -78,10 +75,6 @@ func hasLongWord(line string) bool {
 	return false
 }
 
-func isPlaceholder(key string) bool {
-	return containsAny(strings.ToLower(key), "example", "xxxx", "your", "changeme", "placeholder", "dummy", "fake", "${", "{{", "<", "0000")
-}
-
 func looksRandom(key string) bool {
 	var counts [256]float64
 	for i := range len(key) {
@@ -93,7 +86,7 @@ func looksRandom(key string) bool {
 			entropy -= share * math.Log2(share)
 		}
 	}
-	return entropy >= 3 && strings.ContainsAny(key, "0123456789") && !isPlaceholder(key) && !containsAny(key, "://", "\\", "$(")
+	return entropy >= 3 && strings.ContainsAny(key, "0123456789") && !secrets.IsPlaceholder(key) && !containsAny(key, "://", "\\", "$(")
 }
 
 // redact hides the secrets in a text that a finding is about to quote.

@@ -14,11 +14,10 @@ func (r *Runner) startingPoint(ctx context.Context, started state.Started) (*sta
 		return &state.Prepared{Commit: judge.Base, Tree: r.repo.Resolve(ctx, judge.Base+"^{tree}")}, nil
 	}
 	start := &state.Prepared{Branch: branchName(started.Request, started.ID)}
-	tree, err := WorkingTree(ctx, r.repo, started.Config)
-	if err == nil {
-		err = r.takeWorkingState(ctx, start, tree)
+	if err := r.takeWorkingState(ctx, start, started.Config); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	if err := r.carryIn(ctx, start); err != nil {
 		return nil, err
 	}
 	if err := r.repo.SetRef(ctx, "refs/heads/"+start.Branch, start.Commit); err != nil {
@@ -27,28 +26,49 @@ func (r *Runner) startingPoint(ctx context.Context, started state.Started) (*sta
 	return start, nil
 }
 
-// takeWorkingState makes a start of the checkout's tree. Uncommitted changes become a commit of their own.
-func (r *Runner) takeWorkingState(ctx context.Context, start *state.Prepared, tree string) (err error) {
+// takeWorkingState fills in where the checkout stands: its commit, its branch and its tree.
+func (r *Runner) takeWorkingState(ctx context.Context, start *state.Prepared, config state.Config) (err error) {
 	start.Origin, start.From = r.repo.Resolve(ctx, "HEAD^{commit}"), r.repo.Branch(ctx)
-	start.Commit, start.Tree = start.Origin, tree
-	committed := start.Origin
-	if committed == "" {
-		if committed, err = r.repo.EmptyTree(ctx); err != nil {
-			return err
-		}
+	start.Tree, start.Withheld, err = workingTree(ctx, r.repo, config)
+	return err
+}
+
+// carryIn gives a start its commit. What its tree has beyond its origin becomes a commit of its own.
+func (r *Runner) carryIn(ctx context.Context, start *state.Prepared) error {
+	committed, err := r.repo.TreeOf(ctx, start.Origin)
+	if err != nil {
+		return err
 	}
-	switch start.Carried, err = r.repo.Changed(ctx, committed, tree); {
+	start.Commit = start.Origin
+	start.Carried, err = r.repo.Changed(ctx, committed, start.Tree)
+	switch {
 	case err != nil:
 	case len(start.Carried) > 0:
-		start.Commit, err = r.repo.Commit(ctx, tree, start.Origin, "Carry in uncommitted changes")
+		start.Commit, err = r.repo.Commit(ctx, start.Tree, start.Origin, "Carry in uncommitted changes")
 	case start.Origin == "":
-		start.Commit, err = r.repo.Commit(ctx, tree, "", "Start the repository")
+		start.Commit, err = r.repo.Commit(ctx, start.Tree, "", "Start the repository")
 	}
 	return err
 }
 
-// WorkingTree is the user's checkout as it is, without the files that the configuration only copies.
+// WorkingTree is the user's checkout as it is, without the files that the
+// configuration only copies, and without the uncommitted changes that hold a secret.
 func WorkingTree(ctx context.Context, repo *git.Repo, config state.Config) (string, error) {
+	tree, _, err := workingTree(ctx, repo, config)
+	return tree, err
+}
+
+func workingTree(ctx context.Context, repo *git.Repo, config state.Config) (tree string, withheld []string, err error) {
+	private, err := gate.FindPrivate(ctx, repo, config)
+	if err != nil {
+		return "", nil, err
+	}
+	tree, err = repo.WorkingTree(ctx, git.Patterns(private.Copies), private.Withheld...)
+	return tree, private.Withheld, err
+}
+
+// judgedTree keeps the files that hold a secret. Nothing commits this tree, and the audit must see them.
+func judgedTree(ctx context.Context, repo *git.Repo, config state.Config) (string, error) {
 	copies, err := gate.Copies(repo.Top, config.Copy)
 	if err != nil {
 		return "", err

@@ -29,9 +29,10 @@ type Mask struct {
 }
 
 // New collects the secrets of an environment, given as KEY=value, and of the
-// files that the configuration copies, given by name. With none it returns nil.
-func New(environ []string, files map[string][]byte) *Mask {
-	var secrets []string
+// files that the configuration copies, given by name, and adds the known values.
+// With none it returns nil.
+func New(environ []string, files map[string][]byte, known ...string) *Mask {
+	secrets := slices.Clone(known)
 	for _, variable := range environ {
 		key, value, _ := strings.Cut(variable, "=")
 		secrets = append(secrets, entry{key, value}.declared()...)
@@ -41,20 +42,30 @@ func New(environ []string, files map[string][]byte) *Mask {
 			secrets = append(append(secrets, e.declared()...), e.apparent()...)
 		}
 	}
+	return (*Mask)(nil).With(secrets...)
+}
+
+// With returns a mask that hides more values, each of at least two bytes.
+func (m *Mask) With(values ...string) *Mask {
 	var all []string
-	for _, secret := range secrets {
-		all = append(all, spellings(secret)...)
+	for _, value := range values {
+		all = append(all, spellings(value)...)
+	}
+	if m != nil {
+		for _, spelling := range slices.Concat(m.byFirst[:]...) {
+			all = append(all, string(spelling))
+		}
 	}
 	if len(all) == 0 {
 		return nil
 	}
 	slices.Sort(all)
-	m := &Mask{}
+	wider := &Mask{}
 	for _, s := range slices.Compact(all) {
-		m.starts[pair(s[0], s[1])] = true
-		m.byFirst[s[0]] = append(m.byFirst[s[0]], []byte(s))
+		wider.starts[pair(s[0], s[1])] = true
+		wider.byFirst[s[0]] = append(wider.byFirst[s[0]], []byte(s))
 	}
-	return m
+	return wider
 }
 
 func pair(a, b byte) uint16 { return uint16(a)<<8 | uint16(b) }
@@ -109,6 +120,9 @@ func (m *Mask) Bytes(b []byte) []byte {
 	(&scanner{mask: m}).scan(out, b, true)
 	return out.Bytes()
 }
+
+// Finds reports whether b holds a secret.
+func (m *Mask) Finds(b []byte) bool { return !bytes.Equal(m.Bytes(b), b) }
 
 // Writer masks what is written through it. It holds back only an ending that
 // could be the start of a secret; Close writes that, and does not close w.

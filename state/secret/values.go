@@ -1,0 +1,60 @@
+package secret
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+var (
+	settingsName = lazy(`^(\.env([._~-].*)?|.*\.env|\.envrc|\.flaskenv|\.dev\.vars|\.npmrc|\.netrc|\.pypirc)$`)
+	templateName = lazy(`(?i)(^|[._-])(example|sample|template|tmpl|dist)($|[._-])`)
+	blankValue   = lazy(`(?i)^(your[-_ ].*|<.*>|x+|\*+|change[-_]?me.*|replace[-_]?me.*|.*[-_ ]here|\d{1,5}|.{1,3})$`)
+	keyAndValue  = lazy(`^[^=:]*[=:](.+)$`)
+)
+
+// IsDotenv reports whether a file is of the kind in which people keep their
+// own credentials: .env and its variants, or a tool's rc file. A template is not.
+func IsDotenv(file string) bool {
+	name := path.Base(file)
+	return settingsName().MatchString(name) && !templateName().MatchString(name)
+}
+
+// IsStructured reports whether the file's name promises JSON, YAML or TOML.
+func IsStructured(file string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml", ".toml"}, path.Ext(file))
+}
+
+// Values lists the secrets of a file of settings. Unlike New, it leaves out what
+// honest code may hold as well, so a file that has one of them has a copy of it.
+func Values(file string, content []byte) []string {
+	values := Keys(content)
+	for _, e := range entries(file, content) {
+		values = append(values, e.telling(e.declared())...)
+		// Data is full of IDs and hashes, which look as random as any key.
+		if !IsStructured(file) {
+			values = append(values, e.apparent()...)
+		}
+	}
+	return values
+}
+
+// EnvironValues is Values for an environment, given as KEY=value.
+func EnvironValues(environ []string) []string {
+	var values []string
+	for _, variable := range environ {
+		key, value, _ := strings.Cut(variable, "=")
+		e := entry{key, value}
+		values = append(values, e.telling(e.declared())...)
+	}
+	return values
+}
+
+// telling drops the blanks of a template, and phrases such as DB_PASSWORD=test.
+func (e entry) telling(secrets []string) []string {
+	return slices.DeleteFunc(secrets, func(secret string) bool {
+		phrase := keyAndValue().FindStringSubmatch(secret)
+		isCommonPhrase := phrase != nil && secret != e.value && commonValue().MatchString(phrase[1])
+		return isCommonPhrase || blankValue().MatchString(secret)
+	})
+}
