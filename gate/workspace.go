@@ -71,11 +71,11 @@ func OpenWorkspace(ctx context.Context, repo *git.Repo, config state.Config, roo
 	if saved, err := os.ReadFile(w.recordPath()); err == nil {
 		_ = json.Unmarshal(saved, &w.setup) // a torn record only costs another set-up
 	}
-	var err error
-	if w.copies, err = Copies(repo.Top, config.Copy); err != nil {
+	private, err := FindPrivate(ctx, repo, config)
+	if err != nil {
 		return nil, err
 	}
-	w.Mask = Mask(repo.Top, config)
+	w.copies, w.Mask = private.Copies, private.Mask
 	w.files, err = repo.Worktree(ctx, dir, w.side, w.excluded())
 	return w, err
 }

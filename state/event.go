@@ -70,6 +70,8 @@ type Prepared struct {
 	From   string `json:"from,omitempty"`
 	// Carried lists the uncommitted files that Commit carried in.
 	Carried []string `json:"carried,omitempty"`
+	// Withheld lists the uncommitted files that it did not, since they hold a secret.
+	Withheld []string `json:"withheld,omitempty"`
 	// DirtySubmodules have uncommitted changes in the checkout, which no tree can hold.
 	DirtySubmodules []string `json:"dirty_submodules,omitempty"`
 	Branch          string   `json:"branch"`

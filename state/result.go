@@ -91,6 +91,8 @@ type Result struct {
 	Base   string `json:"base,omitempty"`
 	Commit string `json:"commit,omitempty"`
 	Tree   string `json:"tree,omitempty"`
+	// Withheld lists the user's uncommitted files that hold a secret, and so are in no commit.
+	Withheld []string `json:"withheld,omitempty"`
 	// Frozen is the ref of work that was not committed.
 	Frozen           string             `json:"frozen,omitempty"`
 	Package          string             `json:"package"`

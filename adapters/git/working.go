@@ -14,7 +14,8 @@ import (
 
 // WorkingTree returns a tree of the checkout as it is, untracked files included.
 // Untracked files that match the gitignore patterns in exclude are left out.
-func (r *Repo) WorkingTree(ctx context.Context, exclude []string) (string, error) {
+// The withheld files are as HEAD has them, and their content reaches no object.
+func (r *Repo) WorkingTree(ctx context.Context, exclude []string, withheld ...string) (string, error) {
 	return r.buildTree(ctx, func(git call, index string) error {
 		if err := copyIndex(filepath.Join(r.GitDir, "index"), index); err != nil {
 			return err
@@ -44,7 +45,7 @@ func (r *Repo) WorkingTree(ctx context.Context, exclude []string) (string, error
 		if err := r.writeExcludes(excludes, slices.Concat(exclude, Patterns(worktrees))); err != nil {
 			return err
 		}
-		return add(ctx, git, "--all")
+		return addAllBut(ctx, git, withheld)
 	})
 }
 
@@ -97,8 +98,8 @@ func copyIndex(from, to string) error {
 }
 
 // add passes over what git cannot add, such as a nested repository with no commit.
-func add(ctx context.Context, git call, which string) error {
-	if err := git.run(ctx, "add", which, "--ignore-errors"); !exitedWith(err, 1) {
+func add(ctx context.Context, git call, which ...string) error {
+	if err := git.run(ctx, append([]string{"add", "--ignore-errors"}, which...)...); !exitedWith(err, 1) {
 		return err
 	}
 	return nil

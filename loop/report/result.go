@@ -123,6 +123,7 @@ func addRefs(result *state.Result, run *state.Run) {
 		result.Branch = run.Start.Branch
 	}
 	result.Base, result.Commit, result.Tree = run.Start.Commit, run.Head, run.HeadTree
+	result.Withheld = run.Start.Withheld
 	if n := len(run.Frozen); n > 0 && result.Status == state.StatusFail && run.Frozen[n-1].Tree == run.Tree {
 		result.Frozen = run.Frozen[n-1].Ref
 	}

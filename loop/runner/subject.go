@@ -25,7 +25,7 @@ func Subject(ctx context.Context, repo *git.Repo, base string) (*state.Subject, 
 		return nil, judge, err
 	}
 	subject := &state.Subject{Base: commit}
-	if subject.Tree, err = WorkingTree(ctx, repo, judge); err != nil {
+	if subject.Tree, err = judgedTree(ctx, repo, judge); err != nil {
 		return nil, judge, err
 	}
 	subject.Files, err = repo.Changed(ctx, commit, subject.Tree)

@@ -12,6 +12,7 @@ import (
 	"loopgate/adapters/git"
 	"loopgate/gate/detect"
 	"loopgate/loop/prompt"
+	"loopgate/loop/runner"
 	"loopgate/state"
 	"loopgate/state/config"
 )
@@ -20,7 +21,7 @@ func initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "init", Short: "Write a commented loopgate.toml from what is detected", Args: cobra.NoArgs,
 		RunE: inRepo(func(ctx context.Context, repo *git.Repo, _ []string) error {
-			tree, err := repo.WorkingTree(ctx, nil)
+			tree, err := runner.WorkingTree(ctx, repo, state.Config{})
 			if err != nil {
 				return err
 			}

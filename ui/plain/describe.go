@@ -101,6 +101,9 @@ func describeStart(start *state.Prepared) []string {
 	if len(start.Carried) > 0 {
 		lines = line("  carried in as a commit of their own: %s", state.Some(start.Carried))
 	}
+	if len(start.Withheld) > 0 {
+		lines = append(lines, withheldLine(start.Withheld))
+	}
 	if len(start.Project.Checks) == 0 {
 		lines = append(lines, "  this project has no checks yet")
 	}

@@ -19,6 +19,9 @@ func resultLines(result *state.Result) []string {
 	for _, reason := range result.Reasons {
 		lines = append(lines, fmt.Sprintf("  - %s (%s)", reason.Text, reason.Code))
 	}
+	if len(result.Withheld) > 0 {
+		lines = append(lines, withheldLine(result.Withheld))
+	}
 	for _, field := range [][2]string{
 		{"run", result.Run + ": " + report.Figures(result)},
 		{"branch", result.Branch}, {"frozen", result.Frozen}, {"package", result.Package},
@@ -31,6 +34,10 @@ func resultLines(result *state.Result) []string {
 		lines = append(lines, fmt.Sprintf("  %-8s %s", "next", result.Hint))
 	}
 	return lines
+}
+
+func withheldLine(files []string) string {
+	return "  not carried in, for holding a secret: " + strings.Join(files, ", ")
 }
 
 // Result writes where a run stands, with the decision that waits.

@@ -91,6 +91,9 @@ func (f *Feed) prepared(e *state.Prepared) {
 	if n := len(e.Carried); n > 0 {
 		f.tell(paint.Accent("■"), paint.Plain(state.Count(n, "uncommitted file")+" carried in"))
 	}
+	if len(e.Withheld) > 0 {
+		f.tell(paint.Accent("■"), paint.Plain("not carried in, for holding a secret: "+state.Some(e.Withheld)))
+	}
 }
 
 func (f *Feed) turnStarted(turn *state.Turn) {
