@@ -47,3 +47,12 @@ func (m method) proveRebased() ([]state.Reason, Step) {
 func (m method) rebased() bool {
 	return m.Rebase != nil && m.Rebase.Before != nil && m.Rebase.Commit == m.Head && m.slice.Committed != nil
 }
+
+// GivenGateOnBase is the user's own gate on the base alone, if the run has one. What made it
+// red may be a change of the user's, and on a base without that change its passing shows nothing.
+func GivenGateOnBase(run *state.Run) (trial state.Trial, given bool) {
+	if run.GivenGate == "" {
+		return trial, false
+	}
+	return methodOf(run).givenGate().On(run.Start.Tree), true
+}

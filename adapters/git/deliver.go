@@ -3,8 +3,9 @@ package git
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
-	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,16 +31,19 @@ func (e *ConflictError) Error() string { return "there is a conflict in " + stat
 
 // Replay makes the commits of base..tip again on onto, and returns the last. It touches no checkout.
 func (r *Repo) Replay(ctx context.Context, base, tip, onto string) (string, error) {
+	if onto == base {
+		return tip, nil
+	}
 	commits, err := r.call().text(ctx, "rev-list", "--reverse", base+".."+tip)
 	if err != nil {
 		return "", err
 	}
 	// One by one, commits can conflict with code that has all of them already.
-	if whole, err := r.merge(ctx, base, tip, onto); err != nil || whole == r.Resolve(ctx, onto+"^{tree}") {
+	if whole, err := r.Merge(ctx, base, tip, onto); err != nil || whole == r.Resolve(ctx, onto+"^{tree}") {
 		return onto, err
 	}
 	for commit := range strings.FieldsSeq(commits) {
-		tree, err := r.merge(ctx, commit+"^", commit, onto)
+		tree, err := r.Merge(ctx, commit+"^", commit, onto)
 		if err != nil {
 			return "", err
 		}
@@ -57,8 +61,8 @@ func (r *Repo) Replay(ctx context.Context, base, tip, onto string) (string, erro
 	return onto, nil
 }
 
-// merge applies the change between from and to on onto, file by file, as a three-way merge.
-func (r *Repo) merge(ctx context.Context, from, to, onto string) (string, error) {
+// Merge applies the change between from and to on onto, file by file, as a three-way merge, and returns the tree.
+func (r *Repo) Merge(ctx context.Context, from, to, onto string) (string, error) {
 	theirs, err := r.Deltas(ctx, from, to)
 	if err != nil {
 		return "", err
@@ -80,10 +84,28 @@ func (r *Repo) merge(ctx context.Context, from, to, onto string) (string, error)
 			}
 		}
 	}
+	conflict.Files = append(conflict.Files, filesThatAreFolders(ours, edits)...)
 	if len(conflict.Files) > 0 {
 		return "", conflict
 	}
 	return r.Edit(ctx, r.Resolve(ctx, onto+"^{tree}"), edits)
+}
+
+// filesThatAreFolders lists each name that the edits leave as both a file and a
+// folder, with the files in that folder. Git would settle that by dropping one side without a word.
+func filesThatAreFolders(files, edits map[string]Entry) []string {
+	merged := maps.Clone(files)
+	maps.Copy(merged, edits)
+	var clashes []string
+	for file, entry := range merged {
+		for folder := path.Dir(file); folder != "." && entry.ID != ""; folder = path.Dir(folder) {
+			if merged[folder].ID != "" {
+				clashes = append(clashes, folder, file)
+			}
+		}
+	}
+	slices.Sort(clashes)
+	return slices.Compact(clashes)
 }
 
 func (r *Repo) mergeFile(ctx context.Context, theirs Delta, ours Entry) (Entry, error) {
@@ -95,11 +117,11 @@ func (r *Repo) mergeFile(ctx context.Context, theirs Delta, ours Entry) (Entry, 
 	args := []string{"merge-file", "--stdout", "--quiet"}
 	for _, id := range []string{ours.ID, theirs.Old.ID, theirs.New.ID} {
 		content, err := r.call().output(ctx, "cat-file", "blob", id)
-		path := filepath.Join(scratch, id)
-		if err := errors.Join(err, os.WriteFile(path, content, 0o600)); err != nil {
+		file := filepath.Join(scratch, id)
+		if err := errors.Join(err, os.WriteFile(file, content, 0o600)); err != nil {
 			return Entry{}, err
 		}
-		args = append(args, path)
+		args = append(args, file)
 	}
 	merged, err := r.call().output(ctx, args...)
 	if err != nil {
@@ -110,47 +132,4 @@ func (r *Repo) mergeFile(ctx context.Context, theirs Delta, ours Entry) (Entry, 
 	}
 	ours.ID, err = r.Store(ctx, merged)
 	return ours, err
-}
-
-// FastForward moves the user's branch and checkout to the commit. Git changes nothing if that would lose a file.
-func (r *Repo) FastForward(ctx context.Context, commit string) error {
-	return call{dir: r.Top}.run(ctx, "merge", "--ff-only", "--no-overwrite-ignore", "--quiet", commit)
-}
-
-// ApplyToFiles makes the change between two trees in the user's files, all of it or none, and leaves the index alone.
-func (r *Repo) ApplyToFiles(ctx context.Context, from, to string) error {
-	patch, err := r.BinaryPatch(ctx, from, to)
-	if err != nil {
-		return err
-	}
-	return r.call().withInput(string(patch)).run(ctx, "apply", "--whitespace=nowarn")
-}
-
-// PushRemote returns the remote to which the user would push a branch made from base, or "".
-func (r *Repo) PushRemote(ctx context.Context, base string) string {
-	listed, _ := r.call().text(ctx, "remote")
-	remotes := strings.Fields(listed)
-	var preferred []string
-	for _, key := range []string{"branch." + base + ".pushRemote", "remote.pushDefault", "branch." + base + ".remote"} {
-		name, _ := r.call().text(ctx, "config", "--get", key)
-		preferred = append(preferred, name)
-	}
-	for _, name := range slices.Concat(preferred, []string{"origin"}, remotes) {
-		if slices.Contains(remotes, name) {
-			return name
-		}
-	}
-	return ""
-}
-
-// Push sends the branch, with the user's own hooks and terminal, since it may ask for a password.
-// It replaces the remote's branch only if that is still at the commit replaces.
-func (r *Repo) Push(ctx context.Context, remote, branch, replaces string) error {
-	ref, args := "refs/heads/"+branch, []string{"push"}
-	if replaces != "" {
-		args = append(args, "--force-with-lease="+ref+":"+replaces)
-	}
-	cmd := exec.CommandContext(ctx, "git", append(args, "--", remote, ref+":"+ref)...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Top, os.Stdin, os.Stderr, os.Stderr
-	return cmd.Run()
 }

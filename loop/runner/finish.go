@@ -58,13 +58,8 @@ func (r *Runner) end(ctx context.Context, end loop.End) error {
 		return err
 	}
 	run := r.run
-	if rebase := run.Rebase; rebase != nil && rebase.Before != nil && rebase.Failed == "" && rebase.Commit == run.Head {
-		if err := r.mayMoveBranch(ctx, rebase.Before.Commit); err != nil {
-			return err
-		}
-		if err := r.repo.SetRef(ctx, "refs/heads/"+run.Start.Branch, run.Head); err != nil {
-			return err
-		}
+	if err := r.followRebase(ctx); err != nil {
+		return err
 	}
 	result := report.Result(run, end.Status, end.Reasons)
 	result.Hint, result.Package = cmp.Or(end.Hint, result.Hint), filepath.Join(r.Dir(), "package")
@@ -80,6 +75,19 @@ func (r *Runner) end(ctx context.Context, end loop.End) error {
 		}
 	}
 	return errors.Join(journal.Remember(r.repo.CommonDir, report.Lessons(run)), r.record(result))
+}
+
+// followRebase moves the branch to the rebased work. An older loopgate journaled
+// a rebase before it was proved, so a resumed run may have one to finish.
+func (r *Runner) followRebase(ctx context.Context) error {
+	rebase := r.run.Rebase
+	if rebase == nil || rebase.Before == nil || rebase.Failed != "" || rebase.Commit != r.run.Head {
+		return nil
+	}
+	if err := r.mayMoveBranch(ctx, rebase.Before.Commit); err != nil {
+		return err
+	}
+	return r.repo.SetRef(ctx, "refs/heads/"+r.run.Start.Branch, r.run.Head)
 }
 
 // suspend leaves the run for `resume`: parked if a decision waits, else interrupted.

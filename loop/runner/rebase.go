@@ -3,146 +3,258 @@ package runner
 import (
 	"context"
 	"errors"
+	"path/filepath"
+	"slices"
 
 	"loopgate/adapters/git"
 	"loopgate/loop"
+	"loopgate/loop/report"
 	"loopgate/state"
+	"loopgate/state/secret"
 )
 
-// Deliverable opens a run whose result may be handed over. With accept, that includes one that still needs review.
-// The caller must Drive it, after any Rebase.
-func Deliverable(repo *git.Repo, name string, accept bool) (*Runner, error) {
+// Handover is a finished run that is open for `apply` or `pr`.
+//
+// It proves the run's commits on other bases in memory. Only a proof that has held is
+// journaled, in one batch with its verdict, so no interrupt, error or kill costs the run its result.
+type Handover struct {
+	// Proving is told of each base on which a check is about to run, and Checked of each check on the rebased work.
+	Proving func(start *state.Prepared)
+	Checked func(checked *state.Checked)
+
+	runner   *Runner
+	recorded []state.Entry
+	// accept lets a result through that still needs review.
+	accept bool
+	// began is the run's first start. Its own commits go from made to madeTip, wherever they were moved later.
+	began, made *state.Prepared
+	madeTip     string
+	// checks have run in this handover, and are not run again for its next proof.
+	checks []state.Event
+}
+
+// Deliverable opens a run whose result may be handed over. The caller must Release it.
+func Deliverable(repo *git.Repo, name string, accept bool) (*Handover, error) {
 	r, err := reopen(repo, name)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.MayDeliver(accept); err != nil {
+	h := &Handover{runner: r, recorded: r.past, accept: accept}
+	if err := h.mayDeliver(r.run.Result); err != nil {
 		return nil, errors.Join(err, r.letGo())
 	}
-	return r, nil
+	replayed := &state.Run{}
+	for _, entry := range h.recorded {
+		replayed.Apply(entry)
+		switch event := entry.Event.(type) {
+		case *state.Prepared:
+			h.began, h.made, h.madeTip = event, event, event.Commit
+		case *state.Committed:
+			h.made, h.madeTip = replayed.Start, event.Commit
+		}
+	}
+	return h, nil
 }
 
-// MayDeliver says why the run's result may not be handed over, if it may not.
-func (r *Runner) MayDeliver(accept bool) error {
-	switch result, rebase := r.run.Result, r.run.Rebase; {
+// Release lets go of the run.
+func (h *Handover) Release() { h.runner.Release() }
+
+// Release lets go of a run that will not be driven.
+func (r *Runner) Release() { _ = r.letGo() }
+
+func (h *Handover) mayDeliver(result *state.Result) error {
+	id := h.runner.id
+	switch {
 	case result == nil || !result.Status.Verdict():
-		return state.Hinted("finish it with `loopgate resume "+r.id+"`", "run %s has no verdict yet", r.id)
+		return state.Hinted("finish it with `loopgate resume "+id+"`", "run %s has no verdict yet", id)
 	case result.Status == state.StatusFail:
-		return state.Hinted("`loopgate resume "+r.id+"` goes on with it", "run %s is a FAIL, and is not delivered", r.id)
+		return state.Hinted("`loopgate resume "+id+"` goes on with it", "run %s is a FAIL, and is not delivered", id)
 	case result.Branch == "":
-		return state.Hinted("`loopgate status` shows its answer", "run %s changed nothing", r.id)
-	case r.rebasing && rebase.Failed != "":
-		return state.Hinted("the branch is as it was; merge it by hand and mend that, or start a new run",
-			"your code has moved on, and the result no longer holds on it: %s", rebase.Failed)
-	case result.Status == state.StatusNeedsReview && !accept:
-		return state.Hinted("read `loopgate status`, then add --accept", "run %s needs review: %s", r.id, result.Reasons[0].Text)
+		return state.Hinted("`loopgate status` shows its answer", "run %s changed nothing", id)
+	case result.Status == state.StatusNeedsReview && !h.accept:
+		return state.Hinted("read `loopgate status`, then add --accept", "run %s needs review: %s", id, result.Reasons[0].Text)
 	}
 	return nil
-}
-
-// RebaseOnCheckout moves the result onto the user's working state, if that has changed since the run began.
-func (r *Runner) RebaseOnCheckout(ctx context.Context) error {
-	start := *r.run.Start
-	tree, err := WorkingTree(ctx, r.repo, r.run.Config)
-	if err != nil || tree == start.Tree && r.repo.Resolve(ctx, "HEAD") == start.Origin {
-		return err
-	}
-	if r.repo.Contains(ctx, "HEAD", r.run.Head) {
-		return ErrApplied
-	}
-	if err := r.takeWorkingState(ctx, &start, tree); err != nil {
-		return err
-	}
-	return r.rebase(ctx, &start, r.run.Start.Commit)
-}
-
-// RebaseOnBranch moves the result, with whatever was carried in, onto the tip of the branch that it was started from.
-func (r *Runner) RebaseOnBranch(ctx context.Context) error {
-	start := *r.run.Start
-	tip := r.repo.Resolve(ctx, "refs/heads/"+start.From)
-	if upstream := r.repo.Resolve(ctx, start.From+"@{upstream}"); upstream != "" && r.repo.Contains(ctx, upstream, tip) {
-		tip = upstream
-	}
-	if start.From == "" || start.Origin == "" || tip == "" || r.repo.Contains(ctx, r.run.Head, tip) || r.repo.Contains(ctx, tip, r.run.Head) {
-		return nil
-	}
-	carried, err := r.repo.Replay(ctx, start.Origin, start.Commit, tip)
-	if err != nil {
-		return conflictHint(err, start.Branch)
-	}
-	start.Origin, start.Commit, start.Tree = tip, carried, r.repo.Resolve(ctx, carried+"^{tree}")
-	if start.Carried, err = r.repo.Changed(ctx, tip, carried); err != nil {
-		return err
-	}
-	return r.rebase(ctx, &start, r.run.Start.Commit)
 }
 
 // ErrApplied means that the code which the result would go onto has the change already.
 var ErrApplied = errors.New("the change is there already")
 
-func (r *Runner) rebase(ctx context.Context, start *state.Prepared, oldBase string) error {
-	head, err := r.repo.Replay(ctx, oldBase, r.run.Head, start.Commit)
-	if err != nil {
-		return conflictHint(err, start.Branch)
+// proof is how the run's commits fared on one base.
+type proof struct {
+	start      *state.Prepared
+	head, tree string
+	// failure says why they do not hold there. Otherwise result is the verdict.
+	failure error
+	result  *state.Result
+	// gateProvesNothing is set when the user's own gate passes there without the change too.
+	gateProvesNothing bool
+	// events make this the run's result. There are none if it is that already.
+	events []state.Event
+}
+
+// proveOn moves the run's own commits onto a start that has no commit yet, and runs every gate and check on them.
+func (h *Handover) proveOn(ctx context.Context, start *state.Prepared) (*proof, error) {
+	r := h.runner
+	if sameBase(start, r.run.Start) {
+		return &proof{start: r.run.Start, head: r.run.Head, tree: r.run.HeadTree, result: r.run.Result}, nil
+	}
+	if sameBase(start, h.made) {
+		start.Commit, start.Carried = h.made.Commit, h.made.Carried
+	} else if err := r.carryIn(ctx, start); err != nil {
+		return nil, err
+	}
+	head, err := r.repo.Replay(ctx, h.made.Commit, h.madeTip, start.Commit)
+	if _, conflicts := errors.AsType[*git.ConflictError](err); conflicts {
+		return &proof{failure: h.conflictHint(err)}, nil
+	} else if err != nil {
+		return nil, err
 	}
 	if head == start.Commit {
-		return ErrApplied
+		return &proof{failure: ErrApplied}, nil
 	}
-	if err := r.mayMoveBranch(ctx, r.run.Head); err != nil {
+	p := &proof{start: start, head: head, tree: r.repo.Resolve(ctx, head+"^{tree}")}
+	return p, h.rehearse(ctx, p)
+}
+
+func sameBase(a, b *state.Prepared) bool { return a.Origin == b.Origin && a.Tree == b.Tree }
+
+func (h *Handover) conflictHint(conflict error) error {
+	return state.Hinted("resolve it yourself with `git merge "+h.began.Branch+"`, or start a new run", "nothing was changed: %w", conflict)
+}
+
+// rehearse takes the method's steps on a copy of the run, and fills in how they ended.
+func (h *Handover) rehearse(ctx context.Context, p *proof) error {
+	r, recorded := h.runner, h.runner.run
+	r.run, r.past, r.rebasing = state.Fold(h.recorded), nil, true
+	defer func() { r.run, r.rebasing = recorded, false }()
+
+	before := &state.Rebased{Start: *recorded.Start, Commit: recorded.Head, Tree: recorded.HeadTree}
+	rebased := &state.Rebased{Start: *p.start, Commit: p.head, Tree: p.tree, Before: before}
+	if err := r.open(state.Opened{Unattended: true}, nil, append([]state.Event{rebased}, h.checks...)...); err != nil {
 		return err
 	}
-	tree := r.repo.Resolve(ctx, head+"^{tree}")
-	// Both tips are kept, whichever of them the branch ends up on.
-	for _, tip := range []string{r.run.Head, head} {
-		if err := r.repo.SetRef(ctx, r.tipRef(tip), tip); err != nil {
-			return err
+	for _, entry := range r.past {
+		p.events = append(p.events, entry.Event)
+	}
+	r.watch.Event = h.collector(p)
+	// An earlier handover may have been killed, which the journal would not show.
+	r.crashed = r.bench == nil
+	err := r.recover(ctx)
+	for err == nil && p.result == nil && p.failure == nil {
+		if err = ctx.Err(); err == nil {
+			err = h.step(ctx, p)
 		}
-	}
-	before := &state.Rebased{Start: *r.run.Start, Commit: r.run.Head, Tree: r.run.HeadTree}
-	if earlier := r.run.Rebase; earlier != nil {
-		before.Before = earlier.Before
-	}
-	r.rebasing = true
-	return r.open(state.Opened{Unattended: true}, nil, &state.Rebased{Start: *start, Commit: head, Tree: tree, Before: before})
-}
-
-func (r *Runner) tipRef(commit string) string { return loop.RefPrefix(r.id) + "tips/" + commit }
-
-// Push sends the run's branch. After a rebase it replaces a tip of the run's own, never anyone else's commit.
-func (r *Runner) Push(ctx context.Context, remote string) error {
-	branch := r.run.Start.Branch
-	pushed := r.repo.Resolve(ctx, "refs/remotes/"+remote+"/"+branch)
-	return r.repo.Push(ctx, remote, branch, r.repo.Resolve(ctx, r.tipRef(pushed)))
-}
-
-func conflictHint(err error, branch string) error {
-	if _, ok := errors.AsType[*git.ConflictError](err); ok {
-		return state.Hinted("resolve it yourself with `git merge "+branch+"`, or start a new run", "nothing was changed: %w", err)
 	}
 	return err
 }
 
-// Rebasing reports whether Drive has a rebased result to prove.
-func (r *Runner) Rebasing() bool { return r.rebasing }
+// collector keeps a rehearsal's events, and tells the user how it goes.
+func (h *Handover) collector(p *proof) func(state.Entry) {
+	announced := false
+	return func(entry state.Entry) {
+		p.events = append(p.events, entry.Event)
+		switch event := entry.Event.(type) {
+		case *state.Began:
+			if !announced {
+				h.Proving(p.start)
+			}
+			announced = true
+		case *state.Checked:
+			h.checks = append(h.checks, event)
+			if event.Tree == p.tree {
+				h.Checked(event)
+			}
+		}
+	}
+}
 
-// Release lets go of a run that will not be driven.
-func (r *Runner) Release() { _ = r.letGo() }
+func (h *Handover) step(ctx context.Context, p *proof) error {
+	r := h.runner
+	if failed := r.run.Rebase.Failed; failed != "" {
+		p.failure = state.Hinted("the branch is as it was; merge it by hand and mend that, or start a new run",
+			"the result no longer holds on this base: %s", failed)
+		return nil
+	}
+	next := loop.Next(r.run)
+	end, ended := next.(loop.End)
+	if !ended {
+		return r.take(ctx, next)
+	}
+	if trial, given := loop.GivenGateOnBase(r.run); given {
+		onBase := r.run.Checked(trial)
+		if onBase == nil {
+			return r.take(ctx, loop.Try{Trial: trial})
+		}
+		p.gateProvesNothing = onBase.Outcome == state.Passed
+	}
+	p.result = report.Result(r.run, end.Status, end.Reasons)
+	p.result.Package, p.result.ChangedFiles = h.packageDir(), r.repo.CountChanged(ctx, p.start.Tree, p.tree)
+	return nil
+}
 
-// Apply brings the result into the checkout: as its commits where the checkout is
-// clean, and otherwise as changes to the files. It reports whether it made commits.
-func (r *Runner) Apply(ctx context.Context) (committed bool, err error) {
-	start := r.run.Start
-	// A proof takes time, in which the user may have typed on.
-	if tree, err := WorkingTree(ctx, r.repo, r.run.Config); err != nil || tree != start.Tree {
-		return false, errors.Join(err, state.Hinted("apply it again", "nothing was changed: the checkout changed during the proof"))
+func (h *Handover) packageDir() string { return filepath.Join(h.runner.Dir(), "package") }
+
+// holds says why what was proved may not be delivered, if it may not.
+func (h *Handover) holds(p *proof) error {
+	if p.failure != nil {
+		return p.failure
 	}
-	if committed = len(start.Carried) == 0; committed {
-		err = r.repo.FastForward(ctx, r.run.Head)
-	} else {
-		err = r.repo.ApplyToFiles(ctx, start.Tree, r.run.HeadTree)
+	if doubts := h.newDoubts(p); len(doubts) > 0 && !h.accept {
+		return state.Hinted("mend that, or add --accept", "on this base the result needs review: %s", doubts[0].Text)
 	}
-	if err != nil {
-		return false, state.Hinted("move that out of the way, or use `git merge "+start.Branch+"`", "nothing was changed: %w", err)
+	return h.mayDeliver(p.result)
+}
+
+// newDoubts lists the reasons for review that the run's own result does not have.
+func (h *Handover) newDoubts(p *proof) []state.Reason {
+	return slices.DeleteFunc(slices.Clone(p.result.Reasons), func(reason state.Reason) bool {
+		return slices.Contains(h.runner.run.Result.Reasons, reason)
+	})
+}
+
+// adopt makes a proof the run's result: in its journal, on its branch, and in its package.
+func (h *Handover) adopt(ctx context.Context, p *proof, mask *secret.Mask) error {
+	ctx = context.WithoutCancel(ctx)
+	r, branch := h.runner, "refs/heads/"+h.began.Branch
+	tip := r.repo.Resolve(ctx, branch)
+	if tip != p.head {
+		if err := h.mayMove(ctx, tip); err != nil {
+			return err
+		}
 	}
-	return committed, nil
+	// Every tip is kept, and so stays known as the run's own.
+	for _, commit := range []string{r.run.Head, p.head} {
+		if err := r.repo.SetRef(ctx, h.tipRef(commit), commit); err != nil {
+			return err
+		}
+	}
+	if len(p.events) > 0 {
+		r.watch.Event, r.run.Config.Notify = nil, "" // the run does not end a second time
+		if err := r.record(append(p.events, p.result)...); err != nil {
+			return err
+		}
+	}
+	if err := r.repo.SetRef(ctx, branch, p.head); err != nil {
+		return err
+	}
+	packed := *p.result
+	packed.Package = h.packageDir()
+	return report.Write(ctx, r.repo, r.run, &packed, r.Dir(), mask)
+}
+
+// mayMove refuses to move a branch that the user has made their own.
+func (h *Handover) mayMove(ctx context.Context, tip string) error {
+	if tip != "" && !h.isOwnTip(ctx, tip) {
+		return state.Hinted("push it yourself, or judge it with `loopgate check`", "%s is no longer the commit that was proved", h.began.Branch)
+	}
+	return h.runner.mayMoveBranch(ctx, tip)
+}
+
+func (h *Handover) isOwnTip(ctx context.Context, commit string) bool {
+	return commit == h.runner.run.Head || commit == h.madeTip || h.runner.repo.Resolve(ctx, h.tipRef(commit)) != ""
+}
+
+func (h *Handover) tipRef(commit string) string {
+	return loop.RefPrefix(h.runner.id) + "tips/" + commit
 }

@@ -11,10 +11,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"loopgate/adapters/git"
 	"loopgate/loop/report"
 	"loopgate/loop/runner"
+	"loopgate/loop/runner/deliver"
 	"loopgate/state"
 	"loopgate/ui/plain"
 	"loopgate/ui/text"
@@ -22,28 +24,21 @@ import (
 
 const acceptUsage = "deliver a result that still needs review"
 
-// deliverable opens a finished run, moves it with rebase if its base has moved, and then proves it again.
-func deliverable(ctx context.Context, repo *git.Repo, name string, accept bool, rebase func(*runner.Runner, context.Context) error) (*runner.Runner, error) {
-	run, err := runner.Deliverable(repo, name, accept)
+// recoverApply ends an apply that a kill left half done. A failure is told, and keeps no command from running.
+func recoverApply(ctx context.Context, repo *git.Repo) {
+	notice, err := deliver.Recover(ctx, repo)
 	if err != nil {
-		return nil, err
+		notice = err.Error()
 	}
-	defer run.Release()
-	if err := rebase(run, ctx); err != nil || !run.Rebasing() {
-		return run, err
+	plain.Problem(os.Stderr, notice, state.HintOf(err))
+}
+
+func deliverable(repo *git.Repo, args []string, accept bool) (*runner.Handover, error) {
+	run, err := runner.Deliverable(repo, runName(args), accept)
+	if err == nil {
+		run.Checked = func(checked *state.Checked) { plain.Check(os.Stdout, checked) }
 	}
-	fmt.Println("The base has moved, so the result is rebased and proved again.")
-	tree, past := run.Run().Tree, run.Earlier()
-	err = run.Drive(ctx, state.Watcher{Event: func(entry state.Entry) {
-		past--
-		if checked, ok := entry.Event.(*state.Checked); ok && past < 0 && checked.Tree == tree {
-			plain.Check(os.Stdout, checked)
-		}
-	}})
-	if err != nil {
-		return nil, err
-	}
-	return run, errors.Join(ctx.Err(), run.MayDeliver(accept))
+	return run, err
 }
 
 func applyCommand() *cobra.Command {
@@ -51,43 +46,60 @@ func applyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "apply [RUN]", Short: "Bring a run's result into your checkout", Args: cobra.MaximumNArgs(1),
 		Long: "apply fast-forwards a clean checkout to the result. With uncommitted changes there, it changes only your files.\n" +
-			"If your code has moved on, the result is rebased and proved again first. On a conflict nothing changes.",
+			"If your code has moved on, the result is rebased and proved again first. It changes everything or nothing.",
 		RunE: inRepo(func(ctx context.Context, repo *git.Repo, args []string) error {
-			run, err := deliverable(ctx, repo, runName(args), accept, (*runner.Runner).RebaseOnCheckout)
-			if errors.Is(err, runner.ErrApplied) {
-				fmt.Println("Your checkout has this change already.")
-				return nil
-			} else if err != nil {
+			run, err := deliverable(repo, args, accept)
+			if err != nil {
 				return err
 			}
-			committed, err := run.Apply(ctx)
-			if files := state.Count(run.Run().Result.ChangedFiles, "file"); err == nil && committed {
-				fmt.Printf("Applied: %s changed, and HEAD is at %.12s.\n", files, run.Run().Head)
-			} else if err == nil {
-				fmt.Printf("Applied: %s changed. Nothing is committed, since you have uncommitted changes of your own.\n", files)
-			}
-			return err
+			defer run.Release()
+			return apply(ctx, run)
 		}),
 	}
 	command.Flags().BoolVar(&accept, "accept", false, acceptUsage)
 	return command
 }
 
+func apply(ctx context.Context, run *runner.Handover) error {
+	run.Proving = func(*state.Prepared) { fmt.Println("The base has moved, so the result is rebased and proved again.") }
+	applied, err := run.Apply(ctx)
+	files := state.Count(applied.Files, "file")
+	switch {
+	case errors.Is(err, runner.ErrApplied):
+		fmt.Println("Your checkout has this change already.")
+	case err != nil:
+		return err
+	case applied.Head != "":
+		fmt.Printf("Applied: %s changed, and HEAD is at %.12s.\n", files, applied.Head)
+	default:
+		fmt.Printf("Applied: %s changed. Nothing is committed, since you have uncommitted changes of your own.\n", files)
+	}
+	if applied.Unrecorded != nil {
+		plain.Problem(os.Stderr, "the run's own branch or package is not up to date with that: "+applied.Unrecorded.Error(), "")
+	}
+	return nil
+}
+
 func prCommand() *cobra.Command {
 	var accept, confirmed, draft bool
 	command := &cobra.Command{
 		Use: "pr [RUN]", Short: "Push a run's branch and open a pull request through gh", Args: cobra.MaximumNArgs(1),
+		Long: "pr puts the run's own commits on what the remote has, with only those of your uncommitted files that they need,\n" +
+			"and proves that. Unpushed commits of yours need your yes at a terminal. A known secret is never pushed.",
 		RunE: inRepo(func(ctx context.Context, repo *git.Repo, args []string) error {
 			if _, err := exec.LookPath("gh"); err != nil {
 				return state.Hinted("install GitHub's CLI and run `gh auth login`, or push the branch yourself", "gh is not on PATH")
 			}
-			run, err := deliverable(ctx, repo, runName(args), accept, (*runner.Runner).RebaseOnBranch)
-			if errors.Is(err, runner.ErrApplied) {
-				return state.Hinted("push that branch yourself", "the run's base branch has this change already")
-			} else if err != nil {
+			run, err := deliverable(repo, args, accept)
+			if err != nil {
 				return err
 			}
-			return openPullRequest(ctx, repo, run, confirmed, draft)
+			defer run.Release()
+			pull, err := push(ctx, run, confirmed)
+			if err != nil {
+				return err
+			}
+			return openPullRequest(ctx, repo, pull, draft)
 		}),
 	}
 	command.Flags().BoolVar(&accept, "accept", false, acceptUsage)
@@ -96,45 +108,80 @@ func prCommand() *cobra.Command {
 	return command
 }
 
-func openPullRequest(ctx context.Context, repo *git.Repo, owner *runner.Runner, confirmed, draft bool) error {
-	run := owner.Run()
-	start := run.Start
-	remote := repo.PushRemote(ctx, start.From)
-	if remote == "" {
-		return state.Hinted("add one with `git remote add origin URL`", "this repository has no remote")
+func push(ctx context.Context, run *runner.Handover, confirmed bool) (*runner.PullRequest, error) {
+	run.Proving = func(start *state.Prepared) {
+		fmt.Printf("The result is proved again on %.12s, with %s of yours.\n", start.Origin, state.Count(len(start.Carried), "uncommitted file"))
 	}
-	if repo.Resolve(ctx, "refs/heads/"+start.Branch) != run.Head {
-		return state.Hinted("push it yourself, or judge it with `loopgate check`", "%s is no longer the commit that was proved", start.Branch)
+	pull, err := run.PreparePull(ctx)
+	if err != nil {
+		return nil, err
 	}
-	fmt.Printf("This pushes %s to %s, and opens a pull request.\n", start.Branch, text.Line(remote))
-	if len(start.Carried) > 0 {
-		fmt.Println("The branch also holds these files, which you had not committed:")
-		for _, file := range start.Carried {
-			fmt.Println("  " + text.Line(file))
+	describePull(pull)
+	if err := consent(ctx, pull, confirmed); err != nil {
+		return nil, errors.Join(ctx.Err(), err)
+	}
+	return pull, run.Push(ctx, pull)
+}
+
+func describePull(pull *runner.PullRequest) {
+	fmt.Printf("This pushes %s to %s, and opens a pull request against %s.\n", pull.Branch, text.Line(pull.Remote), text.Line(pull.Base))
+	var commits []string
+	for _, commit := range pull.Unpushed {
+		line := fmt.Sprintf("%.12s %s", commit.ID, commit.Subject())
+		if commit.Dropped {
+			line += " (you have since dropped it)"
 		}
+		commits = append(commits, line)
 	}
-	if !confirmed && !agrees(ctx) {
+	printList("It leaves out these files, which you had not committed and it does not need:", pull.LeftOut)
+	printList("It leaves out these, which hold a secret; the checks had any that git does not track:", pull.Withheld)
+	printList("It needs these files, and holds them as they were when the run began. You had not committed them:", pull.Needed)
+	printList("It needs these commits of yours, and holds them. You have not pushed them to that branch:", commits)
+}
+
+func printList(heading string, items []string) {
+	if len(items) > 0 {
+		fmt.Println(heading)
+	}
+	for _, item := range items {
+		fmt.Println("  " + text.Line(item))
+	}
+}
+
+// consent lets --yes stand for the run's own work, and only a person for anything more.
+func consent(ctx context.Context, pull *runner.PullRequest, confirmed bool) error {
+	if len(pull.Unpushed) == 0 {
+		if confirmed || agrees(ctx) {
+			return nil
+		}
 		return state.Hinted("answer y, or add --yes", "nothing was pushed")
 	}
-	if err := owner.Push(ctx, remote); err != nil {
-		return state.Hinted("mend what git says above, and try again", "git push: %w", err)
+	if term.IsTerminal(int(os.Stdin.Fd())) && agrees(ctx) {
+		return nil
 	}
+	return state.Hinted("push them to "+pull.Base+" first, or run `loopgate pr` at a terminal and answer y; --yes does not cover them",
+		"nothing was pushed: the change needs %s of yours", state.Count(len(pull.Unpushed), "unpushed commit"))
+}
+
+func openPullRequest(ctx context.Context, repo *git.Repo, pull *runner.PullRequest, draft bool) error {
 	args := []string{
-		"pr", "create", "--head", start.Branch, "--title", state.Brief(text.Line(run.Goal()), 120),
-		"--body-file", filepath.Join(run.Result.Package, "acceptance-summary.md"),
-	}
-	if start.From != "" {
-		args = append(args, "--base", start.From)
+		"pr", "create", "--head", pull.Branch, "--title", state.Brief(text.Line(pull.Title), 120),
+		"--body-file", pull.BodyFile, "--base", pull.Base,
 	}
 	if draft {
 		args = append(args, "--draft")
 	}
 	gh := exec.CommandContext(ctx, "gh", args...)
 	gh.Dir, gh.Stdin, gh.Stdout, gh.Stderr = repo.Top, os.Stdin, os.Stdout, os.Stderr
-	if err := gh.Run(); err != nil {
-		return state.Hinted("the branch is pushed; mend what gh says above, and try again", "gh pr create: %w", err)
+	err := gh.Run()
+	if err == nil {
+		return nil
 	}
-	return nil
+	hint := "the branch is pushed; mend what gh says above, and try again"
+	if pull.Again {
+		hint = fmt.Sprintf("the branch is pushed; if its pull request is open, `gh pr edit %s --body-file %q` updates the body", pull.Branch, pull.BodyFile)
+	}
+	return state.Hinted(hint, "gh pr create: %w", err)
 }
 
 func agrees(ctx context.Context) bool {
