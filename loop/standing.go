@@ -115,6 +115,9 @@ func (m method) judge(owner *state.Slice, now, red *state.Checked, cases []state
 		}
 	}
 	absent := census.Unretired(census.Vanished(before, now.Digest), retired)
+	if m.rebased() {
+		absent = nil // the new base may never have had those tests; the checks are weighed against it
+	}
 	if census.Binding(before, now.Digest) && owner.Gate.Weak == "" {
 		absent = append(census.Named(s.cases, state.Empty), absent...)
 	}

@@ -32,7 +32,7 @@ type sources struct {
 }
 
 // Write makes the acceptance package in result.Package, and counts the changed files into result.
-// The run's journal must hold every event but the result.
+// The run's journal must hold every event, though it may lack the result.
 func Write(ctx context.Context, repo *git.Repo, run *state.Run, result *state.Result, runDir string, mask *secret.Mask) error {
 	changes, changesErr := repo.Changes(ctx, run.Start.Tree, run.Tree)
 	patch, patchErr := repo.BinaryPatch(ctx, run.Start.Tree, run.Tree)
@@ -42,6 +42,10 @@ func Write(ctx context.Context, repo *git.Repo, run *state.Run, result *state.Re
 	shown, copyErr := rewritten(result, mask.String)
 	if err := errors.Join(changesErr, patchErr, statErr, journalErr, copyErr); err != nil {
 		return err
+	}
+	// A delivery writes the package after its result.
+	if last := len(entries) - 1; last > 0 && state.TypeOf(entries[last].Event) == "result" {
+		entries = entries[:last]
 	}
 	files := map[string][]byte{"changes.diff": mask.Bytes(patch), "diff-stat.txt": mask.Bytes(stat)}
 	var err error

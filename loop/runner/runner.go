@@ -184,8 +184,11 @@ func (r *Runner) record(events ...state.Event) error {
 	for i, event := range events {
 		entries[i] = state.Entry{At: now, Event: event}
 	}
-	if err := r.journal.Append(entries...); err != nil {
-		return err
+	// A handover journals a proof only once it has held.
+	if !r.rebasing {
+		if err := r.journal.Append(entries...); err != nil {
+			return err
+		}
 	}
 	for _, entry := range entries {
 		r.run.Apply(entry)

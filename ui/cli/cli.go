@@ -129,7 +129,11 @@ func here(ctx context.Context) (*git.Repo, error) {
 	if err != nil {
 		return nil, state.Hinted("change to a folder that exists", "%w", err)
 	}
-	return git.Open(ctx, dir)
+	repo, err := git.Open(ctx, dir)
+	if err == nil {
+		recoverApply(ctx, repo)
+	}
+	return repo, err
 }
 
 // inRepo makes a command of a function that needs the repository.

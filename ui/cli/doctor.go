@@ -20,6 +20,7 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func (a *app) doctor(ctx context.Context) error {
+	_, _ = here(ctx) // ends an apply that was cut short; the findings cover a missing repository
 	findings := doctor.Examine(ctx, ".")
 	for _, finding := range findings {
 		if finding.Level == doctor.Fault {

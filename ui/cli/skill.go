@@ -199,6 +199,7 @@ func (a *app) fixSkill(ctx context.Context, folder string, options runner.Option
 	if err != nil {
 		return err
 	}
+	recoverApply(ctx, repo)
 	dir, err := filepath.Rel(repo.Top, folder)
 	if err != nil {
 		return err
@@ -238,7 +239,7 @@ func mendable(ctx context.Context, repo *git.Repo, dir string, result skill.Resu
 	if i := slices.IndexFunc(result.Findings, skill.InLockedFile); i >= 0 {
 		return state.Hinted("correct it yourself: cases and rules are locked during a fix", "%s", result.Findings[i])
 	}
-	tree, err := repo.WorkingTree(ctx, nil)
+	tree, err := runner.WorkingTree(ctx, repo, state.Config{})
 	if err != nil {
 		return err
 	}
