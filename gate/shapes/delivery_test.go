@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing"
 
+	"loopgate/adapters/testenv"
 	"loopgate/state"
 )
 
@@ -100,4 +102,22 @@ func (d delivery) wantPrompt(turn int, parts ...string) {
 		d.t.Fatal(err)
 	}
 	d.wantIn(name, string(prompt), parts...)
+}
+
+func TestGoModuleIsPushedWithWhatItNeedsAndApplied(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "go/untracked", "go", "gofmt")
+	u.start("trunk")
+	testenv.Write(t, u.Bin, map[string]string{"gh": "#!/bin/sh\n"})
+	u.sh("git init -q --bare ~/remote; git remote add origin ~/remote; git push -q origin trunk; cp -R ~/scenario/mine/. .")
+	d := u.run("Show the quantity on a receipt")
+	d.want("withheld", d.Result.Withheld, ".env")
+
+	loopgate := "'" + testenv.Binary(t) + "' "
+	u.sh(loopgate + "pr --yes")
+	pushed := u.git("-C", filepath.Join(u.Home, "remote"), "diff", "--name-only", "trunk", d.Result.Branch)
+	d.want("pushed", strings.Split(pushed, "\n"), "more_test.go", "quantity_test.go", "receipt.go", "testdata/小票 one.golden", "times.go")
+
+	u.sh(loopgate + "apply")
+	d.wantIn("the checkout's tests", u.sh("go test -v ."), "PASS: TestLineOfADozen", "PASS: TestLineStartsWithMyExperiment")
 }

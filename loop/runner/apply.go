@@ -48,8 +48,12 @@ func (h *Handover) Apply(ctx context.Context) (Applied, error) {
 		return Applied{}, err
 	}
 	// A proof beside uncommitted work stays off the run's branch, which would otherwise come to hold that work.
-	if rebased && change.Head != nil {
-		applied.Unrecorded = h.adopt(ctx, p, r.mask)
+	if !rebased || change.Head == nil {
+		return applied, nil
+	}
+	applied.Unrecorded = h.adopt(ctx, p)
+	if applied.Unrecorded == nil {
+		applied.Unrecorded = h.writePackage(ctx, r.run.Checks, r.mask)
 	}
 	return applied, nil
 }

@@ -75,6 +75,9 @@ func (h *Handover) PreparePull(ctx context.Context) (*PullRequest, error) {
 	if pull.Unpushed, err = h.unpushed(ctx, remoteTip, p.start.Origin); err != nil {
 		return nil, err
 	}
+	if err := h.adopt(ctx, p); err != nil {
+		return nil, err
+	}
 	return pull, h.describe(ctx, p, pull)
 }
 
@@ -123,7 +126,7 @@ func (h *Handover) unpushed(ctx context.Context, remoteTip, base string) ([]Unpu
 	return unpushed, err
 }
 
-// describe adopts the proof, and writes the pull request's title and body from its package.
+// describe writes the package again without what was left out, and from that the pull request's title and body.
 func (h *Handover) describe(ctx context.Context, p *proof, pull *PullRequest) error {
 	r := h.runner
 	names, err := h.privateNames(ctx, p, slices.Concat(pull.LeftOut, pull.Withheld))
@@ -131,7 +134,7 @@ func (h *Handover) describe(ctx context.Context, p *proof, pull *PullRequest) er
 		return err
 	}
 	mask := gate.Mask(r.repo.Top, r.run.Config).With(names...)
-	if err := h.adopt(ctx, p, mask); err != nil {
+	if err := h.writePackage(ctx, h.publicChecks(ctx, p, pull), mask); err != nil {
 		return err
 	}
 	summary, err := os.ReadFile(filepath.Join(h.packageDir(), "acceptance-summary.md"))
@@ -148,6 +151,18 @@ func (h *Handover) describe(ctx context.Context, p *proof, pull *PullRequest) er
 		return err
 	}
 	return os.WriteFile(pull.BodyFile, append(summary, mask.String(extras.Markdown())...), 0o600)
+}
+
+// publicChecks drops the checks of trees that held something which was left out, since their output may show it.
+func (h *Handover) publicChecks(ctx context.Context, p *proof, pull *PullRequest) []*state.Checked {
+	r := h.runner
+	hasEveryCommit := h.began.Origin == "" || r.repo.Contains(ctx, p.head, h.began.Origin)
+	if len(pull.LeftOut) == 0 && hasEveryCommit {
+		return r.run.Checks
+	}
+	return slices.DeleteFunc(slices.Clone(r.run.Checks), func(check *state.Checked) bool {
+		return check.Tree != p.tree && check.Tree != p.start.Tree
+	})
 }
 
 // privateNames returns those names of files that the pushed tree does not give away

@@ -213,8 +213,8 @@ func (h *Handover) newDoubts(p *proof) []state.Reason {
 	})
 }
 
-// adopt makes a proof the run's result: in its journal, on its branch, and in its package.
-func (h *Handover) adopt(ctx context.Context, p *proof, mask *secret.Mask) error {
+// adopt makes a proof the run's result: in its journal and on its branch.
+func (h *Handover) adopt(ctx context.Context, p *proof) error {
 	ctx = context.WithoutCancel(ctx)
 	r, branch := h.runner, "refs/heads/"+h.began.Branch
 	tip := r.repo.Resolve(ctx, branch)
@@ -235,12 +235,15 @@ func (h *Handover) adopt(ctx context.Context, p *proof, mask *secret.Mask) error
 			return err
 		}
 	}
-	if err := r.repo.SetRef(ctx, branch, p.head); err != nil {
-		return err
-	}
-	packed := *p.result
-	packed.Package = h.packageDir()
-	return report.Write(ctx, r.repo, r.run, &packed, r.Dir(), mask)
+	return r.repo.SetRef(ctx, branch, p.head)
+}
+
+// writePackage makes the package of the adopted result, with the logs of those checks.
+func (h *Handover) writePackage(ctx context.Context, checks []*state.Checked, mask *secret.Mask) error {
+	r := h.runner
+	run, result := *r.run, *r.run.Result
+	run.Checks, result.Package = checks, h.packageDir()
+	return report.Write(context.WithoutCancel(ctx), r.repo, &run, &result, r.Dir(), mask)
 }
 
 // mayMove refuses to move a branch that the user has made their own.
