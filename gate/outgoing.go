@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"loopgate/adapters/git"
@@ -49,7 +50,7 @@ func Leaks(ctx context.Context, repo *git.Repo, config state.Config, push Outgoi
 	return places, nil
 }
 
-// knownValues lists the secrets of the checkout, and of those files of the run's start that the remote lacks.
+// knownValues lists the secrets of the environment, of the checkout, and of those files of the run's start that the remote lacks.
 func knownValues(ctx context.Context, repo *git.Repo, config state.Config, push Outgoing) ([]string, error) {
 	local, err := readLocal(ctx, repo, config)
 	if err != nil {
@@ -60,7 +61,7 @@ func knownValues(ctx context.Context, repo *git.Repo, config state.Config, push 
 		return nil, err
 	}
 	files, err := repo.Written(ctx, slices.DeleteFunc(slices.Clone(deltas), func(delta git.Delta) bool { return !secret.IsDotenv(delta.Path) }))
-	values := local.secrets()
+	values := slices.Concat(local.secrets(), secret.EnvironValues(os.Environ()))
 	for file, content := range files {
 		values = append(values, secretsIn(file, content)...)
 	}

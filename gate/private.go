@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"bytes"
 	"context"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,7 +30,7 @@ func FindPrivate(ctx context.Context, repo *git.Repo, config state.Config) (*Pri
 	if err != nil {
 		return nil, err
 	}
-	values, err := repo.Lacking(ctx, repo.Resolve(ctx, "HEAD^{commit}"), local.secrets())
+	values, err := repo.Lacking(ctx, repo.Resolve(ctx, "HEAD^{commit}"), slices.Concat(local.secrets(), local.environSecrets()))
 	if err != nil {
 		return nil, err
 	}
@@ -102,9 +104,18 @@ func dotenvFiles(checkout string, ignored []string) []string {
 	return slices.DeleteFunc(files, func(file string) bool { return !secret.IsDotenv(file) })
 }
 
-// secrets lists the values of the environment and of these files.
+// environSecrets lists those of the environment's that an uncommitted file holds.
+// Most people have a key there, and this spares them a search of the whole tree for it.
+func (l *localFiles) environSecrets() []string {
+	contents := slices.Collect(maps.Values(l.uncommitted))
+	return slices.DeleteFunc(secret.EnvironValues(os.Environ()), func(value string) bool {
+		return !slices.ContainsFunc(contents, func(content []byte) bool { return bytes.Contains(content, []byte(value)) })
+	})
+}
+
+// secrets lists the values of these files.
 func (l *localFiles) secrets() []string {
-	values := secret.EnvironValues(os.Environ())
+	var values []string
 	for _, settings := range []map[string][]byte{l.copied, l.ignored} {
 		for file, content := range settings {
 			values = append(values, secret.Values(file, content)...)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Uncommitted lists what the checkout has and HEAD does not.
@@ -68,11 +69,29 @@ func (r *Repo) Lacking(ctx context.Context, commit string, texts []string) ([]st
 	if commit == "" || len(lines) == 0 {
 		return texts, nil
 	}
-	// The texts go in on stdin, since anyone on the machine can read a command line.
-	found, err := r.call().withInput(strings.Join(lines, "\n")+"\n").text(ctx,
-		"grep", "-I", "-h", "--only-matching", "--fixed-strings", "--no-color", "--no-line-number", "--no-column", "-f", "-", commit, "--")
-	if err != nil && !exitedWith(err, 1) {
-		return nil, err
+	found, err := r.matches(ctx, commit, strings.Join(lines, "\n")+"\n")
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.Contains(found, text) }), err
+}
+
+// lastSearch is remembered since the start of a run asks the same of one commit several times, and each reads all its files.
+var lastSearch struct {
+	sync.Mutex
+	commit, lines, found string
+}
+
+// matches returns each of the lines as often as the commit's files hold it.
+func (r *Repo) matches(ctx context.Context, commit, lines string) (string, error) {
+	lastSearch.Lock()
+	defer lastSearch.Unlock()
+	if isID(commit) && lastSearch.commit == commit && lastSearch.lines == lines {
+		return lastSearch.found, nil
 	}
-	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.Contains(found, text) }), nil
+	// The lines go in on stdin, since anyone on the machine can read a command line.
+	found, err := r.call().withInput(lines).text(ctx, "grep", "-I", "-h", "--only-matching", "--fixed-strings",
+		"--no-color", "--no-line-number", "--no-column", "-f", "-", commit, "--")
+	if err != nil && !exitedWith(err, 1) {
+		return "", err
+	}
+	lastSearch.commit, lastSearch.lines, lastSearch.found = commit, lines, found
+	return found, nil
 }

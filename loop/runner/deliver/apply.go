@@ -6,6 +6,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"loopgate/adapters/git"
 	"loopgate/state"
@@ -55,13 +57,14 @@ func (t *transaction) apply(ctx context.Context, change Change) error {
 		return state.Hinted("`loopgate status` finishes or undoes it, or says why it cannot", "an earlier apply was cut short")
 	}
 	if err := t.prepare(ctx, change); err != nil {
+		err = t.explain(err)
 		t.clear()
 		return unchanged(err)
 	}
 	// The rest takes an instant, and an interrupt does not stop it halfway.
 	uninterrupted := context.WithoutCancel(ctx)
 	if err := t.finish(uninterrupted); err != nil {
-		return t.undoAfter(err)
+		return t.undoAfter(t.explain(err))
 	}
 	if change.Head != nil {
 		t.repo.AfterFastForward(ctx, change.Head.From)
@@ -69,11 +72,18 @@ func (t *transaction) apply(ctx context.Context, change Change) error {
 	return nil
 }
 
-func unchanged(cause error) error {
-	hint := state.HintOf(cause)
-	if hint == "" {
-		hint = "mend that, and apply it again"
+// explain names a full disk, which git's own words often do not. It must look before the stage is removed.
+func (t *transaction) explain(cause error) error {
+	var disk syscall.Statfs_t
+	isFull := syscall.Statfs(t.repo.Top, &disk) == nil && disk.Blocks > 0 && disk.Bavail == 0
+	if !isFull || state.HintOf(cause) != "" {
+		return cause
 	}
+	return state.Hinted("the disk is full; free some space, and apply it again", "%w", cause)
+}
+
+func unchanged(cause error) error {
+	hint := cmp.Or(state.HintOf(cause), "mend that, and apply it again")
 	return state.Hinted(hint, "nothing was changed: %w", cause)
 }
 

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,7 +20,8 @@ func TestAFaultAtEachWriteChangesNothing(t *testing.T) {
 				if strings.HasPrefix(what, "link ") {
 					return syscall.EPERM
 				}
-				if writes++; writes != failing {
+				writes++
+				if writes != failing {
 					return nil
 				}
 				failed = what
@@ -149,4 +151,22 @@ func TestAFastForwardRespectsGitsLockAndRunsItsHook(t *testing.T) {
 	if saw, head := c.sh("cat .git/saw"), c.change.Head; saw != head.To+"\n"+head.From+"\n" {
 		t.Errorf("the hook saw %s", saw)
 	}
+}
+
+func TestAReadOnlyFolderStopsIt(t *testing.T) {
+	onBothPaths(t, scenario{"mkdir z; echo 1 > a; echo 2 > z/b", "echo 3 > a; echo 4 > z/b", "chmod 555 z"}, func(t *testing.T, c *checkout) {
+		defer c.sh("chmod 755 z")
+		before := c.everything()
+		err := c.applyWith(func(what string) error {
+			// Root writes anywhere, so it is given the refusal that anyone else gets.
+			if os.Geteuid() == 0 && strings.HasSuffix(what, filepath.Join(c.repo.Top, "z", "b")) {
+				return syscall.EACCES
+			}
+			return nil
+		})
+		if !errors.Is(err, syscall.EACCES) {
+			t.Errorf("got %v", err)
+		}
+		c.wantAsBefore(before, "after the refusal")
+	})
 }
