@@ -210,7 +210,7 @@ func (b *Bench) Produce(ctx context.Context, tree, command string, keep func(pat
 	if ran.exit != 0 && len(census.FailedTests(ran.digest)) == 0 {
 		moved.Problem = &state.Feedback{Text: "`" + command + "` failed: " + state.Brief(ran.digest.Text, 400)}
 	}
-	after, err := b.Snapshot(ctx)
+	after, err := b.Snapshot(ctx, tree)
 	if err != nil {
 		return nil, err
 	}

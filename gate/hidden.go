@@ -45,7 +45,10 @@ func (w *Workspace) Hide(ctx context.Context, runDir string, turn int, names []s
 			hidden = append(hidden, name) // an owner that was killed had moved it already
 			continue
 		}
-		if err != nil || !info.Mode().IsRegular() || known[name].ID != "" || slices.Contains(w.copies, name) || isGitPath(name) {
+		if err != nil || !info.Mode().IsRegular() || known[name].ID != "" {
+			continue
+		}
+		if slices.Contains(w.copies, name) || isGitPath(name) || w.holdsSecret(name) {
 			continue
 		}
 		dir := hiddenDir(runDir, turn)

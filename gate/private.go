@@ -21,7 +21,8 @@ type Private struct {
 	Withheld []string
 	// Copies are laid into every workspace: the files under `copy`, and the withheld ones that HEAD lacks.
 	Copies []string
-	Mask   *secret.Mask
+	// Mask hides whatever may be a secret. Known has only the values that no honest file would hold.
+	Mask, Known *secret.Mask
 }
 
 // FindPrivate looks for secrets in the checkout. A value that HEAD holds is none.
@@ -35,9 +36,9 @@ func FindPrivate(ctx context.Context, repo *git.Repo, config state.Config) (*Pri
 		return nil, err
 	}
 	private := &Private{Copies: local.copies, Mask: secret.New(os.Environ(), local.copied, values...)}
-	known := secret.New(nil, nil, values...)
+	private.Known = secret.New(nil, nil, values...)
 	for file, content := range local.uncommitted {
-		if !known.Finds(content) || isLink(filepath.Join(repo.Top, file)) {
+		if !private.Known.Finds(content) || isLink(filepath.Join(repo.Top, file)) {
 			continue
 		}
 		private.Withheld = append(private.Withheld, file)

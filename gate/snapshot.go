@@ -29,37 +29,69 @@ func (s *Snapshot) leaveOut(why state.Omission, files ...string) {
 	}
 }
 
-// Snapshot takes one. Copied files are never in it, nor the programs and objects that a build has left, unless they are test data.
-func (w *Workspace) Snapshot(ctx context.Context) (Snapshot, error) {
+// Snapshot takes one of a workspace that was set to the tree from. Copied files are never in it, nor a known secret, nor the programs
+// and objects that a build has left, unless they are test data.
+func (w *Workspace) Snapshot(ctx context.Context, from string) (Snapshot, error) {
 	var taken Snapshot
-	var err error
-	taken.Tree, err = w.files.Snapshot(ctx, func(found git.NewFiles) []string {
+	tree, err := w.files.Snapshot(ctx, func(found git.NewFiles) []string {
 		taken.TooLarge, taken.Worktrees = git.TooLarge(w.Dir(), found.Added), found.Worktrees
 		taken.leaveOut(state.OmitIgnored, found.Excluded...)
-		return slices.DeleteFunc(found.Added, func(name string) bool {
-			path := filepath.Join(w.Dir(), name)
-			compiled := isCompiled(path) && !isTestData(name)
-			if compiled {
-				taken.leaveOut(state.OmitCompiled, name)
-			}
-			if compiled || slices.Contains(taken.TooLarge, name) {
-				_ = os.Remove(path) // if it stays, the next snapshot leaves it out again
-				return true
-			}
-			_, copied := slices.BinarySearch(w.copies, name)
-			return copied
-		})
+		return slices.DeleteFunc(found.Added, func(name string) bool { return !w.admit(name, &taken) })
 	})
-	if err == nil {
-		err = w.look(ctx, taken.Tree)
-	}
 	if err != nil {
+		return taken, err
+	}
+	if taken.Tree, err = w.withoutSecrets(ctx, from, tree, &taken); err != nil {
+		return taken, err
+	}
+	if err := w.look(ctx, taken.Tree); err != nil {
 		return taken, err
 	}
 	edited, err := w.files.SubmoduleEdits(ctx, w.view.Entries)
 	taken.leaveOut(state.OmitSubmodule, edited...)
 	return taken, err
 }
+
+// admit reports whether a new file belongs in the snapshot, and notes why if it does not.
+func (w *Workspace) admit(name string, taken *Snapshot) bool {
+	path := filepath.Join(w.Dir(), name)
+	_, copied := slices.BinarySearch(w.copies, name)
+	switch {
+	case copied:
+	case slices.Contains(taken.TooLarge, name):
+		_ = os.Remove(path) // if it stays, the next snapshot leaves it out again
+	case isCompiled(path) && !isTestData(name):
+		taken.leaveOut(state.OmitCompiled, name)
+	case w.holdsSecret(name):
+		taken.leaveOut(state.OmitSecret, name)
+	default:
+		return true
+	}
+	return false
+}
+
+func (w *Workspace) holdsSecret(name string) bool {
+	return w.secrets != nil && !isLink(filepath.Join(w.Dir(), name)) && w.secrets.Finds(readFiles(w.Dir(), []string{name}, git.MaxFile)[name])
+}
+
+// withoutSecrets undoes the edits that put a known secret in a file.
+func (w *Workspace) withoutSecrets(ctx context.Context, from, tree string, taken *Snapshot) (string, error) {
+	deltas, err := w.Repo.Deltas(ctx, from, tree)
+	if err != nil {
+		return "", err
+	}
+	edits := map[string]git.Entry{}
+	for _, delta := range deltas {
+		if delta.Status == state.Modified && w.holdsSecret(delta.Path) {
+			edits[delta.Path] = delta.Old
+			taken.leaveOut(state.OmitSecret, delta.Path)
+		}
+	}
+	return w.Repo.Edit(ctx, tree, edits)
+}
+
+// HoldsSecret reports whether the content has a value that must stay out of git.
+func (w *Workspace) HoldsSecret(content []byte) bool { return w.secrets.Finds(content) }
 
 // isTestData tells a compiled file that tests read from one that compiling them left.
 func isTestData(name string) bool {

@@ -22,10 +22,12 @@ import (
 
 // Workspace is a copy of the project that is set up to run. It can be rebuilt from any tree.
 type Workspace struct {
-	Repo   *git.Repo
-	Mask   *secret.Mask
-	config state.Config
-	files  *git.Worktree
+	Repo *git.Repo
+	Mask *secret.Mask
+	// secrets are the values that must stay out of git.
+	secrets *secret.Mask
+	config  state.Config
+	files   *git.Worktree
 	// side holds what loopgate knows of the workspace, outside it.
 	side string
 	// pristine workspaces lose their ignored files whenever the tree changes.
@@ -75,7 +77,7 @@ func OpenWorkspace(ctx context.Context, repo *git.Repo, config state.Config, roo
 	if err != nil {
 		return nil, err
 	}
-	w.copies, w.Mask = private.Copies, private.Mask
+	w.copies, w.Mask, w.secrets = private.Copies, private.Mask, private.Known
 	w.files, err = repo.Worktree(ctx, dir, w.side, w.excluded())
 	return w, err
 }

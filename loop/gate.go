@@ -97,6 +97,11 @@ func (m method) returnParents() Step {
 
 // backToTester returns a gate that did not hold.
 func (m method) backToTester(feedback *state.Feedback) Step {
+	if turns := m.visit.Finished(); len(turns) > 0 {
+		for _, phrase := range state.DescribeLeftOut(m.lastTurn().Ended.Omitted()) {
+			feedback.Text += " Left out, " + phrase + "."
+		}
+	}
 	tries := 1
 	for _, visit := range slices.Backward(m.stay()) {
 		if visit.Cause != state.CauseRetry {

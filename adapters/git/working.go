@@ -73,14 +73,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// maxFile is state.MaxFileText. A new file above this size would take long to store, and stay in the repository for good.
-const maxFile = 256 << 20
+// MaxFile is state.MaxFileText. A new file above this size would take long to store, and stay in the repository for good.
+const MaxFile = 256 << 20
 
 // TooLarge returns those of the files below dir that are too large for a snapshot.
 func TooLarge(dir string, files []string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 		info, err := os.Lstat(filepath.Join(dir, file))
-		return err != nil || info.Size() <= maxFile
+		return err != nil || info.Size() <= MaxFile
 	})
 }
 

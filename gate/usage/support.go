@@ -55,10 +55,12 @@ func (t *Tree) isHelper(ctx context.Context, file *text) bool {
 	}
 	users := t.Users(ctx, file.path)
 	others := slices.DeleteFunc(slices.Clone(users), func(user string) bool { return isTestOf(user, file.path) })
+	// A library for writing tests is a product too, and its users are its own folder's tests.
+	servesElsewhere := testWord.MatchString(file.path) || slices.ContainsFunc(others, func(user string) bool { return path.Dir(user) != path.Dir(file.path) })
 	switch {
 	case len(users) == 0:
 		return testWord.MatchString(path.Dir(file.path)) // a runner may load the whole folder
-	case len(others) == 0, !plainly && len(others) < len(users):
+	case len(others) == 0, len(others) < len(users) && (!plainly || !servesElsewhere):
 		return false // it has tests of its own
 	case !t.onlyTests(ctx, users, file.path):
 		return false
@@ -114,7 +116,7 @@ func inProductFolder(file string) bool {
 	})
 }
 
-// isTestOf reports whether a test is named after the file, or lies in the Go package that the file belongs to.
+// isTestOf reports whether a test is named after the file, or after the folder by which it is imported.
 func isTestOf(test, file string) bool {
 	stem := func(name string) string {
 		name, _, _ = strings.Cut(path.Base(name), ".")

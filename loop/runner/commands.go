@@ -67,6 +67,9 @@ func (r *Runner) editFile(ctx context.Context, edit state.EditFile) ([]state.Eve
 	if !filepath.IsLocal(edit.Path) {
 		return nil, state.Hinted("edit a file of the repository", "%s is outside the work", edit.Path)
 	}
+	if r.agents != nil && r.agents.HoldsSecret(edit.Content) {
+		return nil, state.Hinted("read it from the environment instead", "%s would hold a secret, which is never committed", edit.Path)
+	}
 	files, err := r.repo.Files(ctx, edit.Tree)
 	if err != nil {
 		return nil, err

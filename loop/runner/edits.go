@@ -8,9 +8,12 @@ import (
 	"loopgate/state"
 )
 
+// mayLend reports whether the run has an agents' workspace, and a journal that would keep what happens there.
+func (r *Runner) mayLend() bool { return r.run.Start != nil && r.run.Judge == nil && !r.rebasing }
+
 // lend leaves the agents' workspace to the person, who may edit there until the run needs it again.
 func (r *Runner) lend(ctx context.Context) error {
-	if r.run.Start == nil || r.run.Judge != nil || r.run.Working() != nil {
+	if !r.mayLend() || r.run.Working() != nil {
 		return nil
 	}
 	if err := r.openWorkspaces(ctx); err != nil {
@@ -44,7 +47,7 @@ func wouldLoseEdits(step loop.Step) bool {
 
 // reclaim takes the workspace back before the step. It reports whether the person's edits have changed what comes next.
 func (r *Runner) reclaim(ctx context.Context, next loop.Step) (bool, error) {
-	if r.run.Start == nil || r.run.Judge != nil {
+	if !r.mayLend() {
 		return false, nil
 	}
 	if err := r.openWorkspaces(ctx); err != nil || r.agents.LentAt() == "" {
@@ -65,7 +68,7 @@ func (r *Runner) reclaim(ctx context.Context, next loop.Step) (bool, error) {
 
 func (r *Runner) workspaceEdit(ctx context.Context) (edit loop.WorkspaceEdit, err error) {
 	lent := r.agents.LentAt()
-	taken, err := r.agents.Snapshot(ctx)
+	taken, err := r.agents.Snapshot(ctx, lent)
 	if err != nil || taken.Tree == lent {
 		return edit, err
 	}

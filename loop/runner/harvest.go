@@ -54,7 +54,7 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, stageStart); err != nil {
 			return err
 		}
-		taken, err := r.agents.Snapshot(ctx)
+		taken, err := r.agents.Snapshot(ctx, turn.From)
 		if err != nil {
 			return err
 		}
