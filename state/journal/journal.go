@@ -1,13 +1,11 @@
 package journal
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
+	"hash/crc32"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -26,10 +24,14 @@ const continued = " \n"
 type Journal struct {
 	file *os.File
 	lock *flock.Flock
+	// size and sum are those of the whole batches.
 	size int64
+	sum  uint32
+	// torn is what follows them in the file, until the first Append sets it aside.
+	torn []byte
 }
 
-// Open takes the run and returns what its journal holds. A torn end is cut off.
+// Open takes the run and returns what its journal holds. It changes nothing in the journal.
 func (s Store) Open(id string) (*Journal, []state.Entry, error) {
 	// Owned holds the lock for an instant, so one refusal means nothing.
 	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
@@ -41,50 +43,89 @@ func (s Store) Open(id string) (*Journal, []state.Entry, error) {
 		}
 		return nil, nil, err
 	}
+	held, err := s.read(id)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return nil, nil, errors.Join(err, lock.Close())
+	}
 	file, err := os.OpenFile(s.journalPath(id), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, nil, errors.Join(err, lock.Close())
 	}
-	journal := &Journal{file: file, lock: lock}
-	entries, size, err := s.read(id)
-	if journal.size = size; err == nil {
-		err = file.Truncate(size)
-	}
-	if err != nil {
-		return nil, nil, errors.Join(err, journal.Close())
-	}
-	return journal, entries, nil
+	return &Journal{file: file, lock: lock, size: int64(len(held.whole)), sum: crc32.ChecksumIEEE(held.whole), torn: held.torn}, held.entries, nil
 }
 
 // Append writes the entries as one batch: a reader sees all of them or none.
 func (j *Journal) Append(entries ...state.Entry) error {
-	var batch []byte
-	durable := false
-	for i, entry := range entries {
-		line, err := entry.MarshalJSON()
-		if err != nil {
-			return err
-		}
-		if batch = append(batch, line...); i < len(entries)-1 {
-			batch = append(batch, continued...)
-		}
-		durable = durable || costly(entry.Event)
+	batch, sum, err := encodeBatch(entries, j.sum)
+	if err != nil {
+		return err
 	}
-	written, err := j.file.Write(append(batch, '\n'))
+	if err := j.write(batch, slices.ContainsFunc(entries, costly)); err != nil {
+		return state.Hinted("free some disk space, then `loopgate resume`", "write the journal: %w", err)
+	}
+	j.size, j.sum = j.size+int64(len(batch)), sum
+	return nil
+}
+
+// encodeBatch returns the entries' lines, and the journal's checksum once they follow the bytes that have the given one.
+func encodeBatch(entries []state.Entry, sum uint32) ([]byte, uint32, error) {
+	var batch []byte
+	for i, entry := range entries {
+		object, err := entry.MarshalJSON()
+		if err != nil {
+			return nil, 0, err
+		}
+		ending := continued
+		if i == len(entries)-1 {
+			ending = "\n"
+		}
+		line := append(seal(object, sum), ending...)
+		batch, sum = append(batch, line...), crc32.Update(sum, crc32.IEEETable, line)
+	}
+	return batch, sum, nil
+}
+
+func (j *Journal) write(batch []byte, durable bool) error {
+	if err := j.setTornAside(); err != nil {
+		return err
+	}
+	_, err := j.file.Write(batch)
 	if err == nil && durable {
 		err = j.file.Sync()
 	}
 	if err != nil {
 		_ = j.file.Truncate(j.size) // so that a later batch does not join a torn one
-		return state.Hinted("free some disk space, then `loopgate resume`", "write the journal: %w", err)
 	}
-	j.size += int64(written)
+	return err
+}
+
+// setTornAside moves a torn end to a file beside the journal, since it may be damage that a person can still mend.
+func (j *Journal) setTornAside() error {
+	if len(j.torn) == 0 {
+		return nil
+	}
+	if err := appendTo(j.file.Name()+".torn", string(j.torn)+"\n"); err != nil {
+		return err
+	}
+	if err := j.file.Truncate(j.size); err != nil {
+		return err
+	}
+	j.torn = nil
 	return nil
 }
 
-// costly reports whether losing the event would cost money or a person's time.
-func costly(event state.Event) bool {
-	switch event.(type) {
+func appendTo(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
+
+// costly reports whether losing the entry would cost money or a person's time.
+func costly(entry state.Entry) bool {
+	switch entry.Event.(type) {
 	case *state.TurnEnded, *state.Answer, *state.Committed, *state.Result:
 		return true
 	}
@@ -94,73 +135,9 @@ func costly(event state.Event) bool {
 // Close lets go of the run.
 func (j *Journal) Close() error { return errors.Join(j.file.Close(), j.lock.Close()) }
 
-// Read returns a run's entries without taking it.
-func (s Store) Read(id string) ([]state.Entry, error) {
-	entries, _, err := s.read(id)
-	return entries, err
-}
-
-// read returns the whole batches and their size in bytes.
-func (s Store) read(id string) (entries []state.Entry, size int64, err error) {
-	path := s.journalPath(id)
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, 0, err
-	}
-	var whole int
-	var offset int64
-	for line := range bytes.Lines(content) {
-		if !bytes.HasSuffix(line, []byte("\n")) {
-			break
-		}
-		if len(entries) == 0 {
-			if err := checkFormat(id, line); err != nil {
-				return nil, 0, err
-			}
-		}
-		var entry state.Entry
-		if err := entry.UnmarshalJSON(line); err != nil {
-			return nil, 0, state.Hinted("the run's work is safe under refs/loopgate/"+id, "%s:%d is damaged: %w", path, len(entries)+1, err)
-		}
-		entries, offset = append(entries, entry), offset+int64(len(line))
-		if !bytes.HasSuffix(line, []byte(continued)) {
-			whole, size = len(entries), offset
-		}
-	}
-	return entries[:whole], size, nil
-}
-
-func checkFormat(id string, line []byte) error {
-	var first struct {
-		Format int `json:"format"`
-	}
-	if err := json.Unmarshal(line, &first); err != nil || first.Format == 0 {
-		return fmt.Errorf("the journal of run %s does not begin with its format", id)
-	}
-	if first.Format > state.Format {
-		return state.Hinted("upgrade loopgate", "run %s has journal format %d, and this loopgate reads up to %d", id, first.Format, state.Format)
-	}
-	return nil
-}
-
-// LastResult returns the result that the journal ends with, or nil. It reads only the end, so listing is quick.
-func (s Store) LastResult(id string) *state.Result {
-	const tailSize = 16 << 10
-	file, err := os.Open(s.journalPath(id))
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	size, _ := file.Seek(0, io.SeekEnd)
-	tail := make([]byte, min(size, tailSize))
-	if _, err := file.ReadAt(tail, size-int64(len(tail))); err != nil {
-		return nil
-	}
-	tail, whole := bytes.CutSuffix(tail, []byte("\n"))
-	var entry state.Entry
-	if !whole || entry.UnmarshalJSON(tail[bytes.LastIndexByte(tail, '\n')+1:]) != nil {
-		return nil
-	}
-	result, _ := entry.Event.(*state.Result)
-	return result
+// InPlace reports whether the journal is still at the path that it was opened by.
+func (j *Journal) InPlace() bool {
+	open, openErr := j.file.Stat()
+	named, namedErr := os.Stat(j.file.Name())
+	return openErr == nil && namedErr == nil && os.SameFile(open, named)
 }

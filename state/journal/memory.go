@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,10 +43,5 @@ func Remember(gitDir string, lines []string) error {
 	} else if !strings.HasSuffix(known, "\n") {
 		lead = "\n"
 	}
-	file, err := os.OpenFile(MemoryPath(gitDir), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(lead + added.String())
-	return errors.Join(err, file.Close())
+	return appendTo(MemoryPath(gitDir), lead+added.String())
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -52,12 +53,42 @@ func (s Store) IDs() ([]string, error) {
 	}
 	var ids []string
 	for _, entry := range slices.Backward(entries) {
-		if info, err := os.Stat(s.journalPath(entry.Name())); err == nil && info.Size() > 0 {
+		if s.Has(entry.Name()) {
 			ids = append(ids, entry.Name())
 		}
 	}
 	return ids, err
 }
+
+// Has reports whether the run has begun, even if its journal has been lost since.
+func (s Store) Has(id string) bool {
+	info, err := os.Stat(s.journalPath(id))
+	return err == nil && info.Size() > 0 || s.hasLogs(id)
+}
+
+// hasLogs reports whether a turn or a check has run, which happens only once the journal has begun.
+func (s Store) hasLogs(id string) bool {
+	return slices.ContainsFunc([]string{"turns", "checks"}, func(folder string) bool {
+		_, err := os.Stat(filepath.Join(s.Dir(id), folder))
+		return err == nil
+	})
+}
+
+// lastLoggedTurn is the number of the last turn that has a log, or 0.
+func (s Store) lastLoggedTurn(id string) int {
+	files, _ := os.ReadDir(filepath.Join(s.Dir(id), "turns")) // there may be none yet
+	last := 0
+	for _, file := range files {
+		number, _, _ := strings.Cut(file.Name(), "-")
+		if n, err := strconv.Atoi(number); err == nil {
+			last = max(last, n)
+		}
+	}
+	return last
+}
+
+// PackageDir is where a run's acceptance package is.
+func (s Store) PackageDir(id string) string { return filepath.Join(s.Dir(id), "package") }
 
 // Find resolves an ID, a unique beginning or end of one, or "" for the latest run.
 func (s Store) Find(name string) (string, error) {

@@ -1,12 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"loopgate/state"
+	"loopgate/state/journal"
 )
 
 // note records one row's time at the size under way.
@@ -139,12 +141,22 @@ func scaleRuns(w *world) {
 
 // repeatRun copies the journal of the project's one run under further IDs.
 func (p *project) repeatRun(copies int) {
-	run := get(filepath.Glob(filepath.Join(p.dir, ".git/loopgate/runs/*")))[0]
-	journal := get(os.ReadFile(filepath.Join(run, "journal.jsonl")))
+	store := journal.Runs(filepath.Join(p.dir, ".git"))
+	entries := get(store.Read(get(store.Find(""))))
 	for n := range copies {
 		id := fmt.Sprintf("200101-000000-%04x", n)
-		dir := filepath.Join(filepath.Dir(run), id)
-		must(os.Mkdir(dir, 0o700))
-		must(os.WriteFile(filepath.Join(dir, "journal.jsonl"), bytes.ReplaceAll(journal, []byte(filepath.Base(run)), []byte(id)), 0o600))
+		for _, entry := range entries {
+			switch event := entry.Event.(type) {
+			case *state.Started:
+				event.ID = id
+			case *state.Result:
+				event.Run = id
+			}
+		}
+		must(os.Mkdir(store.Dir(id), 0o700))
+		writer, _, err := store.Open(id)
+		must(err)
+		must(writer.Append(entries...))
+		must(writer.Close())
 	}
 }

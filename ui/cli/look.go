@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -83,8 +84,18 @@ func (a *app) list(results []state.Result) error {
 		fmt.Fprintln(out, `No runs yet. Start one with: loopgate run "your goal"`)
 	default:
 		_ = plain.List(out, results)
+		explainUnreadable(out, results)
 	}
 	return out.Flush()
+}
+
+// explainUnreadable gives the hint of each run that the table could show only as an error.
+func explainUnreadable(out io.Writer, results []state.Result) {
+	for _, result := range results {
+		if result.Goal == "" && result.Hint != "" {
+			fmt.Fprintf(out, "\n%s: %s\n", result.Run, text.Line(result.Hint))
+		}
+	}
 }
 
 func (a *app) answerCommand() *cobra.Command {

@@ -1,0 +1,146 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+
+	"loopgate/state"
+)
+
+// The first release wrote no checksums, so its lines are held to what that release could have written.
+// These rules describe that release. They need not follow the method as it changes.
+
+var errOutOfPlace = errors.New("it does not follow from the lines before it")
+
+// vet judges a line that has no checksum.
+func (d *decoder) vet(line []byte, event state.Event) error {
+	if err := checkFields(line, event); err != nil {
+		return err
+	}
+	// Two steps can begin in one millisecond; no other line is ever written twice.
+	if _, step := event.(*state.Began); !step && d.unsealed[string(line)] {
+		return errors.New("it repeats an earlier line")
+	}
+	if d.unsealed == nil {
+		d.unsealed = map[string]bool{}
+	}
+	d.unsealed[string(line)] = true
+
+	started, first := event.(*state.Started)
+	if first != (len(d.entries) == 0) || first && started.Format < 1 {
+		return errors.New("a journal begins with its run and format, once")
+	}
+	if !first && (!inPlace(&d.run, event) || !agrees(&d.run, event)) {
+		return errOutOfPlace
+	}
+	return nil
+}
+
+// checkFields refuses a field that the event does not have: a garbled name would drop its value unseen.
+func checkFields(line []byte, event state.Event) error {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(line, &fields); err != nil {
+		return err
+	}
+	delete(fields, "type")
+	delete(fields, "at")
+	own, err := json.Marshal(fields)
+	if err != nil {
+		return err
+	}
+	strict := json.NewDecoder(bytes.NewReader(own))
+	strict.DisallowUnknownFields()
+	return strict.Decode(reflect.New(reflect.TypeOf(event).Elem()).Interface())
+}
+
+// inPlace reports whether an event of this type can come next.
+func inPlace(run *state.Run, event state.Event) bool {
+	if _, opened := event.(*state.Opened); opened {
+		return true
+	}
+	if run.Result != nil && run.Result.Status.Verdict() {
+		return false
+	}
+	betweenSteps := run.Start != nil && run.Doing == "" && run.Working() == nil
+	switch event := event.(type) {
+	case *state.Began:
+		return event.What == "" || run.Doing == ""
+	case *state.Prepared:
+		return run.Start == nil
+	case *state.Checked, *state.Audited, *state.Strength, *state.Drafted, *state.Detected:
+		return run.Start != nil && run.Doing != ""
+	case *state.Entered, *state.Retried, *state.TurnStarted, *state.Asked, *state.Planned,
+		*state.Proved, *state.Locked, *state.Round, *state.Verified, *state.Committed:
+		return betweenSteps && run.Waiting == nil
+	}
+	return true
+}
+
+// agrees reports whether what the event says of the run is so.
+func agrees(run *state.Run, event state.Event) bool {
+	switch e := event.(type) {
+	case *state.Entered:
+		return entryAgrees(run, e)
+	case *state.TurnStarted:
+		return turnAgrees(run, e)
+	case *state.TurnEnded:
+		return run.Working() != nil && e.N == run.Working().N
+	case *state.Checked:
+		return slices.Contains([]state.Outcome{state.Passed, state.Failed, state.Broken, state.Empty}, e.Outcome)
+	case *state.Asked:
+		return len(e.Choices) == len(e.Options) && slices.Contains(e.Options, e.Recommended)
+	case *state.Answer:
+		return run.Waiting != nil && run.Waiting.ID == e.ID && slices.Contains(run.Waiting.Options, e.Option)
+	case *state.Locked:
+		return run.Visit().Draft != nil
+	case *state.Round:
+		return roundAgrees(run, e)
+	case *state.Regressed:
+		return e.From.Number() > 0 && e.To.Number() > 0
+	case *state.Switched:
+		return slices.Contains(state.AllRoles, e.Role)
+	case *state.Committed:
+		return e.Slice == run.Place && e.Tree == run.Tree
+	case *state.Result:
+		return resultAgrees(run, e)
+	}
+	return true
+}
+
+func entryAgrees(run *state.Run, entered *state.Entered) bool {
+	if entered.Stage == state.StageFrame {
+		return entered.Slice <= len(run.Slices)
+	}
+	return entered.Stage.Number() > 0 && entered.Slice >= 1 && entered.Slice <= len(run.Slices)
+}
+
+func turnAgrees(run *state.Run, turn *state.TurnStarted) bool {
+	inStage := turn.Stage == run.Stage() && turn.Role == run.Stage().Role() && turn.Slice == run.Place
+	return inStage && turn.N == len(run.Turns)+1 && turn.From == run.Tree
+}
+
+func roundAgrees(run *state.Run, round *state.Round) bool {
+	turns := run.Visit().Finished()
+	followsTurn := len(turns) > 0 && round.Turn == turns[len(turns)-1].N
+	return followsTurn && round.Gate == len(run.Slice().Gates) && round.Tree == run.Tree
+}
+
+func resultAgrees(run *state.Run, result *state.Result) bool {
+	if result.Run != run.ID || result.Turns != len(run.Turns) {
+		return false
+	}
+	switch result.Status {
+	case state.StatusPass:
+		unfinished := slices.ContainsFunc(run.Slices, func(slice *state.Slice) bool { return slice.Committed == nil })
+		committed := len(run.Slices) > 0 && !unfinished && result.Tree == run.HeadTree
+		return len(result.Reasons) == 0 && (committed || run.Judge != nil)
+	case state.StatusNeedsReview:
+		return len(result.Reasons) > 0 && run.Start != nil
+	case state.StatusFail, state.StatusParked, state.StatusInterrupted:
+		return true
+	}
+	return false
+}
