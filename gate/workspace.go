@@ -61,8 +61,7 @@ func (e *SetupError) Error() string {
 // OpenWorkspace opens the workspace of that name below root.
 func OpenWorkspace(ctx context.Context, repo *git.Repo, config state.Config, root, name string) (*Workspace, error) {
 	w := &Workspace{Repo: repo, config: config, side: filepath.Join(root, name+".state")}
-	// Tools name things after their folder, so it is called what the user's is.
-	dir := filepath.Join(root, name, strings.TrimLeft(filepath.Base(repo.Top), "."))
+	dir := workspaceDir(filepath.Join(root, name), repo.Top)
 	if _, err := os.Stat(dir); err != nil {
 		if err := os.RemoveAll(w.side); err != nil {
 			return nil, err

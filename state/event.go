@@ -52,6 +52,8 @@ type Opened struct {
 	Review bool `json:"review,omitempty"`
 	// Agents lists those that are installed or configured.
 	Agents []string `json:"agents"`
+	// Location is where the repository is now.
+	Location Location `json:"location,omitzero"`
 }
 
 // Began opens a step that is not a turn. The next event that the step gives closes it.

@@ -34,6 +34,7 @@ func (e *Started) apply(r *Run) {
 }
 
 func (e *Opened) apply(r *Run) {
+	r.Relocate(e.Location)
 	if r.Result != nil && r.Result.Status == StatusFail {
 		// The answer that stopped the run has had its effect, so its decision is open again.
 		visit := r.Visit()

@@ -9,6 +9,8 @@ import (
 type Run struct {
 	Started
 	StartedAt time.Time
+	// GitDir goes with Checkout, and both follow the repository when it moves. It is "" if no event has said.
+	GitDir string
 	// Roles and Limits start as configured and follow the person's changes.
 	Roles      Roles
 	Limits     Limits
