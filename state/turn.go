@@ -38,6 +38,8 @@ type TurnEnded struct {
 	Refused *Refused `json:"refused,omitempty"`
 	// Wiped is set when the agent removed every file, and the turn's changes were dropped.
 	Wiped bool `json:"wiped,omitempty"`
+	// Lost is set when the workspace was gone, and with it any edits that the turn had made.
+	Lost bool `json:"lost,omitempty"`
 	// TooLarge lists new files that were left out of the work for their size.
 	TooLarge []string `json:"too_large,omitempty"`
 	Usage    Usage    `json:"usage,omitzero"`

@@ -39,6 +39,9 @@ func risks(run *state.Run) []string {
 		}
 	}
 	for _, turn := range run.Turns {
+		if turn.Ended != nil && turn.Ended.Lost {
+			found.add("The edits of turn %d were lost with its workspace, and the %s began that turn again.", turn.N, turn.Role)
+		}
 		if turn.Ended != nil && len(turn.Ended.TooLarge) > 0 {
 			found.add("Left out, as above the limit of %s: %s", git.MaxFileText, state.Some(turn.Ended.TooLarge))
 		}

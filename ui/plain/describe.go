@@ -120,6 +120,9 @@ func describeTurn(run *state.Run, ended *state.TurnEnded) []string {
 	if len(ended.PutBack) > 0 {
 		lines = append(lines, "  locked, so put back: "+state.Some(ended.PutBack))
 	}
+	if ended.Lost {
+		lines = append(lines, "  the turn was cut short and its workspace is gone, so its edits are lost")
+	}
 	if ended.Wiped {
 		lines = append(lines, "  the agent wiped its workspace, which is rebuilt from the last snapshot")
 	}

@@ -118,6 +118,8 @@ func (f *Feed) turnEnded(e *state.TurnEnded, run *state.Run) {
 	switch {
 	case e.Refused != nil:
 		f.tell(paint.Warn("!"), paint.Warn(e.Refused.Text))
+	case e.Lost:
+		f.tell(paint.Warn("!"), paint.Warn("the turn was cut short and its workspace is gone, so its edits are lost"))
 	case e.Void:
 		f.tell(paint.Warn("‖"), paint.Warn("the turn was cut short; its edits are kept"))
 	case e.Unreadable != "":
