@@ -44,6 +44,8 @@ type Request struct {
 	Allow     state.Allow
 	// Emit gets the turn's stream. It is never called concurrently, nor after Turn returns.
 	Emit func(state.Output)
+	// Spool, if set, is the file that keeps the agent's stdout for Recall.
+	Spool string
 }
 
 // Response is what a turn came to.

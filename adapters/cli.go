@@ -64,6 +64,7 @@ func (a cliAgent) Turn(ctx context.Context, request Request) (Response, error) {
 		return Response{}, state.Hinted("check that the disk has room and is writable", "agent %s could not start: %w", request.Agent, err)
 	}
 	spec.Argv = slices.Insert(spec.Argv, 0, a.path)
+	spec.Spool = request.Spool
 	t := newTranscript(a.cli, request)
 	read := a.reader(t)
 	exit, err := t.run(ctx, spec, read.event)

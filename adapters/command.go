@@ -48,7 +48,7 @@ func (c command) Turn(ctx context.Context, request Request) (Response, error) {
 	watch := watchForReply(request.Stage, stop)
 	exit, err := request.run(turn, proc.Spec{
 		Argv: c.argv, Stdin: strings.NewReader(request.Prompt),
-		Stdout: io.MultiWriter(stdout, watch), Stderr: stderr,
+		Stdout: io.MultiWriter(stdout, watch), Stderr: stderr, Spool: request.Spool,
 	})
 	stdout.flush()
 	stderr.flush()

@@ -43,6 +43,8 @@ type transcript struct {
 	// answered is set once the model has, and overflows counts those since the last tool call.
 	answered  bool
 	overflows int
+	// concluded is set while the agent's last word is its result.
+	concluded bool
 	// began is set by the first event, and complaint by the first line on stderr that speaks of an error, or else the last.
 	began     bool
 	complaint string
@@ -117,11 +119,14 @@ func (t *transcript) disarm() {
 }
 
 // conclude notes that the agent has given its result, which counts even if it then has to be stopped.
-func (t *transcript) conclude() { t.arm(lingerGrace, t.stop) }
+func (t *transcript) conclude() {
+	t.concluded = true
+	t.arm(lingerGrace, t.stop)
+}
 
 // progress notes that the model is answering.
 func (t *transcript) progress() {
-	t.retrying, t.answered = nil, true
+	t.retrying, t.answered, t.concluded = nil, true, false
 	t.disarm()
 }
 

@@ -30,6 +30,8 @@ type Spec struct {
 	Stdin io.Reader
 	// One writer for both gets one merged pipe. Two writers are called concurrently.
 	Stdout, Stderr io.Writer
+	// Spool, if set, is a file that also gets the child's stdout, even if this process is killed before it has read that.
+	Spool string
 	// Timeout of zero is no limit.
 	Timeout time.Duration
 	// Stop asks the child to end, on a timeout or a cancel. It is SIGTERM unless set.

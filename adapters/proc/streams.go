@@ -22,6 +22,7 @@ type streams struct {
 	copiers      sync.WaitGroup
 	ended        chan struct{}
 	flood        *flood
+	spooler      *exec.Cmd
 }
 
 // start connects the spec's streams to cmd and starts it.
@@ -50,6 +51,7 @@ func (s *streams) connect(cmd *exec.Cmd, spec Spec) (err error) {
 	if cmd.Stdout, err = s.pipe(spec.Stdout); err != nil {
 		return err
 	}
+	cmd.Stdout = s.spool(spec.Spool, cmd.Stdout)
 	if spec.Stderr != nil && reflect.ValueOf(spec.Stderr).Comparable() && spec.Stderr == spec.Stdout {
 		cmd.Stderr = cmd.Stdout
 		return nil
@@ -84,6 +86,7 @@ func (s *streams) pipe(to io.Writer) (io.Writer, error) {
 
 // finish delivers what the pipes hold now, even if some process still has them open.
 func (s *streams) finish() {
+	s.awaitSpooler()
 	for _, end := range s.ours {
 		_ = end.SetReadDeadline(time.Now())
 	}
