@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -77,11 +76,7 @@ func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, err
 	} else if exit.Flooded != "" {
 		result.digest = spoil(result.digest, state.Broken, "it was stopped, as "+exit.Flooded)
 	}
-	// A full disk says nothing about the tree, so it must not be kept as the tree's result.
-	if result.exit != 0 && diskIsFull(w.Dir()) {
-		return result, state.Hinted("free some disk space, then `loopgate resume`", "the disk is full at %s", w.Dir())
-	}
-	return result, nil
+	return result, w.blameFullDisk(result)
 }
 
 // maxDigestLines is the length that a digest's text promises.
@@ -102,12 +97,6 @@ func renew(dir string) error {
 		return err
 	}
 	return os.MkdirAll(dir, 0o700)
-}
-
-func diskIsFull(dir string) bool {
-	const leastFree = 1 << 20
-	var disk syscall.Statfs_t
-	return syscall.Statfs(dir, &disk) == nil && disk.Blocks > 0 && float64(disk.Bavail)*float64(disk.Bsize) < leastFree
 }
 
 // tail keeps the end of what is written to it.
