@@ -18,30 +18,41 @@ type Kept struct{ Run, Why string }
 
 // Clean removes the workspaces that can be rebuilt from snapshots, and returns how many runs' those were.
 func Clean(ctx context.Context, repo *git.Repo) (removed int, kept []Kept, err error) {
-	dirs, _ := os.ReadDir(workspacesDir(repo)) // there may be none
-	for _, dir := range dirs {
-		root := filepath.Join(workspacesDir(repo), dir.Name())
-		if why := whyKeep(ctx, repo, dir.Name(), root); why != "" {
-			kept = append(kept, Kept{dir.Name(), why})
-			continue
+	for _, dir := range workspacesDirs(repo) {
+		runs, _ := os.ReadDir(dir) // there may be none
+		before := removed
+		for _, run := range runs {
+			root := filepath.Join(dir, run.Name())
+			if !ownsWorkspaces(repo, root) {
+				continue
+			}
+			if why := whyKeep(ctx, repo, run.Name(), root); why != "" {
+				kept = append(kept, Kept{run.Name(), why})
+				continue
+			}
+			err = errors.Join(err, removeAll(root))
+			removed++
 		}
-		err = errors.Join(err, removeAll(root))
-		removed++
+		if removed > before || dir == workspacesDir(repo) {
+			_ = os.Remove(dir) // only once it is empty
+		}
 	}
-	_ = os.Remove(workspacesDir(repo)) // only once it is empty
 	return removed, kept, err
 }
 
 func whyKeep(ctx context.Context, repo *git.Repo, id, root string) string {
-	store := journal.Runs(repo.CommonDir)
-	if store.Owned(id) || journal.Judgements(repo.CommonDir).Owned(id) {
+	store, hasRun := storeWith(repo.CommonDir, id)
+	switch {
+	case !hasRun:
+		return "this repository has no such run, but one that was moved from here may; if not, remove " + root
+	case store.Owned(id):
 		return "it is running"
+	case store == journal.Judgements(repo.CommonDir):
+		return "" // no agent edits there
 	}
 	entries, err := store.Read(id)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
-		return ""
-	} else if err != nil {
-		return err.Error()
+	if err != nil {
+		return err.Error() + ", so " + root + " may hold work that is nowhere else"
 	}
 	run := state.Fold(entries)
 	if turn := run.Working(); turn != nil && turn.Role.Writes() {

@@ -1,7 +1,15 @@
 package runner
 
 import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
 	"loopgate/adapters/git"
+	"loopgate/loop"
 	"loopgate/loop/report"
 	"loopgate/state"
 	"loopgate/state/journal"
@@ -9,30 +17,34 @@ import (
 
 // Status returns where a run stands.
 func Status(repo *git.Repo, name string) (*state.Result, error) {
-	store := journal.Runs(repo.CommonDir)
-	id, err := store.Find(name)
+	id, err := journal.Runs(repo.CommonDir).Find(name)
 	if err != nil {
 		return nil, err
 	}
-	return standing(store, id)
+	return standing(repo, id)
 }
 
 // List returns where every run stands, newest first. A journal that cannot be read shows as its error.
 func List(repo *git.Repo) ([]state.Result, error) {
-	store := journal.Runs(repo.CommonDir)
-	ids, err := store.IDs()
+	ids, err := journal.Runs(repo.CommonDir).IDs()
 	results := make([]state.Result, len(ids))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, id := range ids {
-		result, err := standing(store, id)
-		if err != nil {
-			result = report.Unreadable(id, err)
-		}
-		results[i] = *result
+		readers.Go(func() error {
+			result, err := standing(repo, id)
+			if err != nil {
+				result = report.Unreadable(id, err)
+			}
+			results[i] = *result
+			return nil
+		})
 	}
-	return results, err
+	return results, errors.Join(err, readers.Wait())
 }
 
-func standing(store journal.Store, id string) (*state.Result, error) {
+func standing(repo *git.Repo, id string) (*state.Result, error) {
+	store := journal.Runs(repo.CommonDir)
 	if result := store.LastResult(id); result != nil {
 		return result, nil
 	}
@@ -40,14 +52,24 @@ func standing(store journal.Store, id string) (*state.Result, error) {
 	owned := store.Owned(id)
 	entries, err := store.Read(id)
 	if err != nil {
-		return nil, err
-	}
-	if len(entries) == 0 {
-		return nil, state.Hinted("start it again", "run %s was cut off before it began", id)
+		return nil, pointToWork(repo, id, err)
 	}
 	run := state.Fold(entries)
 	if run.Result != nil && run.Result.Status.Verdict() {
 		return run.Result, nil
 	}
 	return report.Standing(run, owned && run.Result == nil), nil
+}
+
+// pointToWork gives the error of a damaged journal a hint that says where the run's work is. Other errors pass as they are.
+func pointToWork(repo *git.Repo, id string, err error) error {
+	if !errors.Is(err, journal.ErrDamaged) {
+		return err
+	}
+	hint := fmt.Sprintf("its work is kept: `git log %ssnapshots` shows it after each turn", loop.RefPrefix(id))
+	if root, found := findWorkspaceRoot(repo, id); found {
+		hint += ", and " + filepath.Join(root, agentsWorkspace) + " has the latest"
+	}
+	hint += "; mend the journal in " + journal.Runs(repo.CommonDir).Dir(id) + ", or start a new run"
+	return &state.HintError{Err: err, Hint: hint}
 }

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"math"
 	"net"
-	"os"
-	"path/filepath"
 	"time"
 
 	"loopgate/adapters/git"
@@ -47,19 +45,21 @@ func (r *Remote) Changes(ctx context.Context, from, to string) ([]state.FileChan
 	return r.repo.Changes(ctx, from, to)
 }
 
-// call sends a message. An owner that has only just taken the run gets a moment to open its socket.
+// call sends a message. An owner that has only just taken the run, or whose socket was removed, gets a moment to open one.
 func (r *Remote) call(asked message) (net.Conn, error) {
 	for deadline := time.Now().Add(5 * time.Second); ; time.Sleep(5 * time.Millisecond) {
-		socket, _ := os.ReadFile(filepath.Join(r.Dir(), addressFile))
-		conn, err := net.Dial("unix", string(socket))
+		conn, err := dialSocket(r.Dir())
+		owner := readContact(r.Dir()) // after dialling, since the owner writes it before it listens
 		switch {
 		case err == nil:
+			asked.Key = owner.Key
 			return conn, json.NewEncoder(conn).Encode(asked)
 		case !r.store.Owned(r.id):
 			return nil, state.Hinted("`loopgate status` shows where it stands", "run %s %w", r.id, ErrNotRunning)
 		case time.Now().After(deadline):
 			return nil, state.Hinted("use the run's own screen, or end its process and resume it", "run %s cannot be reached: %w", r.id, err)
 		}
+		owner.knock()
 	}
 }
 
@@ -100,7 +100,7 @@ func (r *Remote) Drive(ctx context.Context, watch state.Watcher) error {
 		for ; shown < min(count, len(entries)); shown++ {
 			watch.Event(entries[shown])
 		}
-		return err
+		return pointToWork(r.repo, r.id, err)
 	}
 	conn, err := r.call(message{Watch: true})
 	if errors.Is(err, ErrNotRunning) {
@@ -114,6 +114,8 @@ func (r *Remote) Drive(ctx context.Context, watch state.Watcher) error {
 		switch m := new(message); {
 		case decoder.Decode(m) != nil:
 			return catchUp(math.MaxInt)
+		case m.Refused != nil:
+			return state.Hinted(m.Refused.Hint, "%s", m.Refused.Text)
 		case m.Entry != nil:
 			shown++
 			watch.Event(*m.Entry)

@@ -2,26 +2,22 @@ package runner
 
 import (
 	"bufio"
+	"context"
+	"crypto/rand"
 	"encoding/json"
 	"net"
 	"os"
+	"os/signal"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
 	"loopgate/state"
 )
 
-// addressFile, in the run's folder, names the socket of the run's owner. The socket itself
-// lies in a private folder under /tmp, because its path may be only about 100 bytes long.
-const (
-	addressFile  = "address"
-	socketPrefix = "/tmp/loopgate-socket-"
-)
-
-// message is one line on the socket. A client sends one, with Watch, Stop or Command.
+// message is one line on the socket. A client sends one, with the owner's Key, and Watch, Stop or Command.
 type message struct {
+	Key     string         `json:"key,omitempty"`
 	Watch   bool           `json:"watch,omitempty"`
 	Stop    bool           `json:"stop,omitempty"`
 	Command *state.Wrapped `json:"command,omitempty"`
@@ -106,45 +102,68 @@ func (a *audience) dismiss() {
 // serve lets other processes of this user watch and steer the run, until the returned function is called.
 // Where no socket can be made the run goes on, and they are told that it cannot be reached.
 func (r *Runner) serve(stop func()) (end func()) {
-	address := filepath.Join(r.Dir(), addressFile)
-	removeSocket(address) // a killed owner leaves its own
-	dir, err := os.MkdirTemp(filepath.Dir(socketPrefix), filepath.Base(socketPrefix))
-	if err != nil {
+	// A copy of the repository comes with the address of the original's owner.
+	removeDeadSpare(r.Dir())
+	_ = os.Remove(filepath.Join(r.Dir(), addressFile))
+	self := contact{PID: os.Getpid(), Key: rand.Text()}
+	if self.write(r.Dir()) != nil {
 		return func() {}
 	}
-	socket := filepath.Join(dir, "socket")
-	listener, err := net.Listen("unix", socket)
-	if err != nil || os.Chmod(socket, 0o600) != nil || os.WriteFile(address, []byte(socket), 0o600) != nil {
-		return func() { _ = os.RemoveAll(dir) }
-	}
 	r.audience.queues = map[chan message]bool{}
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go r.attend(conn, stop)
-		}
-	}()
+	ctx, cancel := context.WithCancel(context.Background())
+	var listening sync.WaitGroup
+	listening.Go(func() { keepListening(ctx, r.Dir(), func(conn net.Conn) { r.attend(conn, self.Key, stop) }) })
 	return func() {
-		_ = listener.Close()
-		_, _ = os.Remove(address), os.RemoveAll(dir)
+		cancel()
+		listening.Wait()
+		_, _ = os.Remove(filepath.Join(r.Dir(), addressFile)), os.Remove(filepath.Join(r.Dir(), contactFile))
 		r.audience.dismiss()
 	}
 }
 
-func removeSocket(address string) {
-	if socket, err := os.ReadFile(address); err == nil && strings.HasPrefix(string(socket), socketPrefix) {
-		_ = os.Remove(string(socket))
-		_ = os.Remove(filepath.Dir(string(socket)))
+// keepListening takes connections until ctx ends. At each knock it makes the socket again, if that has been removed.
+func keepListening(ctx context.Context, runDir string, attend func(net.Conn)) {
+	knocks := make(chan os.Signal, 1)
+	signal.Notify(knocks, knock)
+	defer signal.Stop(knocks)
+	for ctx.Err() == nil {
+		listener, err := openSocket(runDir)
+		if err != nil {
+			awaitKnock(ctx, knocks)
+			continue
+		}
+		go func() {
+			for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+				go attend(conn)
+			}
+		}()
+		// A socket that has gone with its folder, in a move of the repository, can still be reached there.
+		for inUse := true; inUse; {
+			inUse = awaitKnock(ctx, knocks) && (listener.intact() || !exists(runDir))
+		}
+		listener.remove()
 	}
-	_ = os.Remove(address)
 }
 
-func (r *Runner) attend(conn net.Conn, stop func()) {
+// awaitKnock reports whether a knock came before ctx ended.
+func awaitKnock(ctx context.Context, knocks <-chan os.Signal) bool {
+	select {
+	case <-knocks:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (r *Runner) attend(conn net.Conn, key string, stop func()) {
 	defer conn.Close()
 	var asked, reply message
 	if json.NewDecoder(conn).Decode(&asked) != nil {
 		return
 	}
 	switch {
+	case asked.Key != key:
+		reply.Refused = &state.Errored{Text: "the run takes no message without its key", Hint: "use the loopgate that started the run, and try again"}
 	case asked.Watch:
 		r.stream(conn)
 		return

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -74,11 +73,13 @@ func (r *Runner) open(opened state.Opened, started *state.Started, more ...state
 	var events []state.Event
 	if started == nil {
 		started = &r.run.Started
+		opened.Location = locationOf(r.ownCheckout(context.Background()))
 	} else {
+		opened.Location = locationOf(r.repo)
 		events = append(events, started)
 	}
 	r.mask = gate.Mask(r.repo.Top, started.Config)
-	opened.Agents = adapters.Available(started.Config, started.Checkout)
+	opened.Agents = adapters.Available(started.Config, opened.Location.Checkout)
 	if started.Demo {
 		opened.Agents = slices.Sorted(maps.Keys(started.Config.Agents)) // never a real one, which would cost money
 	}
@@ -137,12 +138,9 @@ func Resume(ctx context.Context, repo *git.Repo, name string, how state.Opened) 
 	if result != nil && result.Status.Verdict() && result.Status != state.StatusFail && !how.Review {
 		return r, r.letGo()
 	}
-	// The run may have been started in another worktree of this repository.
-	if _, statErr := os.Stat(r.run.Checkout); statErr == nil && r.run.Checkout != repo.Top {
-		if own, openErr := git.Open(ctx, r.run.Checkout); openErr == nil && own.CommonDir == repo.CommonDir {
-			r.repo = own
-		}
-	}
+	r.repo = r.ownCheckout(ctx)
+	r.endOrphansOfFormerPlace()
+	r.run.Relocate(locationOf(r.repo))
 	if r.prompts, err = prompt.Load(r.run.Config.Prompts); err == nil {
 		err = findAgents(r.run.Roles, state.AllRoles, r.run.Config, r.repo.Top)
 	}
@@ -161,7 +159,7 @@ func Replay(repo *git.Repo, name string) (*Runner, error) {
 		r.past, err = r.store.Read(r.id)
 	}
 	r.run = state.Fold(r.past)
-	return r, err
+	return r, pointToWork(repo, r.id, err)
 }
 
 func reopen(repo *git.Repo, name string) (*Runner, error) {
@@ -171,7 +169,7 @@ func reopen(repo *git.Repo, name string) (*Runner, error) {
 		r.journal, r.past, err = r.store.Open(r.id)
 	}
 	r.run = state.Fold(r.past)
-	return r, err
+	return r, pointToWork(repo, r.id, err)
 }
 
 func (r *Runner) letGo() error {

@@ -78,6 +78,9 @@ func (r *Runner) work(ctx context.Context, jobs ...job) error {
 
 // close journals how a job ended. The error of one that was cancelled is no failure.
 func (r *Runner) close(ended outcome, cancelled bool) error {
+	if err := r.stillInPlace(); err != nil {
+		return err // what a check shows now says nothing of the work, and a turn has its receipt
+	}
 	if ended.event != nil {
 		if err := r.record(ended.event); err != nil {
 			return err
