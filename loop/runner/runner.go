@@ -116,6 +116,9 @@ func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 }
 
 func (r *Runner) take(ctx context.Context, step loop.Step) error {
+	if err := r.stillInPlace(); err != nil {
+		return err
+	}
 	if waiting := r.run.Waiting; waiting != nil && !stillAsks(step, waiting) {
 		return r.record(&state.Withdrawn{ID: waiting.ID})
 	}

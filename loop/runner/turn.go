@@ -38,6 +38,12 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 	if err != nil {
 		return err
 	}
+	receipt, err := r.reserveReceipt(request.TurnStarted)
+	if err != nil {
+		return err
+	}
+	defer receipt.close()
+	request.Spool = receipt.spool
 	r.agentsAt = readiness{}
 	harvest := r.harvestFor(request.TurnStarted)
 	jobs := []job{{&request.TurnStarted, func(ctx context.Context) (state.Event, error) {
@@ -50,7 +56,10 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 		if refusal, ok := errors.AsType[*adapters.Refusal](failure); ok && refusal.Passing {
 			ended.Refused, failure = &state.Refused{Text: refusal.Text, ResetAt: refusal.ResetAt}, nil
 		}
-		r.writeReceipt(request.TurnStarted, ended)
+		receipt.write(ended)
+		if err := r.stillInPlace(); err != nil {
+			return nil, err
+		}
 		// An interrupted turn's edits are kept too.
 		if err := harvest(context.WithoutCancel(ctx), ended); err != nil {
 			return nil, err
