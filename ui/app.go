@@ -42,8 +42,7 @@ type app struct {
 	opened   []view
 	dock     *dock
 	dialogs  []dialog
-	// unsent holds what was typed into a prompt that was then cancelled.
-	unsent map[string]string
+	unsent   unsent
 	layout
 
 	guard guard
@@ -62,13 +61,14 @@ type app struct {
 }
 
 func newApp(ctx context.Context, s *shell, session Session, stop context.CancelFunc) *app {
-	a := &app{shell: s, ctx: ctx, session: session, stop: stop, inbox: newInbox(), sent: make(chan struct{}), unsent: map[string]string{}}
+	a := &app{shell: s, ctx: ctx, session: session, stop: stop, inbox: newInbox(), sent: make(chan struct{})}
 	close(a.sent)
 	// An empty start lets the first frame be drawn before the journal is read.
 	a.run = state.Fold([]state.Entry{{At: time.Now(), Event: &state.Started{}}})
 	a.live, a.review = newLiveView(a, &stream.Feed{}), newReviewView(a)
 	a.stages, a.summary = newStageViews(a), newSummaryView(a)
 	a.followed = a.live
+	a.restoreUnsent()
 	return a
 }
 
@@ -106,6 +106,7 @@ func (a *app) receive(letters []letter) {
 	}
 	a.live.stream.Shift(-a.live.feed.Trim())
 	a.seatDecision()
+	a.remindOfUnsent()
 	if a.lastHeard = time.Now(); !a.lively {
 		a.tick()
 	}
@@ -210,13 +211,19 @@ func (a *app) send(command state.Command, taken func(), refused func(error)) {
 	}
 	earlier, done := a.sent, make(chan struct{})
 	a.sent = done
+	a.unsent.sending++
 	a.background(func() resume {
 		defer close(done)
 		<-earlier
-		if err := a.session.Send(command); err != nil {
-			return func() { refused(err) }
+		err := a.session.Send(command)
+		return func() {
+			a.unsent.sending--
+			if err != nil {
+				refused(err)
+			} else if taken != nil {
+				taken()
+			}
 		}
-		return taken
 	})
 }
 

@@ -48,6 +48,7 @@ func (v *reviewView) comment(wholeFile bool) {
 	}
 	v.ask(&prompt{
 		title: fmt.Sprintf("Comment on %s, %s", comment.File, commentLines(*comment)), text: comment.Text, optional: comment.Text != "", verb: "keep",
+		comment: comment,
 		submit: func(text string, _ func(error)) {
 			v.comments = slices.DeleteFunc(v.comments, func(c *state.Comment) bool { return c == comment })
 			if comment.Text = text; text != "" {
@@ -71,6 +72,7 @@ func (v *reviewView) sendComments() {
 	}
 	v.ask(&prompt{
 		title: "Send " + state.Count(len(batch), "comment") + " to the maker", placeholder: "anything more to say, or just enter", optional: true,
+		key: "comments",
 		submit: func(text string, refused func(error)) {
 			request.Fact = text
 			v.send(request, func() {
@@ -109,7 +111,7 @@ func (v *reviewView) discarding(action keys.Action, name string, do func()) {
 	}
 	v.choose("You have "+state.Count(len(v.comments), "comment")+" that the maker has not seen.",
 		option{action: keys.Send, name: "send", effect: "the maker gets another round with them", take: v.sendComments},
-		option{action: action, name: name, effect: "go ahead, and discard them", guarded: action != keys.Quit, take: func() {
+		option{action: action, name: name, effect: "go ahead, and discard them", guarded: true, take: func() {
 			v.comments, v.noted = nil, -1
 			do()
 		}})

@@ -101,8 +101,8 @@ func (d *dock) take(choice state.Choice) {
 	case verdict && choice.Option == state.Reject && len(a.review.comments) > 0:
 		a.review.sendComments()
 	case choice.Prompt != "" || choice.NeedsText:
-		a.ask(&prompt{title: choice.Prompt, about: d.decision.Text, placeholder: choice.Effect, optional: !choice.NeedsText, submit: answer})
-	case verdict:
+		a.ask(&prompt{title: choice.Prompt, about: d.decision.Text, placeholder: choice.Effect, optional: !choice.NeedsText, decision: d.decision.ID, submit: answer})
+	case verdict && choice.Option != state.Stop: // a stopped run can be resumed, with its comments
 		a.review.discarding(optionKeys[choice.Option], choice.Option, func() { answer("", nil) })
 	default:
 		answer("", nil)

@@ -3,16 +3,19 @@ package ui
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"loopgate/state"
+	"loopgate/state/journal"
 	"loopgate/ui/keys"
 )
 
@@ -68,21 +71,21 @@ func (v *reviewView) editFile() {
 		return
 	}
 	tree, content := v.shown.To, file.After
-	if draft, kept := v.drafts[file.Path]; kept && bytes.Equal(draft.from, file.After) {
-		content = draft.edited
+	// An edit that the run refused is kept for the content that it was made from. It is quoted, as it may not be UTF-8.
+	key := fmt.Sprintf("edit of %s %x", file.Path, sha256.Sum256(file.After))
+	if refused, err := strconv.Unquote(v.unsent.words[key].Text); err == nil {
+		content = []byte(refused)
 	}
 	v.edit(path.Base(file.Path), content, line, func(edited []byte) {
 		v.guard.disarm(v.shell)
-		if delete(v.drafts, file.Path); bytes.Equal(edited, file.After) {
+		delete(v.unsent.words, key)
+		if bytes.Equal(edited, file.After) {
 			v.tell("Nothing changed.")
 			return
 		}
 		v.send(state.EditFile{Tree: tree, Path: file.Path, Content: edited}, nil, func(err error) {
-			v.drafts[file.Path] = draft{file.After, edited}
+			v.unsent.words[key] = journal.Draft{Prompt: key, Text: strconv.Quote(string(edited)), Cancelled: true}
 			v.complain(state.Hinted(state.HintOf(err)+" ("+v.keys.Key(keys.Edit)+" opens your edit again)", "%w", err))
 		})
 	})
 }
-
-// draft is an edit that the run refused, and the content that it was made from.
-type draft struct{ from, edited []byte }

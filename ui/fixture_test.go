@@ -18,6 +18,7 @@ import (
 
 // recorder is a session that keeps the commands it is sent.
 type recorder struct {
+	dir      string
 	mutex    sync.Mutex
 	commands []state.Command
 	refusal  error
@@ -25,7 +26,7 @@ type recorder struct {
 }
 
 func (*recorder) Drive(ctx context.Context, _ state.Watcher) error { <-ctx.Done(); return ctx.Err() }
-func (*recorder) Dir() string                                      { return "" }
+func (r *recorder) Dir() string                                    { return r.dir }
 
 func (r *recorder) Send(command state.Command) error {
 	r.mutex.Lock()
@@ -47,11 +48,17 @@ type bench struct {
 
 func newBench(t testing.TB, words string, options Options) *bench {
 	t.Helper()
+	return newBenchIn(t, t.TempDir(), words, options)
+}
+
+// newBenchIn opens a screen on the run whose folder is dir.
+func newBenchIn(t testing.TB, dir, words string, options Options) *bench {
+	t.Helper()
 	s, err := newShell(options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	session := &recorder{changes: []state.FileChange{{
+	session := &recorder{dir: dir, changes: []state.FileChange{{
 		Path: words + ".go", Status: state.Modified,
 		Before: []byte("package cart\n\nvar total = 1 // " + strings.ReplaceAll(words, "\n", "") + "\n"),
 		After:  []byte("package cart\n\nvar total = 2 // " + strings.ReplaceAll(words, "\n", "") + "\n"),

@@ -52,6 +52,8 @@ func newHome(s *shell, load func() ([]state.Result, error)) *home {
 
 func (h *home) title() string { return "loopgate" }
 
+func (h *home) settle() {}
+
 func (h *home) start() {
 	h.background(func() resume {
 		results, err := h.load()
@@ -68,8 +70,12 @@ func (h *home) start() {
 
 func runItem(result state.Result) scroll.Item {
 	words, role := detail.Status(result.Status)
+	about := result.Goal
+	if about == "" && len(result.Reasons) > 0 {
+		about = result.Reasons[0].Text // its journal cannot be read
+	}
 	return scroll.Item{
-		Lead: paint.In(role, words).Bold().Fit(16), Text: paint.Plain(text.Line(text.Head(result.Goal, 1000))), Clip: true,
+		Lead: paint.In(role, words).Bold().Fit(16), Text: paint.Plain(text.Line(text.Head(about, 1000))), Clip: true,
 		Tail: paint.Dotted(paint.Muted(text.SpentInAll(result.CostUSD, result.UnpricedTokens)), paint.Muted(text.Clock(result.Elapsed.Std()))),
 	}
 }

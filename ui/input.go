@@ -12,6 +12,7 @@ import (
 func (a *app) press(key tea.KeyPressMsg) {
 	name := key.String()
 	a.guard.hear(a.shell, name)
+	a.unsent.remind = false
 	switch n := len(a.dialogs); {
 	case name == "ctrl+c":
 		a.quit()
@@ -59,7 +60,7 @@ func (a *app) move(action keys.Action) bool {
 	window := a.focused()
 	switch {
 	case action == keys.Search:
-		a.ask(&prompt{title: "Search", verb: "find", optional: true, submit: func(query string, _ func(error)) { window.Find(query) }})
+		a.ask(&prompt{title: "Search", verb: "find", optional: true, passing: true, submit: func(query string, _ func(error)) { window.Find(query) }})
 	case action == keys.Note && window.Searching():
 		window.Next(1)
 	case action == keys.PrevMatch:
@@ -96,7 +97,7 @@ func (a *app) navigate(action keys.Action) bool {
 	case keys.Quit:
 		a.askToQuit()
 	case keys.Detach:
-		a.review.discarding(keys.Detach, "detach", a.detach)
+		a.detach()
 	default:
 		return false
 	}
@@ -167,8 +168,8 @@ func (a *app) nextPane() {
 }
 
 func (a *app) askToQuit() {
-	if a.run.Working() == nil || a.ended || a.options.Attached || len(a.review.comments) > 0 {
-		a.review.discarding(keys.Quit, "quit", a.quit)
+	if a.run.Working() == nil || a.ended || a.options.Attached {
+		a.quit()
 		return
 	}
 	a.confirm("An agent is working. Quit?",
@@ -194,6 +195,7 @@ func (a *app) quit() {
 		a.queue(tea.Quit)
 		return
 	}
+	a.unsent.closed = a.dialogs
 	a.quitting, a.dialogs = true, nil
 	a.stop()
 	a.tell("Saving the work; loopgate resume goes on from here. ctrl+c again leaves without waiting.")

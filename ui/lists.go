@@ -64,6 +64,9 @@ func (a *app) startFiles() detail.Files {
 func (a *app) readFile(checkout, tree, path string) ([]byte, error) {
 	repo, err := git.Open(a.ctx, checkout)
 	if err != nil {
+		repo, err = git.Open(a.ctx, ".") // the repository has moved since the run
+	}
+	if err != nil {
 		return nil, err
 	}
 	files, err := repo.View(a.ctx, tree)

@@ -8,6 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"loopgate/state"
+	"loopgate/state/journal"
 	"loopgate/themes"
 	"loopgate/ui/keys"
 	"loopgate/ui/paint"
@@ -19,6 +21,12 @@ type prompt struct {
 	// text is what the field starts with. verb says what enter does, if not "send".
 	text, verb string
 	optional   bool
+	// key tells this prompt's unsent words from another's. It is made of the fields above unless set.
+	key string
+	// comment or decision is what the words are for, if either. A passing prompt's words are not kept.
+	comment  *state.Comment
+	decision string
+	passing  bool
 	// submit gets the words. Calling refused brings the prompt back, with them still in it.
 	submit func(text string, refused func(error))
 
@@ -28,16 +36,29 @@ type prompt struct {
 }
 
 func (a *app) ask(p *prompt) {
-	p.app, p.field = a, newField(a.shell, cmp.Or(p.text, a.unsent[p.title+p.about]), p.placeholder)
-	delete(a.unsent, p.title+p.about)
+	p.key = cmp.Or(p.key, p.title+p.about+p.text)
+	p.app, p.field = a, newField(a.shell, cmp.Or(a.unsent.words[p.key].Text, p.text), p.placeholder)
+	delete(a.unsent.words, p.key)
 	a.push(p)
+}
+
+// worthKeeping reports whether the field holds words that the person would have to type again.
+func (p *prompt) worthKeeping() bool {
+	return !p.passing && p.field.value() != "" && p.field.value() != p.text
+}
+
+func (p *prompt) draft() journal.Draft {
+	return journal.Draft{Prompt: p.key, Title: p.title, Text: p.field.value(), Decision: p.decision}
 }
 
 func (p *prompt) press(key tea.KeyPressMsg) {
 	switch p.problem = nil; p.field.press(key) {
 	case keys.Cancel:
-		if !p.optional {
-			p.app.unsent[p.title+p.about] = p.field.value()
+		// Cancelling a change to some text means that the text stays as it was.
+		if p.worthKeeping() && p.text == "" {
+			draft := p.draft()
+			draft.Cancelled = true
+			p.app.unsent.words[p.key] = draft
 		}
 		p.app.dismiss(p)
 	case keys.Submit:

@@ -39,13 +39,11 @@ type reviewView struct {
 	listed int
 
 	comments []*state.Comment
-	// drafts holds edits that the run refused, by path.
-	drafts map[string]draft
 }
 
 func newReviewView(a *app) *reviewView {
 	diff := diffview.New()
-	return &reviewView{app: a, diff: diff, files: scroll.View{Source: diffview.FileList{Diff: diff}}, evidence: newList(), drafts: map[string]draft{}}
+	return &reviewView{app: a, diff: diff, files: scroll.View{Source: diffview.FileList{Diff: diff}}, evidence: newList()}
 }
 
 func (v *reviewView) arrange(area image.Rectangle) []pane {

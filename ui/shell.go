@@ -30,6 +30,8 @@ type page interface {
 	press(key tea.KeyPressMsg)
 	paste(text string)
 	point(mouse tea.Mouse)
+	// settle follows each message, before the frame is drawn.
+	settle()
 	// draw returns exactly the shell's size.
 	draw() []paint.Line
 	title() string
@@ -136,6 +138,7 @@ func (s *shell) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		s.hear(msg)
 		return s, nil
 	}
+	s.page.settle()
 	// Drawing here, not in View, lets a pane ask for what it found missing.
 	s.redraw()
 	return s, s.flush()

@@ -89,7 +89,7 @@ func (a *app) raiseLimit() {
 		{state.LimitTokens, "tokens", text.Spent(nil, limits.Tokens) + " of unknown cost"},
 	} {
 		options = append(options, option{action: keys.Options[i], name: limit.label, effect: "now " + limit.now, take: func() {
-			a.ask(&prompt{title: "The new limit on " + limit.label, placeholder: "now " + limit.now + "; empty adds the configured amount", optional: true, submit: func(value string, refused func(error)) {
+			a.ask(&prompt{title: "The new limit on " + limit.label, placeholder: "now " + limit.now + "; empty adds the configured amount", optional: true, passing: true, submit: func(value string, refused func(error)) {
 				a.send(state.RaiseLimit{Limit: limit.name, Value: value}, func() { a.tell("The limit is raised.") }, refused)
 			}})
 		}})
