@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"loopgate/adapters/testenv"
@@ -64,4 +65,45 @@ exit 1
 	u.see("limit", "GOES ON IN 29m")
 	u.press("q")
 	u.exits(130)
+}
+
+func TestUnsentCommentsOutliveEveryWayOfLeaving(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, fixer, "", nil)
+	t.Cleanup(func() { _ = u.env.Command(u.repo, testenv.Binary(t), "stop").Run() }) // in case the test fails halfway
+	u.start(small, gated...)
+	u.see("Verdict", "round 1", armed)
+	u.press("]", "c", "name the round", enter)
+	u.see("1 comment to send")
+	u.press("C", "half of a thou")
+	u.see("half of a thou")
+	u.press("\x03")
+	u.exits(4)
+
+	u.start(small, "resume")
+	u.see("Not sent yet: 2 comments", "name the round", "half of a thou", armed)
+	u.press("Q")
+	u.exits(0)
+
+	u.start(small, "attach")
+	u.see("2 comments to send", armed)
+	u.press("n", "mind the cents")
+	u.see("mind the cents")
+	u.must(syscall.Kill(-u.Cmd.Process.Pid, syscall.SIGKILL)) // the screen and its launcher
+	_, err := u.Exit()
+	u.must(err)
+
+	u.start(small, "attach")
+	u.see("Not sent yet", "mind the cents")
+	u.press("n", enter, "S", enter)
+	u.decide("a", "Verdict", "round 2")
+	u.see("PASS")
+	prompts, _ := filepath.Glob(filepath.Join(u.repo, ".git/loopgate/runs/*/turns/003-implement.prompt.md"))
+	prompt, err := os.ReadFile(prompts[0])
+	u.must(err)
+	for _, words := range []string{"name the round", "half of a thou", "mind the cents"} {
+		if !strings.Contains(string(prompt), words) {
+			t.Errorf("the maker was not told %q", words)
+		}
+	}
 }

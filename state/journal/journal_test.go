@@ -64,6 +64,23 @@ func TestABatchCutAnywhereIsDroppedWhole(t *testing.T) {
 	}
 }
 
+func TestATornEndIsSetAsideAndOnlyByAWrite(t *testing.T) {
+	store := journal.Runs(t.TempDir())
+	id, path := newRun(t, store, entries(&state.Note{Text: "all but its newline"}))
+	whole, err := os.ReadFile(path)
+	must(t, err)
+	must(t, os.Truncate(path, int64(len(whole)-1)))
+	writer, _, err := store.Open(id)
+	must(t, err)
+	if now, _ := os.ReadFile(path); len(now) != len(whole)-1 {
+		t.Errorf("opening it left %s", now)
+	}
+	must(t, errors.Join(writer.Append(entries(&state.Pause{})...), writer.Close()))
+	if torn, _ := os.ReadFile(path + ".torn"); !strings.Contains(string(torn), "all but its newline") {
+		t.Errorf("set aside: %q", torn)
+	}
+}
+
 func TestARunHasOneOwner(t *testing.T) {
 	store := journal.Runs(t.TempDir())
 	id, _ := newRun(t, store)

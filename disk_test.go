@@ -1,0 +1,67 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"loopgate/adapters/testenv"
+)
+
+// fillingAgent fills the small disk as the last act of one stage's turn. Its checks need room in TMPDIR.
+const fillingAgent = `#!/bin/sh
+cat > /dev/null
+echo "turn: $LOOPGATE_STAGE" >> "$HOME/turns"
+case $LOOPGATE_STAGE in
+frame) echo '{"goal":"g","slices":[{"title":"One","criteria":["c"],"files":["value"]}]}' ;;
+gate)
+	echo 'sh test/old.sh || exit; if grep -q good value; then echo "ok 2 - case"; else echo "not ok 2 - case"; exit 1; fi' > test/new.sh
+	echo 'grep -q good value' > test/more.sh
+	echo '{"command":"sh test/new.sh","cases":[{"criterion":1,"name":"case"}],"hidden_files":["test/more.sh"],"hidden_command":"sh test/more.sh"}' ;;
+implement) echo good > value; echo '{"commit_message":"Make it good"}' ;;
+verify) echo '{"approved":true}' ;;
+esac
+[ "$LOOPGATE_STAGE" != "$FILL_AFTER" ] || dd if=/dev/zero of="$SMALL/fill" bs=4k 2> /dev/null
+exit 0
+`
+
+// onSmallDisk runs in a mount namespace of its own. It resumes once while the disk is still full, and once after.
+const onSmallDisk = `mount -t tmpfs -o size=4m tmpfs "$SMALL" && mkdir "$SMALL/state" "$SMALL/tmp" || exit
+case $ON_IT in *repository*) cp -a . "$SMALL/repo" && cd "$SMALL/repo" ;; esac
+case $ON_IT in *workspaces*) export XDG_STATE_HOME="$SMALL/state" ;; esac
+case $ON_IT in *TMPDIR*) export TMPDIR="$SMALL/tmp" ;; esac
+"$0" run --yes goal
+"$0" resume --yes
+rm "$SMALL/fill" || exit
+"$0" resume --yes || exit
+git log --branches=loopgate -1 --format='subject: %s'
+`
+
+func TestAFullDiskCostsNoTurn(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("a small disk is made in a mount namespace")
+	}
+	if err := testenv.New(t, "unshare").Command("/", "unshare", "--map-root-user", "--mount", "true").Run(); err != nil {
+		testenv.Missing(t, "this system makes no mount namespace: "+err.Error())
+	}
+	for _, disk := range []string{"nothing", "repository", "workspaces", "TMPDIR", "repository, workspaces and TMPDIR"} {
+		for _, stage := range []string{"frame", "gate", "implement", "verify"} {
+			t.Run(disk+" after "+stage, func(t *testing.T) {
+				t.Parallel()
+				env := testenv.New(t, "unshare", "mount")
+				repo := env.Repo(t, map[string]string{
+					"agent.sh": fillingAgent, "loopgate.toml": crashConfig + "[limits]\nstrength = '0s'\n", "value": "",
+					"test/old.sh": `echo scratch > "$TMPDIR/scratch.$$" && rm "$TMPDIR/scratch.$$" && echo 'ok 1 - old'` + "\n",
+				})
+				env.Vars = append(env.Vars, "SMALL="+t.TempDir(), "ON_IT="+disk, "FILL_AFTER="+stage)
+				output, err := env.Command(repo, "unshare", "--map-root-user", "--mount", "sh", "-c", onSmallDisk, testenv.Binary(t)).CombinedOutput()
+				turns, _ := os.ReadFile(env.Home + "/turns")
+				if err != nil || strings.Count(string(turns), "turn:") != 4 || !strings.Contains(string(output), "subject: Make it good") {
+					t.Errorf("%v, after\n%s\n%s", err, turns, output)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,1 @@
+check 'eleven at two' 22 "$(total 2 11)"
