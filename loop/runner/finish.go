@@ -104,6 +104,9 @@ func (r *Runner) abort(ctx context.Context, cause error) error {
 	}
 	if strings.Contains(strings.ToLower(cause.Error()), syscall.ENOSPC.Error()) {
 		hint = "free some disk space, then `loopgate resume`"
+		if fresh {
+			hint = "free some disk space, and run it again"
+		}
 	}
 	_ = r.record(&state.Errored{Text: cause.Error(), Hint: hint}) // the journal itself may be what failed
 	if fresh {
