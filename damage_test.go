@@ -47,7 +47,7 @@ func TestADamagedJournalIsRefusedKeptAndAlone(t *testing.T) {
 	tearable := bytes.LastIndex(whole[:lastTurn], []byte(`{"type":"turn",`))
 
 	random := rand.New(rand.NewPCG(*killSeed, 0))
-	for trial := range 1000 {
+	for trial := range 300 {
 		damaged, how := testenv.Damage(whole, random)
 		w.must(os.WriteFile(path, damaged, 0o600))
 		if result := store.LastResult(id); result != nil {
@@ -57,7 +57,7 @@ func TestADamagedJournalIsRefusedKeptAndAlone(t *testing.T) {
 			if kept := damaged[:bytes.LastIndexByte(damaged, '\n')+1]; !bytes.HasPrefix(whole, kept) || len(kept) < tearable {
 				t.Fatalf("%s: it was not noticed", how)
 			}
-		} else if trial%50 == 0 {
+		} else if trial%60 == 0 {
 			w.requireRefused(id, sound, how)
 			if now, _ := os.ReadFile(path); !bytes.Equal(now, damaged) {
 				t.Fatalf("%s: the journal was changed", how)

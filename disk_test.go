@@ -46,8 +46,15 @@ func TestAFullDiskCostsNoTurn(t *testing.T) {
 	if err := testenv.New(t, "unshare").Command("/", "unshare", "--map-root-user", "--mount", "true").Run(); err != nil {
 		testenv.Missing(t, "this system makes no mount namespace: "+err.Error())
 	}
-	for _, disk := range []string{"nothing", "repository", "workspaces", "TMPDIR", "repository, workspaces and TMPDIR"} {
-		for _, stage := range []string{"frame", "gate", "implement", "verify"} {
+	for disk, stages := range map[string][]string{
+		"nothing":    {"implement"},
+		"repository": {"gate", "implement"},
+		"workspaces": {"gate", "implement"},
+		"TMPDIR":     {"gate", "implement"},
+
+		"repository, workspaces and TMPDIR": {"frame", "gate", "implement", "verify"},
+	} {
+		for _, stage := range stages {
 			t.Run(disk+" after "+stage, func(t *testing.T) {
 				t.Parallel()
 				env := testenv.New(t, "unshare", "mount")

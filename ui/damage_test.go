@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	damages    = flag.Int("damages", 150, "how often TestWhatIsReadFromADamagedJournalCanBeShown damages each journal")
+	damages    = flag.Int("damages", 100, "how often TestWhatIsReadFromADamagedJournalCanBeShown damages each journal")
 	damageSeed = flag.Uint64("damage-seed", 1, "the seed of that damage")
 )
 

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"runtime"
 
@@ -66,10 +65,10 @@ func pointToWork(repo *git.Repo, id string, err error) error {
 	if !errors.Is(err, journal.ErrDamaged) {
 		return err
 	}
-	hint := fmt.Sprintf("its work is kept: `git log %ssnapshots` shows it after each turn", loop.RefPrefix(id))
+	hint := "its commits are on its branch, and each turn's edits are in " + loop.RefPrefix(id) + "snapshots"
 	if root, found := findWorkspaceRoot(repo, id); found {
-		hint += ", and " + filepath.Join(root, agentsWorkspace) + " has the latest"
+		hint += ", with the latest in " + filepath.Join(root, agentsWorkspace)
 	}
-	hint += "; mend the journal in " + journal.Runs(repo.CommonDir).Dir(id) + ", or start a new run"
+	hint += "; put back a sound journal in " + journal.Runs(repo.CommonDir).Dir(id) + ", or start a new run"
 	return &state.HintError{Err: err, Hint: hint}
 }
