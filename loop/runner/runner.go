@@ -103,7 +103,7 @@ func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 	err := r.recover(ctx)
 	for err == nil && r.run.Result == nil {
 		if err = ctx.Err(); err == nil {
-			err = r.take(ctx, loop.Next(r.run))
+			err = r.step(ctx)
 		}
 	}
 	switch {
@@ -116,9 +116,6 @@ func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 }
 
 func (r *Runner) take(ctx context.Context, step loop.Step) error {
-	if err := r.stillInPlace(); err != nil {
-		return err
-	}
 	if waiting := r.run.Waiting; waiting != nil && !stillAsks(step, waiting) {
 		return r.record(&state.Withdrawn{ID: waiting.ID})
 	}
