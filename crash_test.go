@@ -117,7 +117,7 @@ func TestAKillAtAnyInstantLosesNothing(t *testing.T) {
 					t.Fatalf("killed at %.3f of the run: %s differs in %s", share, field, got.Raw)
 				}
 			}
-			// An agent can finish in the very instant of the kill, before anyone has heard it.
+			// This maker gives no reply, so if it exits in the very instant of the kill, nothing shows that it had finished.
 			if paid := w.finishedTurns(); paid > turns+1 {
 				t.Errorf("%d turns were paid for, want %d", paid, turns)
 			}

@@ -67,7 +67,7 @@ func TestAFirstReleaseJournalWithALineLostIsRefused(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(w.repo, ".git/loopgate/runs/*b0fa/journal.jsonl"))
 	whole, err := os.ReadFile(paths[0])
 	w.must(err)
-	for _, lost := range []string{"run", "prepared", "check", "stage", "turn_started", "turn", "plan", "decision", "answer", "gate_drafted", "gate_locked", "moved", "commit"} {
+	for _, lost := range []string{"run", "prepared", "check", "stage", "turn_started", "turn", "plan", "decision", "answer", "gate_drafted", "gate_proved", "gate_locked", "moved", "commit"} {
 		before, rest, found := strings.Cut(string(whole), `{"type":"`+lost+`",`)
 		_, after, _ := strings.Cut(rest, "\n")
 		w.must(os.WriteFile(paths[0], []byte(before+after), 0o600))

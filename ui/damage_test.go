@@ -79,6 +79,7 @@ func showEverywhere(t *testing.T, entries []state.Entry) (crash string) {
 		if run.Working() == nil {
 			loop.Next(run)
 		}
+		report.Lessons(run)
 		b := newBench(t, "cart", Options{})
 		b.update(tea.WindowSizeMsg{Width: 120, Height: 30})
 		b.happen(events...)

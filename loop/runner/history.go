@@ -2,6 +2,7 @@ package runner
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"runtime"
 
@@ -42,22 +43,37 @@ func List(repo *git.Repo) ([]state.Result, error) {
 	return results, errors.Join(err, readers.Wait())
 }
 
-func standing(repo *git.Repo, id string) (*state.Result, error) {
+func standing(repo *git.Repo, id string) (result *state.Result, err error) {
+	// Damage that no checksum covered must cost this run only, and not the list.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = pointToWork(repo, id, fmt.Errorf("%w: %v", journal.ErrDamaged, cause))
+		}
+	}()
 	store := journal.Runs(repo.CommonDir)
 	if result := store.LastResult(id); result != nil {
+		locatePackages(store.Dir(id), state.Entry{Event: result})
 		return result, nil
 	}
 	// Asked first: a run that ends in between has its result in the journal by then.
 	owned := store.Owned(id)
-	entries, err := store.Read(id)
+	entries, err := readRun(repo, id)
 	if err != nil {
-		return nil, pointToWork(repo, id, err)
+		return nil, err
 	}
 	run := state.Fold(entries)
 	if run.Result != nil && run.Result.Status.Verdict() {
 		return run.Result, nil
 	}
 	return report.Standing(run, owned && run.Result == nil), nil
+}
+
+// readRun returns a run's entries without taking it.
+func readRun(repo *git.Repo, id string) ([]state.Entry, error) {
+	store := journal.Runs(repo.CommonDir)
+	entries, err := store.Read(id)
+	locatePackages(store.Dir(id), entries...)
+	return entries, pointToWork(repo, id, err)
 }
 
 // pointToWork gives the error of a damaged journal a hint that says where the run's work is. Other errors pass as they are.

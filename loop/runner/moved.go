@@ -15,6 +15,15 @@ func locationOf(repo *git.Repo) state.Location {
 	return state.Location{Checkout: repo.Top, GitDir: repo.CommonDir}
 }
 
+// locatePackages corrects the path that each result was written with, since the repository may have moved or been copied.
+func locatePackages(runDir string, entries ...state.Entry) {
+	for _, entry := range entries {
+		if result, ok := entry.Event.(*state.Result); ok && result.Package != "" {
+			result.Package = filepath.Join(runDir, filepath.Base(result.Package))
+		}
+	}
+}
+
 // ownCheckout returns the worktree that the run was started in, while that is still one of this repository's, or else the present one.
 func (r *Runner) ownCheckout(ctx context.Context) *git.Repo {
 	if r.run.Checkout == r.repo.Top || !exists(r.run.Checkout) {

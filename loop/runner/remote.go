@@ -96,11 +96,11 @@ func (r *Remote) Stop(ctx context.Context) error {
 func (r *Remote) Drive(ctx context.Context, watch state.Watcher) error {
 	shown := 0
 	catchUp := func(count int) error {
-		entries, err := r.store.Read(r.id)
+		entries, err := readRun(r.repo, r.id)
 		for ; shown < min(count, len(entries)); shown++ {
 			watch.Event(entries[shown])
 		}
-		return pointToWork(r.repo, r.id, err)
+		return err
 	}
 	conn, err := r.call(message{Watch: true})
 	if errors.Is(err, ErrNotRunning) {

@@ -156,10 +156,10 @@ func Replay(repo *git.Repo, name string) (*Runner, error) {
 	r := newRunner(repo, journal.Runs(repo.CommonDir))
 	var err error
 	if r.id, err = r.store.Find(name); err == nil {
-		r.past, err = r.store.Read(r.id)
+		r.past, err = readRun(repo, r.id)
 	}
 	r.run = state.Fold(r.past)
-	return r, pointToWork(repo, r.id, err)
+	return r, err
 }
 
 func reopen(repo *git.Repo, name string) (*Runner, error) {
@@ -168,6 +168,7 @@ func reopen(repo *git.Repo, name string) (*Runner, error) {
 	if r.id, err = r.store.Find(name); err == nil {
 		r.journal, r.past, err = r.store.Open(r.id)
 	}
+	locatePackages(r.Dir(), r.past...)
 	r.run = state.Fold(r.past)
 	return r, pointToWork(repo, r.id, err)
 }

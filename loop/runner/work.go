@@ -28,12 +28,28 @@ type outcome struct {
 func (j job) run(ctx context.Context) (ended outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			ended = outcome{err: fmt.Errorf("a step crashed: %v\n%s", cause, debug.Stack())}
+			ended = outcome{err: crashed(cause)}
 		}
 	}()
 	event, err := j.do(ctx)
 	return outcome{event, err}
 }
+
+// step takes the step that is due. As in a job, a panic becomes an error: damage
+// that no checksum covered can lead the method to a slice or a turn that is not there.
+func (r *Runner) step(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = crashed(cause)
+		}
+	}()
+	if err := r.stillInPlace(); err != nil {
+		return err
+	}
+	return r.take(ctx, loop.Next(r.run))
+}
+
+func crashed(cause any) error { return fmt.Errorf("a step crashed: %v\n%s", cause, debug.Stack()) }
 
 // work runs jobs side by side and takes commands meanwhile. It returns when all have ended.
 func (r *Runner) work(ctx context.Context, jobs ...job) error {

@@ -49,23 +49,11 @@ func (s Store) read(id string) (contents, error) {
 	if err != nil {
 		return contents{}, damaged(id, err)
 	}
-	for _, entry := range held.entries {
-		if result, ok := entry.Event.(*state.Result); ok {
-			s.locatePackage(id, result)
-		}
-	}
 	return held, nil
 }
 
 func damaged(id string, fault error) error {
 	return state.Hinted("the run's work is safe under refs/loopgate/"+id, "%w: %w", ErrDamaged, fault)
-}
-
-// locatePackage corrects the path that a result was written with, since the repository may have moved or been copied.
-func (s Store) locatePackage(id string, result *state.Result) {
-	if result.Package != "" {
-		result.Package = s.PackageDir(id)
-	}
 }
 
 func checkFormat(id string, content []byte) error {
@@ -164,6 +152,5 @@ func (s Store) LastResult(id string) *state.Result {
 	if !ok || result.Turns < s.lastLoggedTurn(id) {
 		return nil
 	}
-	s.locatePackage(id, result)
 	return result
 }

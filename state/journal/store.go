@@ -87,9 +87,6 @@ func (s Store) lastLoggedTurn(id string) int {
 	return last
 }
 
-// PackageDir is where a run's acceptance package is.
-func (s Store) PackageDir(id string) string { return filepath.Join(s.Dir(id), "package") }
-
 // Find resolves an ID, a unique beginning or end of one, or "" for the latest run.
 func (s Store) Find(name string) (string, error) {
 	ids, err := s.IDs()

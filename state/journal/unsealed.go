@@ -33,6 +33,9 @@ func (d *decoder) vet(line []byte, event state.Event) error {
 	if first != (len(d.entries) == 0) || first && started.Format < 1 {
 		return errors.New("a journal begins with its run and format, once")
 	}
+	if _, opened := event.(*state.Opened); len(d.entries) == 1 && !opened {
+		return errOutOfPlace
+	}
 	if !first && (!inPlace(&d.run, event) || !agrees(&d.run, event)) {
 		return errOutOfPlace
 	}
@@ -69,9 +72,15 @@ func inPlace(run *state.Run, event state.Event) bool {
 	case *state.Began:
 		return event.What == "" || run.Doing == ""
 	case *state.Prepared:
-		return run.Start == nil
-	case *state.Checked, *state.Audited, *state.Strength, *state.Drafted, *state.Detected:
+		return run.Start == nil && run.Doing != ""
+	case *state.Checked:
+		return run.Start != nil && run.Doing == "running "+event.Run
+	case *state.Audited, *state.Strength, *state.Detected:
 		return run.Start != nil && run.Doing != ""
+	case *state.Drafted:
+		return run.Start != nil && run.Doing != "" || run.Judge != nil
+	case *state.Moved:
+		return event.Why != state.MoveJoin || run.Stage() == state.StageVerify && run.Doing != ""
 	case *state.Entered, *state.Retried, *state.TurnStarted, *state.Asked, *state.Planned,
 		*state.Proved, *state.Locked, *state.Round, *state.Verified, *state.Committed:
 		return betweenSteps && run.Waiting == nil
@@ -95,11 +104,14 @@ func agrees(run *state.Run, event state.Event) bool {
 	case *state.Answer:
 		return run.Waiting != nil && run.Waiting.ID == e.ID && slices.Contains(run.Waiting.Options, e.Option)
 	case *state.Locked:
-		return run.Visit().Draft != nil
+		return run.Visit().Draft != nil && run.Visit().Draft.Proof != ""
 	case *state.Round:
 		return roundAgrees(run, e)
 	case *state.Regressed:
-		return e.From.Number() > 0 && e.To.Number() > 0
+		frozen := len(run.Frozen) > 0 && run.Frozen[len(run.Frozen)-1].Ref == e.Frozen
+		return frozen && e.SliceID == run.Slice().ID && e.From == run.Stage() && e.To.Number() > 0
+	case *state.Frozen:
+		return e.SliceID == 0 || run.SlicesByID[e.SliceID] != nil
 	case *state.Switched:
 		return slices.Contains(state.AllRoles, e.Role)
 	case *state.Committed:
