@@ -40,6 +40,8 @@ type TurnEnded struct {
 	Wiped bool `json:"wiped,omitempty"`
 	// LeftOut lists what the agent wrote and the work does not have, beyond TooLarge and PutBack.
 	LeftOut []LeftOut `json:"left_out,omitempty"`
+	// Lost is set when the workspace was gone, and with it any edits that the turn had made.
+	Lost bool `json:"lost,omitempty"`
 	// TooLarge lists new files that were left out of the work for their size.
 	TooLarge []string `json:"too_large,omitempty"`
 	Usage    Usage    `json:"usage,omitzero"`

@@ -56,10 +56,14 @@ func (l *list) addLeftOut(run *state.Run) {
 	}
 	var left []state.LeftOut
 	for _, turn := range run.Turns {
-		if turn.Ended != nil {
-			broughtBack := func(earlier state.LeftOut) bool { return slices.Contains(turn.Ended.Changed, earlier.File) }
-			left = append(slices.DeleteFunc(left, broughtBack), turn.Ended.Omitted()...)
+		if turn.Ended == nil {
+			continue
 		}
+		if turn.Ended.Lost {
+			l.add("The edits of turn %d were lost with its workspace, and the %s began that turn again.", turn.N, turn.Role)
+		}
+		broughtBack := func(earlier state.LeftOut) bool { return slices.Contains(turn.Ended.Changed, earlier.File) }
+		left = append(slices.DeleteFunc(left, broughtBack), turn.Ended.Omitted()...)
 	}
 	for _, phrase := range state.DescribeLeftOut(left) {
 		l.add("Left out, %s", phrase)

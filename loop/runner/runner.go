@@ -103,7 +103,7 @@ func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 	err := r.recover(ctx)
 	for err == nil && r.run.Result == nil {
 		if err = ctx.Err(); err == nil {
-			err = r.take(ctx, loop.Next(r.run))
+			err = r.step(ctx)
 		}
 	}
 	switch {
