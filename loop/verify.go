@@ -25,6 +25,9 @@ func (m method) verify() Step {
 	if step != nil {
 		return step
 	}
+	if step := m.revertTests(); step != nil {
+		return step
+	}
 	if m.slice.Audit == nil || m.slice.Audit.Tree != m.Tree {
 		return m.audit(gates, checks)
 	}
@@ -106,9 +109,6 @@ func (m method) sendBack(back setback) Step {
 
 // audit returns the audit, or first the steps whose results it needs.
 func (m method) audit(gates standing, checks []weighed) Step {
-	if step := m.revertTests(); step != nil {
-		return step
-	}
 	old, step := m.runOldTests(checks)
 	if step != nil {
 		return step
@@ -209,13 +209,18 @@ func (m method) verdict(reasons []state.Reason, message string) Step {
 	commit := Commit{Message: message}
 	for _, reason := range reasons {
 		ruling, ruled := m.Rulings[reason.ID()]
-		if ruling.Overruled || !ruled && !answer.Assumed {
+		if ruling.Overruled || !ruled && !answer.Assumed && m.wasShown(reason) {
 			commit.Accepted = append(commit.Accepted, reason)
 		} else {
 			commit.Open = append(commit.Open, reason)
 		}
 	}
 	return commit
+}
+
+// wasShown reports whether the verdict listed the reason. One that came up after the question has nobody's key.
+func (m method) wasShown(reason state.Reason) bool {
+	return slices.ContainsFunc(m.visit.Decided(string(state.AskVerdict)).Review, func(shown state.Reason) bool { return shown.ID() == reason.ID() })
 }
 
 func (m method) verdictQuestion(reasons []state.Reason) question {

@@ -16,7 +16,10 @@ type TestsReverted struct {
 	ToGate Reverted `json:"to_gate,omitzero"`
 }
 
-func (e *TestsReverted) apply(r *Run) { r.Slice().Reverted, r.Doing = e, "" }
+// apply drops the audit, which rests on these trees.
+func (e *TestsReverted) apply(r *Run) {
+	r.Slice().Reverted, r.Slice().Audit, r.Doing = e, nil, ""
+}
 
 // OldTest is how a test, as it stood before the slice, fares on the work.
 type OldTest struct {
