@@ -82,6 +82,9 @@ type Digest struct {
 	Missing []string `json:"missing,omitempty"`
 	// CutShort is set when a panic, a timeout or a bail-out kept tests from running.
 	CutShort bool `json:"cut_short,omitempty"`
+	// Complete is set when a test command was seen to reach its end. Otherwise Unseen may say why not.
+	Complete bool   `json:"complete,omitempty"`
+	Unseen   string `json:"unseen,omitempty"`
 }
 
 // Failure is one failed test, or one finding of a compiler or linter.
