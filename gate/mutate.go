@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"slices"
 	"time"
@@ -77,7 +78,7 @@ func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutan
 		}
 		prepared := b.prerequisites(ctx, green.Check)
 		// A mutant can loop for ever, so it gets a few times what the gate needs.
-		ran, err := b.run(ctx, green.Check, min(3*green.Took.Std()+3*time.Second, b.config.Limits.Check.Std()))
+		ran, err := b.runOnMutant(ctx, green, min(3*green.Took.Std()+3*time.Second, b.config.Limits.Check.Std()))
 		switch err = errors.Join(prepared, err); {
 		case err != nil:
 			return "", err
@@ -88,6 +89,15 @@ func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutan
 		}
 	}
 	return state.Passed, nil
+}
+
+// runOnMutant runs a gate. Where it passed, the first failure settles the matter. Where it had
+// known failures, it must run as it did then, or every mutant would seem to change the result.
+func (b *Bench) runOnMutant(ctx context.Context, green *state.Checked, timeout time.Duration) (shellResult, error) {
+	if green.Kind != state.KindTest || green.Outcome != state.Passed {
+		return b.run(ctx, green.Check, timeout)
+	}
+	return b.shell(ctx, shellCall{command: green.Run, dir: green.Dir, timeout: timeout, log: io.Discard, named: true, once: true})
 }
 
 func fileMode(entry git.Entry) fs.FileMode {

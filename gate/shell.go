@@ -25,12 +25,16 @@ type shellCall struct {
 	log          io.Writer
 	// named asks the command's test runner to name every test.
 	named bool
+	// once leaves it at one run, even if that ends before its last test.
+	once bool
 }
 
 type shellResult struct {
 	exit     int
 	timedOut bool
 	digest   state.Digest
+	// reran is set when the command ran again with failures hidden from it, so that what it built may claim a pass.
+	reran bool
 	// profile is the coverage file that was asked for, if any. It lasts until the next call.
 	profile string
 	// sightings and unavailable are a runtime check's.
@@ -47,41 +51,56 @@ func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, err
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return shellResult{exit: 127, digest: spoil(state.Digest{}, state.Broken, "there is no folder "+call.dir)}, nil
 	}
-	asked := digest.Asked{Command: call.command}
+	run := w.runPlain
 	if call.named {
-		scratch := filepath.Join(w.side, "reports")
-		if len(w.config.Wrap) > 0 {
-			scratch = filepath.Join(w.Dir(), ".git", "reports") // a confined check may reach nothing but the workspace
-		}
-		if err := renew(scratch); err != nil {
-			return shellResult{}, err
-		}
-		asked = digest.Ask(call.command, dir, scratch)
+		run = w.runSuite
 	}
-	reader := digest.New(dir)
-	output := w.Mask.Writer(io.MultiWriter(reader, call.log))
-	exit, err := w.runCheckProcess(ctx, proc.Spec{
-		Argv: []string{"sh", "-c", asked.Command}, Dir: dir, Env: asked.Env,
-		Stdout: output, Stderr: output, Timeout: call.timeout,
-	})
-	if err = errors.Join(err, output.Close()); err != nil {
-		if ctx.Err() == nil && len(w.config.Wrap) > 0 {
-			err = state.Hinted("check `wrap` in loopgate.toml", "%w", err)
-		}
+	result, err := run(ctx, call, dir)
+	if err != nil {
 		return shellResult{}, err
-	}
-	result := shellResult{exit: exit.Code, timedOut: exit.TimedOut, digest: asked.Finish(reader, exit.Code), profile: asked.Profile}
-	if exit.TimedOut {
-		result.digest = spoil(result.digest, state.Failed, fmt.Sprintf("timed out after %s", state.Duration(call.timeout)))
-		result.digest.CutShort = true
-	} else if exit.Flooded != "" {
-		result.digest = spoil(result.digest, state.Broken, "it was stopped, as "+exit.Flooded)
 	}
 	// A full disk says nothing about the tree, so it must not be kept as the tree's result.
 	if result.exit != 0 && diskIsFull(w.Dir()) {
 		return result, state.Hinted("free some disk space, then `loopgate resume`", "the disk is full at %s", w.Dir())
 	}
 	return result, nil
+}
+
+func (w *Workspace) runPlain(ctx context.Context, call shellCall, dir string) (shellResult, error) {
+	reader, exit, err := w.runAsked(ctx, call, dir, digest.Asked{Command: call.command})
+	if err != nil {
+		return shellResult{}, err
+	}
+	return resultOf(call, exit, reader.Finish(exit.Code)), nil
+}
+
+// runAsked runs a prepared command once, and returns the reader of its output.
+func (w *Workspace) runAsked(ctx context.Context, call shellCall, dir string, asked digest.Asked) (*digest.Reader, proc.Exit, error) {
+	reader := digest.New(dir)
+	output := w.Mask.Writer(io.MultiWriter(reader, call.log))
+	exit, err := w.runCheckProcess(ctx, proc.Spec{
+		Argv: []string{"sh", "-c", asked.Command}, Dir: dir, Env: asked.Env,
+		Stdout: output, Stderr: output, Timeout: call.timeout,
+	})
+	err = errors.Join(err, output.Close())
+	if err != nil && ctx.Err() == nil && len(w.config.Wrap) > 0 {
+		err = state.Hinted("check `wrap` in loopgate.toml", "%w", err)
+	}
+	return reader, exit, err
+}
+
+// resultOf adds to a digest that loopgate had to end the command, if it did.
+func resultOf(call shellCall, exit proc.Exit, d state.Digest) shellResult {
+	if exit.TimedOut {
+		why := fmt.Sprintf("timed out after %s", state.Duration(call.timeout))
+		d = spoil(d, state.Failed, why)
+		d.CutShort, d.Complete, d.Unseen = true, false, "it "+why
+	} else if exit.Flooded != "" {
+		why := "it was stopped, as " + exit.Flooded
+		d = spoil(d, state.Broken, why)
+		d.Complete, d.Unseen = false, why
+	}
+	return shellResult{exit: exit.Code, timedOut: exit.TimedOut, digest: d}
 }
 
 // maxDigestLines is the length that a digest's text promises.

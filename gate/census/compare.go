@@ -13,6 +13,9 @@ func Red(digest state.Digest) bool {
 	return digest.Outcome == state.Failed || digest.Outcome == state.Broken
 }
 
+// Partial reports whether a test command failed without being seen to reach its end.
+func Partial(digest state.Digest) bool { return Red(digest) && !digest.Complete }
+
 // Failures names what failed, tests and findings alike.
 func Failures(digest state.Digest) []string {
 	names := make([]string, len(digest.Failures))

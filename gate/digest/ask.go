@@ -25,8 +25,9 @@ type Asked struct {
 }
 
 // Ask prepares a shell command that will run in dir, so that its runner names
-// every test, passing ones too. Reports go to scratch, an empty private folder
-// outside the workspace, which the command must be able to read and write.
+// every test, passing ones too, and where it can be told so goes on past a
+// failure. Reports go to scratch, an empty private folder outside the
+// workspace, which the command must be able to read and write.
 // What passes and what fails stays the same.
 func Ask(command, dir, scratch string) Asked {
 	a := Asked{Command: command, dir: dir, scratch: scratch, since: time.Now().Truncate(time.Second)}
@@ -47,7 +48,7 @@ func Ask(command, dir, scratch string) Asked {
 		// Only go test knows its flags by these names, so other go commands ignore them.
 		a.setenv("GOFLAGS", "-test.v=true -test.count=1", goFlags())
 	}
-	a.setenv("PYTEST_ADDOPTS", os.Getenv("PYTEST_ADDOPTS"), "-rfEp -o verbosity_test_cases=1")
+	a.setenv("PYTEST_ADDOPTS", os.Getenv("PYTEST_ADDOPTS"), "--maxfail=0 -rfEp -o verbosity_test_cases=1")
 	a.setenv("NODE_OPTIONS", os.Getenv("NODE_OPTIONS"), nodeOptions)
 	return a
 }
@@ -60,6 +61,11 @@ func (a *Asked) setenv(name string, values ...string) {
 
 // Finish is r.Finish, with the report files that were asked for.
 func (a Asked) Finish(r *Reader, exit int) state.Digest {
+	a.readReports(r, exit)
+	return r.judge(exit)
+}
+
+func (a Asked) readReports(r *Reader, exit int) {
 	r.close()
 	if a.scratch != "" {
 		r.readNodeReports(a.scratch)
@@ -67,7 +73,6 @@ func (a Asked) Finish(r *Reader, exit int) state.Digest {
 	if a.jvm {
 		r.readJUnitReports(a.dir, a.since, exit)
 	}
-	return r.judge(exit)
 }
 
 func hasAny(dir string, files ...string) bool {

@@ -42,7 +42,9 @@ func askNode(c call, options string) (command, nodeOptions string) {
 
 // nodeReport is the JSON report of Jest, which Vitest shares.
 type nodeReport struct {
-	Unfinished  bool
+	// Unfinished and Unreached are the preload script's: the process exited early, or the runner left tests out.
+	Unfinished, Unreached bool
+
 	TestResults []struct {
 		Name, Message    string
 		AssertionResults []struct {
@@ -67,6 +69,24 @@ func (r *Reader) readNodeReports(scratch string) {
 			r.tallyOf(runner, false).rename(reported)
 		}
 	}
+	r.readNodeTestMarks(entries)
+}
+
+// readNodeTestMarks reads the marks that node --test's processes left, as they ended before
+// their last test. Its own output is silent on that, when the status is 0 or another test has failed.
+func (r *Reader) readNodeTestMarks(entries []os.DirEntry) {
+	at := slices.IndexFunc(r.tallies, func(t *tally) bool { return t.runner == nodeRunner })
+	if at < 0 {
+		return
+	}
+	left := func(prefix string) bool {
+		return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), prefix) })
+	}
+	t := r.tallies[at]
+	if left("exited-") {
+		t.unfinished()
+	}
+	t.cutShort = t.cutShort || left("started-") && len(t.failures) > 0
 }
 
 func (r *Reader) readNodeReport(file, runner string, t *tally) {
@@ -95,6 +115,7 @@ func (r *Reader) recordNode(report nodeReport, t *tally) {
 	if report.Unfinished {
 		t.unfinished()
 	}
+	t.cutShort = t.cutShort || report.Unreached
 }
 
 // below makes a report's path relative. Reports hold paths with their links resolved.
@@ -151,4 +172,5 @@ func (t *tally) rename(report *tally) {
 		told[withoutFile(f)] = slices.Delete(queue, i, i+1)
 	}
 	t.passed, t.skipped, t.cutShort = report.passed, report.skipped, t.cutShort || report.cutShort
+	t.unsummed = false
 }

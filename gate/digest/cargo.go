@@ -18,6 +18,7 @@ type cargo struct {
 	current   *failure
 	panicked  bool // what came before the panic was only printed
 	backtrace bool
+	aborted   bool // a test binary ended before its totals
 }
 
 func (c *cargo) read(l line) use {
@@ -70,7 +71,7 @@ func (c *cargo) between(text string) use {
 	case c.runner != "" && startsWith(text, "error: test failed, to rerun"):
 		c.cutShort = true
 	case c.runner != "" && startsWith(text, "error: ") && strings.HasSuffix(text, " failed:"):
-		c.cutShort = false // --no-fail-fast ran every target
+		c.cutShort = c.aborted // --no-fail-fast ran every target
 	default:
 		return unread
 	}
@@ -172,7 +173,7 @@ func (c *cargo) totals(text string) {
 
 // stopped records a test binary that ended before its totals.
 func (c *cargo) stopped() {
-	c.running, c.cutShort = false, true
+	c.running, c.cutShort, c.aborted = false, true, true
 	if c.current != nil && !c.reporting {
 		c.add(c.current)
 	} else {

@@ -25,6 +25,8 @@ type failure struct {
 	depth  int // how many brackets the last of details leaves open
 	// untitled is set when the name is a line of the message, which needs no heading.
 	untitled bool
+	// interrupted is set when the runner's crash ended it, and the crash may be another test's doing.
+	interrupted bool
 
 	places  []place // the innermost frame of the project, then one in a test
 	details []detail

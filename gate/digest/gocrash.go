@@ -65,3 +65,48 @@ func (c *goCrash) trace(l line) {
 		c.test = clip(name[:strings.IndexAny(name+" ", ".( ")], maxName)
 	}
 }
+
+// findCrasher records the test to leave out of a rerun. It names one only when that is certain,
+// since a test that is left out is never seen again.
+func (p *goPackage) findCrasher(pkg string, recovered *failure) {
+	suspects := p.active()
+	if crash := p.crash; crash != nil && crash.tracing && !crash.race {
+		_, stillRunning := p.running[crash.test]
+		if crash.recovered && recovered != nil {
+			suspects = []string{recovered.title}
+		} else if crash.test != "" && !stillRunning {
+			suspects = []string{crash.test} // it left a goroutine behind
+		}
+	}
+	if len(suspects) == 0 {
+		return
+	}
+	found := crasher{runner: goRunner, pkg: strings.Clone(pkg)}
+	if len(suspects) == 1 {
+		found.test = suspects[0]
+	}
+	p.crashers = append(p.crashers, found)
+	for _, f := range p.failures {
+		if f.title == found.test || strings.HasPrefix(found.test, f.title+"/") {
+			f.interrupted = false
+		}
+	}
+}
+
+// active lists the innermost tests that were running, and not waiting for their turn.
+func (p *goPackage) active() (tests []string) {
+	parents := map[string]bool{}
+	for test := range p.running {
+		for i := range len(test) {
+			if test[i] == '/' && !p.paused[test] {
+				parents[test[:i]] = true
+			}
+		}
+	}
+	for test := range p.running {
+		if !p.paused[test] && !parents[test] {
+			tests = append(tests, test)
+		}
+	}
+	return tests
+}

@@ -12,6 +12,7 @@ type goPackage struct {
 	tally
 	running  map[string]*failure // with what each has logged, if anything
 	logging  int                 // how many of them have a log
+	paused   map[string]bool     // those that wait for their turn to run in parallel
 	current  string
 	latest   *failure // the innermost test that failed last
 	open     bool     // lines belong to latest, as they follow its result without -v
@@ -19,11 +20,14 @@ type goPackage struct {
 	printed  recent
 	verbose  bool
 	saidPass bool
+	saidEnd  bool // it printed PASS or FAIL, as it does after its last test
 	unbuilt  bool
 	crowded  bool // too many tests were running to follow them all
 }
 
-func newGoPackage() *goPackage { return &goPackage{running: map[string]*failure{}} }
+func newGoPackage() *goPackage {
+	return &goPackage{running: map[string]*failure{}, paused: map[string]bool{}}
+}
 
 func (p *goPackage) begun() bool { return p.verbose || p.latest != nil }
 
@@ -37,6 +41,9 @@ func (p *goPackage) frame(l line) bool {
 		}
 		if name, found := cutAny(rest, "CONT", "NAME", "PAUSE"); found {
 			p.current, p.open = strings.TrimSpace(name), false
+			if !startsWith(rest, "NAME") {
+				p.pause(p.current, startsWith(rest, "PAUSE"))
+			}
 			return true
 		}
 	}
@@ -59,6 +66,14 @@ func (p *goPackage) start(name string) {
 		p.crowded = true
 	} else if !startsWith(name, "Benchmark") { // which has a start and no end
 		p.running[strings.Clone(name)] = nil
+	}
+}
+
+func (p *goPackage) pause(name string, paused bool) {
+	if _, started := p.running[name]; started && paused {
+		p.paused[strings.Clone(name)] = true
+	} else {
+		delete(p.paused, name)
 	}
 }
 
@@ -99,7 +114,7 @@ func (p *goPackage) failed(name string, log *failure) *failure {
 // output reads a line that was printed while test ran.
 func (p *goPackage) output(test string, l line) {
 	if l.full == "PASS" || l.full == "FAIL" {
-		p.saidPass, p.open = l.full == "PASS", false
+		p.saidPass, p.saidEnd, p.open = l.full == "PASS", true, false
 		return
 	}
 	if p.crash == nil {
@@ -150,7 +165,10 @@ func (p *goPackage) finish(name string, ok bool) {
 	recovered := p.latest
 	for _, test := range slices.Sorted(maps.Keys(p.running)) {
 		p.cutShort = true
-		p.failed(test, p.running[test])
+		p.failed(test, p.running[test]).interrupted = true
+	}
+	if !ok && len(p.failures) > 0 && !p.saidEnd {
+		p.cutShort = true
 	}
 	if !ok && p.crash != nil && p.crash.tracing {
 		p.blame(name, recovered)
@@ -161,6 +179,9 @@ func (p *goPackage) finish(name string, ok bool) {
 	if !ok && len(p.failures) == 0 {
 		p.cutShort = !p.saidPass
 		p.lastWords(p.add(&failure{name: join(cmp.Or(name, "the package") + " failed outside its tests")}))
+	}
+	if p.cutShort {
+		p.findCrasher(name, recovered)
 	}
 	p.markParents()
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+const goRunner = "go test"
+
 // goTest reads go test: plain, with -v and with -json.
 type goTest struct {
 	tally
@@ -67,7 +69,7 @@ func (g *goTest) result(l line) bool {
 func isUnbuilt(result string) bool { return containsAny(result, "[build failed]", "[setup failed]") }
 
 func (g *goTest) finish(name string, pkg *goPackage, ok bool) {
-	g.runner = "go test"
+	g.runner = goRunner
 	if pkg.unbuilt {
 		g.builds.failed(name)
 		return
@@ -96,6 +98,8 @@ func (g *goTest) event(text string) bool {
 		}
 	case action == "run":
 		pkg.start(test)
+	case action == "pause", action == "cont":
+		pkg.pause(test, action == "pause")
 	case action != "pass" && action != "fail" && action != "skip":
 	case test != "":
 		pkg.ended(test, action)

@@ -78,6 +78,9 @@ func (j *jest) section(title string) bool {
 }
 
 func (j *jest) detail(text string) {
+	if containsAny(text, "Jest worker encountered", "A jest worker process") {
+		j.cutShort = true
+	}
 	switch {
 	case text == "Jest encountered an unexpected token":
 		j.preamble = true
@@ -90,6 +93,14 @@ func (j *jest) detail(text string) {
 	}
 }
 
+// jestPartial finds the count of files in a run that bailed out.
+var jestPartial = lazy(`\d+ of \d+ total`)
+
+func (j *jest) end() *tally {
+	j.cutShort = j.cutShort || j.file != "" && len(j.failures) > 0 // the summary never came
+	return &j.tally
+}
+
 func (j *jest) summary(text string) use {
 	switch {
 	case text == "Summary of all failing tests":
@@ -98,6 +109,7 @@ func (j *jest) summary(text string) use {
 		j.runner, j.noTests = "jest", true
 	case startsWith(text, "Test Suites: "):
 		j.runner, j.repeating, j.file = "jest", false, ""
+		j.cutShort = j.cutShort || jestPartial.has(text) && !strings.Contains(text, "skipped")
 	case j.runner != "" && startsWith(text, "Tests: "):
 		j.ran.passed += countOf(text, "passed")
 		j.ran.skipped += countOf(text, "skipped") + countOf(text, "todo")

@@ -24,6 +24,9 @@ var junitFourHeading = lazy(`^\d+\) ([^\s(]+)\(([\w.$]+)\)$`)
 
 func (j *junit) read(l line) use {
 	text, _ := cutAny(l.text, "[ERROR] ", "[INFO] ", "[WARNING] ")
+	if j.runner != "" && mavenStopped(l.text) {
+		j.cutShort = true
+	}
 	switch {
 	case l.full == "╷", l.full == "." && j.runner == "":
 		j.inTree = true
@@ -42,6 +45,12 @@ func (j *junit) read(l line) use {
 		j.detail(l.text)
 	}
 	return held
+}
+
+// mavenStopped reports a module that Maven left out, or a JVM that crashed.
+func mavenStopped(text string) bool {
+	return startsWith(text, "[INFO] ") && strings.HasSuffix(text, " SKIPPED") ||
+		startsWith(text, "[ERROR] ") && containsAny(text, "The forked VM terminated", "There was a timeout", "error in the forked process")
 }
 
 // branch reads a line of the console launcher's tree.

@@ -9,6 +9,8 @@ type mocha struct {
 	suites  outline
 	inValue bool // a test is printing an object over several lines
 	closing bool
+	failed  bool     // a test has been listed as failing
+	wentOn  bool     // and another after it, so the run does not bail out
 	title   []string // of the failure whose heading is being read
 	current *failure
 }
@@ -24,8 +26,9 @@ func (m *mocha) read(l line) use {
 	if _, found := numbered(l.text, " passing ("); found && l.indent == 2 {
 		m.runner, m.closing = "mocha", true
 		m.run.passed.atLeast(number(l.text))
+		m.run.unsummed = !m.wentOn
 		m.take(&m.run, "")
-		m.run, m.suites = tally{}, outline{}
+		m.run, m.suites, m.failed, m.wentOn = tally{}, outline{}, false, false
 		return held
 	}
 	if l.indent%2 == 0 && l.indent <= 2*(len(m.suites.indents)+1) {
@@ -37,9 +40,12 @@ func (m *mocha) read(l line) use {
 func (m *mocha) listed(l line) {
 	if title, found := cutAny(l.text, "✔ ", "✓ ", "√ "); found {
 		m.run.passed.add(m.suites.within(l.indent), untimed(title))
+		m.wentOn = m.failed
 	} else if title, found := strings.CutPrefix(l.text, "- "); found {
 		m.run.skipped.add(m.suites.within(l.indent), title)
-	} else if _, failed := numbered(l.text, ") "); !failed && !m.inValue && !isFrame(l.text) {
+	} else if _, failed := numbered(l.text, ") "); failed {
+		m.failed, m.wentOn = true, m.failed
+	} else if !m.inValue && !isFrame(l.text) {
 		m.suites.enter(l.indent, l.text)
 	}
 }

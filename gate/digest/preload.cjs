@@ -1,8 +1,10 @@
 // Loaded through NODE_OPTIONS, so that it reaches a test runner behind make, npm
-// or a script. It has the runner name every test, and leaves other programs alone.
+// or a script. It has the runner name every test and go on past a failure, and
+// leaves other programs alone.
 'use strict';
 const fs = require('fs');
 const path = require('path');
+const { isMainThread } = require('worker_threads');
 
 const args = process.argv.slice(2);
 const report = (runner) => path.join(__dirname, `${runner}-${process.pid}.json`);
@@ -13,6 +15,27 @@ function add(...flags) {
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...flags);
 }
 
+// Replaces a flag that stops the run at a failure, and so overrules the configuration too.
+function lift(flag, lifted) {
+  const { argv } = process;
+  const isItsNumber = (i) => /^\d+$/.test(argv[i]) && flag.test(argv[i - 1]);
+  process.argv = argv.filter((arg, i) => i < 2 || !(flag.test(arg.split('=')[0]) || isItsNumber(i)));
+  add(lifted);
+}
+
+// Calls back when a test ends the process. In a rerun that test fails instead, and the others run.
+function watchExit(inTest, exited) {
+  const { exit } = process;
+  const trapped = fs.existsSync(path.join(__dirname, 'trap-exit'));
+  process.exit = function (code) {
+    if (inTest()) {
+      if (trapped) throw new Error(`the test called process.exit(${code ?? ''})`);
+      exited();
+    }
+    return exit.apply(this, arguments);
+  };
+}
+
 // Tests, and the programs that they start, do not get this script.
 function leave() {
   const options = (process.env.NODE_OPTIONS || '').replace(/--require "[^"]*\/loopgate-preload\.cjs"/, '').trim();
@@ -21,10 +44,12 @@ function leave() {
 }
 
 function jest() {
+  lift(/^(--bail|-b)$/, '--bail=0');
   if (!given(/^--(json|output-?file|list-?tests|show-?config|init|watch)/i)) add('--json', `--outputFile=${report('jest')}`);
 }
 
 function vitest() {
+  if (!given(/^(list|bench|init)$/)) lift(/^--bail$/, '--bail=0');
   if (given(/^(--outputFile|--reporter=json$|json$|list$|bench$|init$)/)) return;
   if (!given(/^--reporter/)) add('--reporter=default');
   add('--reporter=json', `--outputFile.json=${report('vitest')}`);
@@ -32,20 +57,28 @@ function vitest() {
 
 function playwright() {
   if (args[0] !== 'test' || given(/^--list$/)) return;
+  lift(/^(--max-failures|-x)$/, '--max-failures=0');
   if (!given(/^--reporter/)) { add('--reporter=list,html'); process.env.PLAYWRIGHT_HTML_OPEN = 'never'; }
   process.argv = process.argv.map((arg) => arg.replace(/^--reporter=(dot|line)$/, '--reporter=list'));
 }
 
 // Mocha takes one reporter only, so its events are written down in Jest's format.
 function mocha(home) {
-  const { prototype } = require(home).Runner;
+  const { Runner: { prototype }, Suite } = require(home);
+  const { bail } = Suite.prototype;
+  Suite.prototype.bail = function (...value) { return bail.apply(this, value.map(() => false)); };
   const { emit } = prototype;
   const statuses = { pass: 'passed', fail: 'failed', pending: 'pending' };
   const tests = [];
+  const ended = [];
   let running = false;
+  let unreached = false;
+  watchExit(() => running, () => {});
   prototype.emit = function (event, test) {
     if (event === 'start' || event === 'end') running = event === 'start';
     if (event === 'start') leave();
+    if (event === 'end') unreached = new Set(ended).size < this.total || Boolean(this._abort);
+    if (event === 'test end') ended.push(test);
     if (statuses[event] && test && test.type !== 'hook' && test.titlePath) {
       const titles = test.titlePath();
       tests.push({ ancestorTitles: titles.slice(0, -1), title: titles[titles.length - 1], status: statuses[event] });
@@ -55,11 +88,32 @@ function mocha(home) {
   process.on('exit', () => {
     if (!running && tests.length === 0) return;
     try {
-      fs.writeFileSync(report('mocha'), JSON.stringify({ unfinished: running, testResults: [{ assertionResults: tests }] }));
+      fs.writeFileSync(report('mocha'), JSON.stringify({ unfinished: running, unreached, testResults: [{ assertionResults: tests }] }));
     } catch {
       // The runner's text is read instead.
     }
   });
+}
+
+// Each file of node --test has a process, which leaves a mark behind unless it runs out of work.
+function nodeTestFile() {
+  const mark = (what) => path.join(__dirname, `${what}-${process.pid}`);
+  const clear = () => fs.rmSync(mark('started'), { force: true });
+  const hasTests = () => process.moduleLoadList.includes('NativeModule test');
+  const inTest = () => {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 100;
+    const { stack } = new Error();
+    Error.stackTraceLimit = stackTraceLimit;
+    // Node itself exits from its runner's code, for --test-force-exit.
+    const byNode = /node:internal\/test_runner/.test(stack.split('\n')[3]);
+    if (byNode) clear();
+    return !byNode && /\bTest\.run /.test(stack);
+  };
+  fs.writeFileSync(mark('started'), '');
+  watchExit(inTest, () => fs.writeFileSync(mark('exited'), ''));
+  process.on('beforeExit', clear);
+  process.on('exit', () => hasTests() || clear());
 }
 
 const runners = [
@@ -72,7 +126,8 @@ const runners = [
 try {
   if (process.env.NODE_TEST_CONTEXT) {
     leave();
-  } else if (require('worker_threads').isMainThread) {
+    if (isMainThread) nodeTestFile();
+  } else if (isMainThread) {
     const program = fs.realpathSync(process.argv[1]);
     const [pattern, ask] = runners.find(([pattern]) => pattern.test(program));
     fs.accessSync(__dirname, fs.constants.W_OK);

@@ -99,9 +99,13 @@ func (p *pytest) close(totals string) {
 		counts, _, _ := strings.Cut(totals, " in ")
 		s.counted(countOf(totals, "failed")+countOf(totals, "error"), counts)
 		s.noTests = s.passed.count+s.skipped.count == 0
-	} else if len(s.failures) == 0 && (s.headed || s.pending != "") && !s.complete {
+	} else if s.pending != "" && s.part == pytestProgress {
+		s.crashed()
+	} else if len(s.failures) == 0 && s.headed && !s.complete {
 		s.runner = p.runner
 		s.unfinished()
+	} else if s.part == pytestProgress && len(s.failures) > 0 {
+		s.cutShort = true // the reports of its failures never came
 	}
 	s.unnamed = totals == "" && s.dotted
 	p.take(&s.tally, "")

@@ -84,6 +84,13 @@ func (s *pytestSession) interrupted(why string) {
 	}
 }
 
+// crashed records that the process ended inside a test.
+func (s *pytestSession) crashed() {
+	s.cutShort = true
+	s.fail(s.pending, pytestName(s.pending)).say("the test started and never ended")
+	s.crashers = append(s.crashers, crasher{runner: "pytest", test: s.pending})
+}
+
 var pytestWords = []string{"PASSED", "FAILED", "SKIPPED", "ERROR", "XFAIL", "XPASS"}
 
 func (s *pytestSession) progress(text string) {

@@ -43,6 +43,14 @@ type Reader struct {
 	generic  generic
 	printed  printed
 	tallies  []*tally
+
+	// explained counts the failures that a stand-in passed over and that the output
+	// names. passedOverAt is how many lines had come at the last of them.
+	explained, passedOverAt int
+	// closedLast holds the tools that failed after that.
+	closedLast []*tally
+	// alarmAfterEnd is set when a line has spoken of failure since the last that a parser took.
+	alarmAfterEnd bool
 }
 
 // New returns a Reader for a command that ran in the folder root, "" if unknown.
@@ -113,9 +121,16 @@ func (r *Reader) offer(raw string) {
 	}
 	r.gather(raw)
 	s, text := r.route(clean(raw, r.root))
+	if text == passedOverLine {
+		r.passOver(s)
+		return
+	}
 	l := newLine(text)
-	if !s.parse(l) {
+	if s.parse(l) {
+		r.alarmAfterEnd = false
+	} else {
 		r.generic.read(l)
+		r.alarmAfterEnd = r.alarmAfterEnd || wordsIn(l.text)&alarming != 0 && !isChatter(l.text)
 	}
 	s.recent.add(l.text)
 	r.generic.recent.add(l.text)
@@ -133,13 +148,32 @@ func (r *Reader) close() {
 		r.flush()
 	}
 	for _, s := range r.streams {
-		for _, p := range s.parsers {
-			if t := p.end(); t.runner != "" {
-				r.tallyOf(t.runner, t.static).take(t, "")
-			}
-		}
-		s.parsers, s.holder = nil, nil
+		r.closedLast = append(r.closedLast, r.closeStream(s)...)
 	}
+}
+
+// closeStream ends a stream's parsers, and returns the tallies of those that saw failures.
+func (r *Reader) closeStream(s *stream) (failing []*tally) {
+	for _, p := range s.parsers {
+		t := p.end()
+		if t.runner == "" {
+			continue
+		}
+		r.tallyOf(t.runner, t.static).take(t, "")
+		if len(t.failures) > 0 {
+			failing = append(failing, t)
+		}
+	}
+	s.parsers, s.holder = nil, nil
+	return failing
+}
+
+// passOver ends the output of a runner that failed, after which the command goes on.
+func (r *Reader) passOver(s *stream) {
+	if len(r.closeStream(s)) > 0 {
+		r.explained++
+	}
+	s.parsers, r.passedOverAt = parsers(r.root, &s.recent), r.generic.recent.count
 }
 
 // tallyOf returns what a tool's text came to, which is nothing if it was not recognised.

@@ -85,6 +85,8 @@ type tally struct {
 	unnamed  bool // tests passed, and the runner did not say how many
 	noTests  bool // the runner said that it found no test
 	cutShort bool
+	unsummed bool // it may have run every test, but printed nothing that shows it
+	crashers []crasher
 }
 
 // add records a failure, which the caller may go on filling until it adds the next.
@@ -117,7 +119,7 @@ func (t *tally) breakage(name string) *failure {
 // unfinished records that a runner stopped before its summary.
 func (t *tally) unfinished() {
 	t.cutShort = true
-	t.add(&failure{name: t.runner + " stopped before the end of its run", vague: true})
+	t.add(&failure{name: t.runner + " stopped before the end of its run", vague: true, interrupted: true})
 }
 
 // counted makes sure that failures which a summary counts are not lost for want of details.
@@ -143,6 +145,8 @@ func (t *tally) take(other *tally, prefix string) {
 	t.unnamed = t.unnamed || other.unnamed
 	t.noTests = t.noTests || other.noTests
 	t.cutShort = t.cutShort || other.cutShort
+	t.unsummed = t.unsummed || other.unsummed
+	t.crashers = append(t.crashers, other.crashers...)
 }
 
 func (t *tally) overflow() uint64 {

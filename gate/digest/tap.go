@@ -169,6 +169,7 @@ func (t *tap) close() {
 	if t.open || t.seen < t.planned {
 		t.unfinished()
 	}
+	t.unsummed = t.unsummed || t.seen > 0 && t.planned == 0
 	t.open, t.seen, t.planned, t.childAt = false, 0, 0, 0
 	t.suites, t.yaml = outline{}, tapYAML{}
 }

@@ -2,6 +2,8 @@ package digest
 
 import "strings"
 
+const unittestRunner = "unittest"
+
 // unittest reads Python's unittest, and so Django's test command.
 type unittest struct {
 	tally
@@ -23,7 +25,7 @@ func (u *unittest) read(l line) use {
 	}
 	switch {
 	case startsWith(l.full, "Ran ") && startsWith(u.recent.previous(), "----------") && unittestRan.has(l.full):
-		u.runner, u.running, u.closing, u.current, u.pending = "unittest", false, true, nil, ""
+		u.runner, u.running, u.closing, u.current, u.pending = unittestRunner, false, true, nil, ""
 		u.ran = number(l.full[len("Ran "):])
 		u.take(&u.run, "")
 		u.run = tally{}
@@ -83,7 +85,7 @@ func (u *unittest) heading(title string) bool {
 	if !found {
 		return false
 	}
-	u.runner, u.running, u.current = "unittest", true, u.fail(title, name)
+	u.runner, u.running, u.current = unittestRunner, true, u.fail(title, name)
 	if startsWith(title, "setUp", "tearDown") || strings.Contains(title, "unittest.loader.") {
 		u.current.test, u.current.broken = false, true
 	}
@@ -119,7 +121,7 @@ func (u *unittest) totals(text string) use {
 func (u *unittest) end() *tally {
 	if u.running && u.pending != "" {
 		u.take(&u.run, "")
-		u.runner, u.cutShort = "unittest", true
+		u.runner, u.cutShort = unittestRunner, true
 		u.fail("", u.pending).say("the test started and never ended")
 	}
 	return &u.tally

@@ -8,9 +8,18 @@ import (
 
 // judge merges what the parsers found with the exit status.
 func (r *Reader) judge(exit int) state.Digest {
-	all, tested := r.merge(exit)
+	all, tested := r.gathered(exit)
+	return digestOf(all, outcomeOf(all, exit, tested), exit)
+}
+
+// gathered is all that the output tells, and whether a test runner was recognised.
+func (r *Reader) gathered(exit int) (all *tally, tested bool) {
+	all, tested = r.merge(exit)
 	r.generic.complete(all, exit, tested)
-	outcome := outcomeOf(all, exit, tested)
+	return all, tested
+}
+
+func digestOf(all *tally, outcome state.Outcome, exit int) state.Digest {
 	digest := state.Digest{
 		Outcome:     outcome,
 		Fingerprint: fingerprint(outcome, all),

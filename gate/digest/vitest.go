@@ -42,6 +42,9 @@ func (v *vitest) read(l line) use {
 		v.passed.atLeast(countOf(l.text, "passed"))
 		v.skipped.atLeast(countOf(l.text, "skipped") + countOf(l.text, "todo"))
 		v.counted(countOf(l.text, "failed"), l.text)
+		v.cutShort = v.cutShort || leavesSomeOut(l.text)
+	case startsWith(l.text, "Test Files  "):
+		v.cutShort = v.cutShort || leavesSomeOut(l.text)
 	case startsWith(l.text, "Duration  "):
 		v.running = false
 		return taken
@@ -49,6 +52,15 @@ func (v *vitest) read(l line) use {
 		v.listed(l)
 	}
 	return held
+}
+
+// leavesSomeOut reports a line of totals that do not add up, such as "1 failed | 1 passed (5)".
+func leavesSomeOut(totals string) bool {
+	left := number(totals[strings.LastIndexByte(totals, '(')+1:])
+	for _, result := range []string{"failed", "passed", "expected fail", "skipped", "todo"} {
+		left -= countOf(totals, result)
+	}
+	return left > 0
 }
 
 func (v *vitest) listed(l line) {
@@ -123,5 +135,6 @@ func (v *vitest) end() *tally {
 	if v.running && len(v.failures) == 0 {
 		v.unfinished()
 	}
+	v.unsummed = v.running
 	return &v.tally
 }
