@@ -121,7 +121,7 @@ func (b *Bench) runInto(ctx context.Context, check state.Check, timeout time.Dur
 	default:
 		ran, err = b.shell(ctx, shellCall{command: check.Run, dir: check.Dir, timeout: timeout, log: log, named: check.Kind == state.KindTest})
 	}
-	if err != nil {
+	if err != nil || ran.reran {
 		b.holding = ""
 	}
 	return ran, err

@@ -147,6 +147,7 @@ func (m method) lostCases(gates standing, checks []weighed) []string {
 }
 
 func (m method) doubtChecks(d *doubts, checks []weighed) {
+	m.doubtUnseen(d, checks)
 	for _, w := range checks {
 		check := w.result.Check
 		check.Name = w.Name
