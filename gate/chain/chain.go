@@ -9,7 +9,9 @@ type Chain struct {
 	// Prints holds what its scripts echo, with Unknown for each expansion.
 	Prints []string
 	// Closing is what it echoes after its last program, whichever way it went, or "".
-	Closing string
+	// The script that does so begins at the step ClosingFrom.
+	Closing     string
+	ClosingFrom int
 	// Text is the command, with the source of every script that was followed.
 	Text string
 }
@@ -18,9 +20,10 @@ type Chain struct {
 type Step struct {
 	// Words has Unknown for each part that only the shell can expand.
 	Words []string
-	// Stops is set when its failure keeps a later step from running. A step that
-	// starts programs which could not be read may stop among those.
+	// Stops is set when its failure keeps a later step from running.
 	Stops bool
+	// Unread is set when it runs steps of its own that could not be followed.
+	Unread bool
 
 	// guarded is set when the script looks at the step's status, so that set -e does not.
 	guarded bool

@@ -17,8 +17,8 @@ var (
 	interpreter    = regexp.MustCompile(`^(?:node|tsx|bun|deno|ruby|perl|php|python[\d.]*)$`)
 	// startsPrograms finds a script in another language that may be a chain itself.
 	startsPrograms = regexp.MustCompile(`\bsubprocess\b|child_process|\bexeca\b|\bsystem ?\(`)
-	// everyPackage finds the flags that have a manager run a script in one package after another.
-	everyPackage = regexp.MustCompile(`^(?:-r|-F|-ws?|--recursive|--filter|--workspaces?|workspaces?)(?:=|$)`)
+	// otherPackages finds the flags that have a manager run the scripts of other packages than this folder's.
+	otherPackages = regexp.MustCompile(`^(?:-[rFC]|-ws?|--recursive|--filter|--prefix|--dir|--cwd|(?:--)?workspaces?)(?:=|$)`)
 )
 
 // program follows a call into what it runs, or else takes it for a step.
@@ -26,31 +26,36 @@ func (r *reader) program(words []string, sh *shell) {
 	for len(words) > 1 && (slices.Contains(launchers, words[0]) || launcherOption.MatchString(words[0])) {
 		words = words[1:]
 	}
-	step, followed := Step{Words: words}, false
+	followed, unread := false, true
 	switch name := path.Base(words[0]); {
 	case words[0] == "." || name == "source":
-		text, found := readScript(sh.dir, firstOperand(words[1:]))
-		if found {
-			r.source(text, sh)
-		}
-		followed = found
+		followed = r.sourced(firstOperand(words[1:]), sh)
 	case slices.Contains(shells, name):
 		followed = r.shellCall(words[1:], sh)
 	case name == "make" || name == "gmake":
-		followed, step.Stops = sh.inRecipe || r.recipes(words, sh), true
+		followed = sh.inRecipe || r.recipes(words, sh)
 	case name == "npm" || name == "pnpm" || name == "yarn":
-		step.Stops = slices.ContainsFunc(words, everyPackage.MatchString)
-		followed = !step.Stops && r.packageScript(words[1:], sh)
-	case strings.Contains(words[0], "/") && r.executable(words[0], sh):
-		followed = true
-	case interpreter.MatchString(name) && !slices.Contains(words, "--test") && !slices.Contains(words, "-m"):
-		step.Stops = r.foreignScript(firstOperand(words[1:]), sh)
+		followed = !slices.ContainsFunc(words, otherPackages.MatchString) && r.packageScript(words[1:], sh)
+	case interpreter.MatchString(name):
+		runsFile := !slices.Contains(words, "--test") && !slices.Contains(words, "-m")
+		unread = runsFile && r.foreignScript(firstOperand(words[1:]), sh)
 	case strings.Contains(words[0], "/"):
-		step.Stops = r.foreignScript(words[0], sh)
+		followed = r.executable(words[0], sh)
+		unread = !followed && r.foreignScript(words[0], sh)
+	default:
+		unread = strings.Contains(name, Unknown)
 	}
 	if !followed {
-		r.add(step, sh)
+		r.add(Step{Words: words, Unread: unread}, sh)
 	}
+}
+
+func (r *reader) sourced(file string, sh *shell) bool {
+	text, found := readScript(sh.dir, file)
+	if found {
+		r.source(text, sh)
+	}
+	return found
 }
 
 func firstOperand(args []string) string {
@@ -66,8 +71,8 @@ func firstOperand(args []string) string {
 func (r *reader) inner(text string, sh, inner *shell) {
 	start := len(r.Steps)
 	r.script(text, inner)
-	for i := sh.first; i < sh.beforeExit && len(r.Steps) > start; i++ {
-		r.Steps[i].Stops = true
+	if len(r.Steps) > start {
+		r.stopAlways(sh.first, sh.beforeExit)
 	}
 }
 
@@ -106,10 +111,10 @@ func (r *reader) shellCall(args []string, sh *shell) bool {
 	return found
 }
 
-// executable follows a file that a shell runs by its first line. The wrappers of Maven and Gradle only find their tool.
+// executable follows a file that a shell runs by its first line.
 func (r *reader) executable(file string, sh *shell) bool {
 	text, found := readScript(sh.dir, file)
-	if name := path.Base(file); !found || name == "mvnw" || name == "gradlew" || strings.Contains(file, "node_modules/") {
+	if !found || isTool(file) {
 		return false
 	}
 	first, _, _ := strings.Cut(text, "\n")
@@ -122,14 +127,20 @@ func (r *reader) executable(file string, sh *shell) bool {
 	return true
 }
 
-// foreignScript reads a script of the project in another language, and reports whether it starts programs.
+// foreignScript reads a script of the project in another language, and reports whether it may start programs.
 func (r *reader) foreignScript(file string, sh *shell) bool {
-	text, _ := readScript(sh.dir, file)
-	if path.IsAbs(file) || strings.Contains(file, "node_modules/") {
+	if path.IsAbs(file) || isTool(file) {
 		return false
 	}
+	text, found := readScript(sh.dir, file)
 	r.Text += text + "\n"
-	return startsPrograms.MatchString(text)
+	return startsPrograms.MatchString(text) || !found && strings.Contains(file, Unknown)
+}
+
+// isTool reports a file in the project that only finds and starts an installed program.
+func isTool(file string) bool {
+	name := path.Base(file)
+	return name == "mvnw" || name == "gradlew" || strings.Contains(file, "node_modules/")
 }
 
 // recipes follows make, which ends at the first line that fails.

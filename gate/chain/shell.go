@@ -39,6 +39,7 @@ type shell struct {
 // script reads the text of a script that has a shell of its own.
 func (r *reader) script(text string, sh *shell) {
 	sh.first, sh.functions = len(r.Steps), map[string]*syntax.Stmt{}
+	r.Closing = ""
 	r.source(text, sh)
 	for i := sh.first; i < len(r.Steps); i++ {
 		r.Steps[i].guarded = false // the caller sees only the script's own status
@@ -49,7 +50,7 @@ func (r *reader) source(text string, sh *shell) {
 	r.Text += text + "\n"
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {
-		r.add(Step{Words: []string{Unknown}, Stops: true}, sh)
+		r.add(Step{Words: []string{Unknown}, Stops: true, Unread: true}, sh)
 		return
 	}
 	r.nested(file.Stmts, sh)
@@ -58,7 +59,7 @@ func (r *reader) source(text string, sh *shell) {
 // nested reads the body of a script or a function.
 func (r *reader) nested(statements []*syntax.Stmt, sh *shell) {
 	if r.depth >= maxDepth || len(r.Steps) >= maxSteps {
-		r.add(Step{Words: []string{Unknown}, Stops: true}, sh)
+		r.add(Step{Words: []string{Unknown}, Stops: true, Unread: true}, sh)
 		return
 	}
 	r.depth++
@@ -67,9 +68,7 @@ func (r *reader) nested(statements []*syntax.Stmt, sh *shell) {
 }
 
 func (r *reader) add(step Step, sh *shell) {
-	for i := sh.first; i < sh.beforeExit; i++ {
-		r.Steps[i].Stops = true
-	}
+	r.stopAlways(sh.first, sh.beforeExit)
 	r.Steps = append(r.Steps, step)
 	if !isComparison(step.Words[0]) {
 		r.Closing = ""
@@ -82,6 +81,13 @@ func isComparison(program string) bool { return program == "[" || program == "te
 func (r *reader) stop(from, to int) {
 	for i := from; i < to; i++ {
 		r.Steps[i].Stops = r.Steps[i].Stops || !r.Steps[i].guarded
+	}
+}
+
+// stopAlways is stop for steps whose status may be looked at and then lead to an exit.
+func (r *reader) stopAlways(from, to int) {
+	for i := from; i < to; i++ {
+		r.Steps[i].Stops = true
 	}
 }
 
@@ -195,8 +201,8 @@ func (r *reader) loop(body []*syntax.Stmt, sh *shell) {
 	if sh.errexit {
 		r.stop(start, len(r.Steps))
 	}
-	for i := start; i < len(r.Steps) && sh.exits > exits; i++ {
-		r.Steps[i].Stops = true
+	if sh.exits > exits {
+		r.stopAlways(start, len(r.Steps))
 	}
 }
 
@@ -222,7 +228,7 @@ func (r *reader) call(words []string, sh *shell) {
 			sh.dir = within(sh.dir, args[0])
 		}
 	case name == "echo", name == "printf":
-		r.print(name, args)
+		r.print(name, args, sh)
 	case !slices.Contains(housekeeping, name):
 		r.program(words, sh)
 	}
@@ -250,7 +256,7 @@ func errexitAfter(options []string, errexit bool) bool {
 
 var printfVerbs = strings.NewReplacer("%s", Unknown, "%d", Unknown, `\n`, "")
 
-func (r *reader) print(program string, args []string) {
+func (r *reader) print(program string, args []string, sh *shell) {
 	text := strings.Join(args, " ")
 	if program == "printf" && len(args) > 0 {
 		text = printfVerbs.Replace(args[0])
@@ -258,7 +264,7 @@ func (r *reader) print(program string, args []string) {
 	text = strings.TrimSpace(text)
 	r.Prints = append(r.Prints, text)
 	if r.branches == 0 && strings.Trim(text, Unknown+" ") != "" {
-		r.Closing = text
+		r.Closing, r.ClosingFrom = text, sh.first
 	}
 }
 

@@ -159,15 +159,22 @@ func runAsked(t *testing.T, dir, command string) state.Digest {
 	if err := os.Mkdir(scratch, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	asked, reader := Ask(command, dir, scratch), New(dir)
+	asked := Ask(command, dir, scratch)
+	reader, exit := execute(t, dir, asked)
+	if _, err := os.Stat(asked.Profile); asked.Profile != "" && err != nil {
+		t.Errorf("no cover profile: %v", err)
+	}
+	return asked.Finish(reader, exit)
+}
+
+func execute(t *testing.T, dir string, asked Asked) (reader *Reader, exit int) {
+	t.Helper()
+	reader = New(dir)
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", asked.Command)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, reader, reader
 	cmd.Env = slices.Concat(os.Environ(), asked.Env, []string{"CI=1", "NO_COLOR=1", "npm_config_update_notifier=false"})
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		t.Fatal(err)
 	}
-	if _, err := os.Stat(asked.Profile); asked.Profile != "" && err != nil {
-		t.Errorf("no cover profile: %v", err)
-	}
-	return asked.Finish(reader, cmd.ProcessState.ExitCode())
+	return reader, cmd.ProcessState.ExitCode()
 }

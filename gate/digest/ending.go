@@ -42,7 +42,7 @@ func (e ending) unseen() string {
 		return stopsAtFailure
 	case !e.sawEnd():
 		return noSignOfEnd
-	case e.exit != 0 && !e.printedClosing() && e.mayHideLater():
+	case e.exit != 0 && e.mayHideLater():
 		return hidesLater
 	}
 	return ""
@@ -137,17 +137,31 @@ func (e ending) printedClosing() bool {
 // mayHideLater reports whether a step that may be the failing one keeps others from running.
 func (e ending) mayHideLater() bool {
 	steps, failing := e.steps().Steps, e.failing()
-	suspects := slices.DeleteFunc(slices.Clone(steps), func(step chain.Step) bool {
-		return !slices.ContainsFunc(failing, func(t *tally) bool { return t.runner == runnerOf(step) })
-	})
-	if len(suspects) == 0 {
-		// A program that speaks of failure after a runner's last line is not that runner, and may have had more to run.
-		if e.mayGoOn() && e.alarmAfterEnd {
+	callsFailing := func(step chain.Step) bool {
+		return slices.ContainsFunc(failing, func(t *tally) bool { return t.runner == runnerOf(step) })
+	}
+	// Where a step calls the tool that failed, the steps that call other programs did not fail.
+	isCalled := slices.ContainsFunc(steps, callsFailing)
+	if e.printedClosing() {
+		steps = steps[:e.steps().ClosingFrom]
+	} else if e.mayGoOn() && e.alarmAfterEnd && (!isCalled || len(steps) > 1) {
+		return true // what speaks of failure after the runner's last line had started it, and may have had more to run
+	}
+	startedByUnread := len(failing) > 0 && !e.scriptNamesFailures()
+	return slices.ContainsFunc(steps, func(step chain.Step) bool {
+		switch {
+		case runnerOf(step) != "":
+			return (callsFailing(step) || !isCalled && len(e.printed.failures) > 0) && (step.Stops || inEveryPackage(step))
+		case step.Unread && startedByUnread:
 			return true
 		}
-		suspects = slices.DeleteFunc(slices.Clone(steps), func(step chain.Step) bool { return runnerOf(step) != "" && len(e.printed.failures) == 0 })
-	}
-	return len(suspects) == 0 || slices.ContainsFunc(suspects, func(step chain.Step) bool { return step.Stops })
+		return step.Stops && !isCalled
+	})
+}
+
+// inEveryPackage reports a runner that a package manager starts in one package after another.
+func inEveryPackage(step chain.Step) bool {
+	return step.Unread && slices.ContainsFunc(step.Words, func(word string) bool { return startsWith(word, "-r", "--recursive", "--filter", "--workspace") })
 }
 
 // addLaterStep records the failure of a step that only a rerun reached, and that no known tool reports.

@@ -65,6 +65,7 @@ function playwright() {
 // Mocha takes one reporter only, so its events are written down in Jest's format.
 function mocha(home) {
   const { Runner: { prototype }, Suite } = require(home);
+  lift(/^(--bail|-b)$/, '--no-bail');
   const { bail } = Suite.prototype;
   Suite.prototype.bail = function (...value) { return bail.apply(this, value.map(() => false)); };
   const { emit } = prototype;
@@ -77,7 +78,7 @@ function mocha(home) {
   prototype.emit = function (event, test) {
     if (event === 'start' || event === 'end') running = event === 'start';
     if (event === 'start') leave();
-    if (event === 'end') unreached = new Set(ended).size < this.total || Boolean(this._abort);
+    if (event === 'end') unreached = new Set(ended).size < this.grepTotal(this.suite) || Boolean(this._abort);
     if (event === 'test end') ended.push(test);
     if (statuses[event] && test && test.type !== 'hook' && test.titlePath) {
       const titles = test.titlePath();

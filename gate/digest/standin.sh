@@ -15,7 +15,11 @@ case "$name $* " in
 pytest\ * | py.test\ * | python*" -m pytest "* | "uv run"*" pytest "* | "poetry run"*" pytest "*) runner=pytest ;;
 *" -m unittest "*) runner=unittest ;;
 node*" --test "* | node*/jest\ * | node*/jest.js\ * | node*/vitest\ * | node*/vitest.mjs\ * | node*/mocha\ * | node*/mocha.js\ * | node*/playwright\ test\ *) runner=node ;;
-*) exec "$program" "$@" ;;
+*)
+	# A version manager's shim may look on PATH in its turn, and find this script again.
+	[ "$LOOPGATE_STOOD_IN" != "$name $*" ] || PATH=$outside
+	LOOPGATE_STOOD_IN="$name $*" exec "$program" "$@"
+	;;
 esac
 
 lifted=
