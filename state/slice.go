@@ -151,3 +151,6 @@ type CheckStanding struct {
 	Known []string `json:"known,omitempty"`
 	Flaky []string `json:"flaky,omitempty"`
 }
+
+// Excused reports a check that fails, though with no new failure. It must not be shown as green.
+func (c CheckStanding) Excused() bool { return c.Green && (c.Outcome == Failed || c.Outcome == Broken) }
