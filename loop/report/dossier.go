@@ -111,6 +111,13 @@ func (d *dossier) introduce(run *state.Run) {
 		d.Lead = "The request asked for no change. Nothing was run to check the answer."
 	case d.Status == state.StatusFail:
 		d.Lead = "This work is not ready."
+	case len(loop.StillFailing(run, run.Slice())) > 0:
+		d.Lead = fmt.Sprintf("There is no new failure, but these still fail as they did before the change: %s.", state.Some(loop.StillFailing(run, run.Slice())))
+		if d.Status != state.StatusPass {
+			d.Lead += fmt.Sprintf(" A person must judge %s.", state.Count(len(d.Reasons), "point"))
+		} else if len(d.Accepted) > 0 {
+			d.Lead += fmt.Sprintf(" A person accepted %s that loopgate could not settle.", state.Count(len(d.Accepted), "point"))
+		}
 	case d.Status != state.StatusPass:
 		d.Lead = fmt.Sprintf("No check stands in the way, but a person must judge %s.", state.Count(len(d.Reasons), "point"))
 	case len(d.Accepted) > 0:

@@ -98,7 +98,7 @@ func told(run *state.Run, event state.Event) []remark {
 	case *state.TurnEnded:
 		return toldOfTurn(e)
 	case *state.Round:
-		return toldOfRound(e)
+		return toldOfRound(run, e)
 	case *state.Regressed:
 		return labelled(wayBack, say(back, "from %s to %s, as %s: %s", e.From, e.To, e.Trigger, e.Fact))
 	case *state.Answer:
@@ -133,8 +133,10 @@ func toldOfTurn(turn *state.TurnEnded) []remark {
 	return remarks
 }
 
-func toldOfRound(round *state.Round) []remark {
+func toldOfRound(run *state.Run, round *state.Round) []remark {
 	switch {
+	case loop.RoundExcused(run, round):
+		return say(doubt, "Round %d has no new failure.", round.N)
 	case round.Green:
 		return say(good, "Round %d is green.", round.N)
 	case round.RolledBack:

@@ -80,6 +80,9 @@ func weighed(run *state.Run, result *state.Result, name string, checked *state.C
 		t.refuse()
 	}
 	slice := run.Slice()
+	if name == "gate" && t.Tone == bad && result.Checks[name] == state.Passed {
+		t.Outcome, t.Tone = "no new failure", doubt
+	}
 	if slice == nil || slice.Verified == nil || slice.Verified.Tree != run.Tree {
 		return t
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/loop"
 	"loopgate/state"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
@@ -16,8 +17,10 @@ type Standing struct {
 	Gate *state.Gate
 	// Tried is set once the maker's work has been run against the gate.
 	Tried, Green bool
-	Cases        []state.CaseResult
-	Problem      *state.Feedback
+	// Excused is set when its cases pass, and its command still fails as it did before the change.
+	Excused bool
+	Cases   []state.CaseResult
+	Problem *state.Feedback
 }
 
 // StandingOf gathers the slice's latest results.
@@ -37,10 +40,11 @@ func StandingOf(run *state.Run, slice *state.Slice) (s Standing) {
 	for _, round := range slice.Rounds {
 		if round.Gate == len(slice.Gates) && !round.RolledBack {
 			s.Tried, s.Green, s.Cases, s.Problem = true, round.Green, round.Cases, round.Problem
+			s.Excused = loop.RoundExcused(run, round)
 		}
 	}
 	if v := slice.Verified; v != nil && (v.Tree == run.Tree || slice.Committed != nil) {
-		s.Tried, s.Problem = true, nil
+		s.Tried, s.Problem, s.Excused = true, nil, loop.GateFails(run, s.Gate, v.Tree)
 		s.Green = !slices.ContainsFunc(v.Checks, func(c state.CheckStanding) bool { return !c.Green && isGate(c.Name) })
 		if len(v.Cases) > 0 {
 			s.Cases = v.Cases
@@ -56,12 +60,16 @@ func (s Standing) Light() paint.Line {
 	switch {
 	case s.Gate == nil || s.Gate.Proof == "":
 		return nil
+	case s.Green && s.Excused:
+		return noNewFailure()
 	case s.Green || !s.Tried && s.Gate.Proof == state.ProofGreen:
 		return paint.Good("✓ GREEN").Bold()
 	default:
 		return paint.Bad("✗ RED").Bold()
 	}
 }
+
+func noNewFailure() paint.Line { return paint.Warn("! no new failure").Bold() }
 
 func outcomeOf(results []state.CaseResult, name string) state.CaseResult {
 	if i := slices.IndexFunc(results, func(r state.CaseResult) bool { return r.Name == name }); i >= 0 {

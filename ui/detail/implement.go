@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/loop"
 	"loopgate/state"
 	"loopgate/themes"
 	"loopgate/ui/paint"
@@ -32,7 +33,7 @@ func (p *page) implement(slice *state.Slice) {
 }
 
 func (p *page) round(round *state.Round) {
-	item := scroll.Item{Lead: paint.Strong(fmt.Sprintf("Round %d", round.N)).Fit(labelWidth), Text: RoundLight(round)}
+	item := scroll.Item{Lead: paint.Strong(fmt.Sprintf("Round %d", round.N)).Fit(labelWidth), Text: RoundLight(p.run, round)}
 	if round.Turn < 1 || round.Turn > len(p.run.Turns) || p.run.Turns[round.Turn-1].Ended == nil {
 		p.add(item)
 		return
@@ -78,7 +79,10 @@ func RoundDiff(run *state.Run, round *state.Round) Diff {
 }
 
 // RoundLight says how a round ended.
-func RoundLight(round *state.Round) paint.Line {
+func RoundLight(run *state.Run, round *state.Round) paint.Line {
+	if loop.RoundExcused(run, round) {
+		return noNewFailure()
+	}
 	if round.Green {
 		return paint.Good("✓ GREEN").Bold()
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/loop"
 	"loopgate/state"
 	"loopgate/themes"
 	"loopgate/ui/paint"
@@ -82,8 +83,13 @@ func (p *page) delivery(result *state.Result) {
 	}
 	p.field("Frozen", paint.Plain(result.Frozen))
 	var checks []paint.Line
+	excused := loop.StillFailing(p.run, p.run.Slice())
 	for _, name := range slices.Sorted(maps.Keys(result.Checks)) {
-		checks = append(checks, paint.Cat(Mark(result.Checks[name]), paint.Plain(" "+name)))
+		check := paint.Cat(Mark(result.Checks[name]), paint.Plain(" "+name))
+		if slices.Contains(excused, name) {
+			check = paint.Cat(paint.Warn("!"), paint.Plain(" "+name), paint.Muted(" (no new failure)"))
+		}
+		checks = append(checks, check)
 	}
 	p.field("Checks", paint.Join(paint.Space(2), checks...))
 	effort := []string{state.Count(result.Turns, "turn"), state.Count(result.Rounds, "round"), text.Clock(result.Elapsed.Std())}

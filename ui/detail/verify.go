@@ -50,7 +50,7 @@ func standingMark(check state.CheckStanding) paint.Line {
 	switch {
 	case !check.Green:
 		return Mark(state.Failed)
-	case len(check.Known)+len(check.Flaky) > 0:
+	case check.Excused() || len(check.Known)+len(check.Flaky) > 0:
 		return paint.Warn("!")
 	default:
 		return Mark(state.Passed)
@@ -92,6 +92,9 @@ func (p *page) standing(standing state.CheckStanding, tree string) {
 				digest = checked.Text
 			}
 		}
+	}
+	if standing.Excused() {
+		item.Tail = paint.Warn("no new failure")
 	}
 	item.Lead = paint.Cat(standingMark(standing), paint.Space(1))
 	p.add(item)

@@ -65,6 +65,9 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 	case *state.Locked:
 		return line("  gate locked: %s, %s", state.Count(len(run.Slice().Gate.Red), "case"), state.Count(len(run.Slice().Gate.Files), "file"))
 	case *state.Round:
+		if loop.RoundExcused(run, e) {
+			return line("  round %d: no new failure", e.N)
+		}
 		if e.Green {
 			return line("  round %d: GREEN", e.N)
 		}

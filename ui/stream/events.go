@@ -33,7 +33,7 @@ func (f *Feed) Record(event state.Event, run *state.Run) {
 	case *state.Locked:
 		f.tell(paint.Accent("■"), paint.Plain("the gate is locked"))
 	case *state.Round:
-		line := paint.Cat(paint.Strong(fmt.Sprintf("round %d  ", e.N)), detail.RoundLight(e))
+		line := paint.Cat(paint.Strong(fmt.Sprintf("round %d  ", e.N)), detail.RoundLight(run, e))
 		f.Add(scroll.Item{Lead: paint.Accent("■ "), Text: line, Tail: paint.Muted("diff ▸"), Target: detail.RoundDiff(run, e)})
 	case *state.Moved:
 		f.moved(e)
