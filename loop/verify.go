@@ -209,7 +209,7 @@ func (m method) verdict(reasons []state.Reason, message string) Step {
 
 func (m method) verdictQuestion(reasons []state.Reason) question {
 	q := question{
-		kind: state.AskVerdict, text: "All is green and the checker approves. Commit this slice?", review: reasons,
+		kind: state.AskVerdict, text: m.soFar() + " and the checker approves. Commit this slice?", review: reasons,
 		choices: []state.Choice{
 			choice(state.Approve, "commit it to the run's branch"),
 			choiceWithText(state.Reject, "send it back with your reason", "What is wrong"),
@@ -217,7 +217,7 @@ func (m method) verdictQuestion(reasons []state.Reason) question {
 		},
 	}
 	if len(reasons) > 0 {
-		q.text = fmt.Sprintf("All is green, with %s for you to judge. Commit this slice?", state.Count(len(reasons), "point"))
+		q.text = fmt.Sprintf("%s, with %s for you to judge. Commit this slice?", m.soFar(), state.Count(len(reasons), "point"))
 		q.choices[0].Effect = "accept what is listed, and commit"
 	}
 	return q

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"loopgate/loop"
 	"loopgate/state"
 	"loopgate/ui/detail"
 	"loopgate/ui/paint"
@@ -104,6 +105,9 @@ func gateGlance(standing detail.Standing, slice *state.Slice, width int) []paint
 	if light == nil {
 		return nil
 	}
+	if standing.Green && standing.Excused {
+		light = paint.Widest(width, light, paint.Warn("! none new").Bold())
+	}
 	proof := paint.Muted(" proved")
 	if standing.Green {
 		proof = paint.Muted(" was red")
@@ -134,7 +138,9 @@ func (a *app) implementGlance(slice *state.Slice, width int) []paint.Line {
 	var marks []paint.Line
 	for _, round := range slice.Rounds {
 		mark := detail.Mark(state.Failed)
-		if round.Green {
+		if loop.RoundExcused(a.run, round) {
+			mark = paint.Warn("!")
+		} else if round.Green {
 			mark = detail.Mark(state.Passed)
 		}
 		counts, marks = append(counts, strconv.Itoa(round.Failing)), append(marks, mark)
@@ -155,6 +161,8 @@ func (a *app) implementGlance(slice *state.Slice, width int) []paint.Line {
 	last := len(counts) - 1
 	now := paint.Bad(counts[last] + " failing")
 	switch green := slice.Rounds[len(slice.Rounds)-1].Green; {
+	case loop.RoundExcused(a.run, slice.Rounds[len(slice.Rounds)-1]):
+		now = paint.Warn("0 new")
 	case green && last == 0:
 		now = paint.Good("green")
 	case green:
@@ -171,15 +179,20 @@ func (a *app) implementGlance(slice *state.Slice, width int) []paint.Line {
 
 func verifyGlance(run *state.Run, slice *state.Slice, width int) (rows []paint.Line) {
 	if verified := slice.Verified; verified != nil && (verified.Tree == run.Tree || slice.Committed != nil) {
-		green := 0
+		green, excused := 0, 0
 		for _, check := range verified.Checks {
 			if check.Green {
 				green++
+			}
+			if check.Excused() {
+				excused++
 			}
 		}
 		checks := paint.Good("✓ " + state.Count(green, "check"))
 		if red := len(verified.Checks) - green; red > 0 {
 			checks = paint.Bad(fmt.Sprintf("✗ %d failing", red))
+		} else if excused > 0 {
+			checks = paint.Widest(width, paint.Warn("! no new failure"), paint.Warn("! none new"))
 		}
 		rows = append(rows, checks)
 	}

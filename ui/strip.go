@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"loopgate/loop"
 	"loopgate/state"
 	"loopgate/themes"
 	"loopgate/ui/detail"
@@ -67,6 +68,9 @@ func (a *app) stageMark(stage state.Stage) (string, themes.Role) {
 	case here && a.ended && run.Result != nil && run.Result.Status == state.StatusNeedsReview:
 		return "!", themes.Warn
 	case here && a.ended && run.Result != nil && run.Result.Status == state.StatusPass:
+		if len(loop.StillFailing(run, run.Slice())) > 0 {
+			return "!", themes.Warn
+		}
 		return "✓", themes.Good
 	case here && a.dock != nil:
 		return "●", themes.Warn
