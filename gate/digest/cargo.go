@@ -42,6 +42,10 @@ func (c *cargo) follow(l line) use {
 	case isReport && c.reporting:
 		c.open(strings.TrimSuffix(name, " stdout ----"))
 	case !c.reporting && c.progress(l.full):
+		if strings.Contains(l.full, " ... error: test failed") { // the test never ended its line
+			c.stopped()
+			return taken
+		}
 	case startsWith(l.full, "thread '"):
 		c.panic(l.full)
 	case startsWith(l.full, "error: test failed", "error: doctest failed"):
@@ -133,7 +137,10 @@ func (c *cargo) open(test string) {
 }
 
 func (c *cargo) panic(text string) {
-	thread, rest, _ := strings.Cut(text[len("thread '"):], "'")
+	thread, rest, whole := strings.Cut(text[len("thread '"):], "'")
+	if !whole {
+		return // another thread printed into the middle of the line
+	}
 	if !c.reporting {
 		c.open(thread)
 	}
@@ -167,6 +174,7 @@ func (c *cargo) totals(text string) {
 	c.unnamed = c.unnamed || countOf(text, "passed")+countOf(text, "measured") > 0
 	c.skipped.atLeast(countOf(text, "ignored"))
 	c.passed.atLeast(countOf(text, "passed"))
+	c.filtered += countOf(text, "filtered out")
 	counts, _, _ := strings.Cut(text, "; finished")
 	c.counted(countOf(text, "failed"), counts)
 }
@@ -174,11 +182,17 @@ func (c *cargo) totals(text string) {
 // stopped records a test binary that ended before its totals.
 func (c *cargo) stopped() {
 	c.running, c.cutShort, c.aborted = false, true, true
-	if c.current != nil && !c.reporting {
+	// A test's name comes before its result only when they run one at a time.
+	c.crashers = append(c.crashers, crasher{runner: cargoRunner, test: c.pending})
+	switch {
+	case c.pending != "":
+		c.add(c.reportOf(c.pending)).say("the test started and never ended")
+	case c.current != nil && !c.reporting:
 		c.add(c.current)
-	} else {
+	default:
 		c.unfinished()
 	}
+	c.pending = ""
 }
 
 func (c *cargo) end() *tally {

@@ -61,40 +61,6 @@ func (e ending) failing() []*tally {
 	return slices.DeleteFunc(slices.Clone(e.tallies), func(t *tally) bool { return len(t.failures) == 0 })
 }
 
-var (
-	stopSetting      = lazy(`(?i)(?:^|[\s=.'"(,])-*fail[-_]?fast|\s--bail|--stop-on-|skipAfterFailureCount`)
-	unittestStopFlag = lazy(`^-[bcqv]*f[bcqv]*$`)
-)
-
-// setToStop reports a stop at the first failure, in a runner whose output then looks like that of a whole run.
-func (e ending) setToStop() bool {
-	steps, failing := e.steps(), e.failing()
-	if len(failing) == 0 {
-		return stopSetting.has(steps.Text)
-	}
-	return slices.ContainsFunc(failing, func(t *tally) bool {
-		lifted := e.passedOver > 0 && e.exit == 0
-		switch t.runner {
-		case goRunner:
-			return !lifted && stopSetting.has(steps.Text+goFlags())
-		case unittestRunner:
-			flagged := slices.ContainsFunc(steps.Steps, func(step chain.Step) bool {
-				return slices.ContainsFunc(step.Words, unittestStopFlag.has) && interpretsPython(step)
-			})
-			return !lifted && (flagged || stopSetting.has(steps.Text))
-		case junitRunner:
-			return stopSetting.has(steps.Text+jvmSettings(e.dir)) || strings.Contains(steps.Text, "gradle") && !strings.Contains(steps.Text, "--continue")
-		case unlisted:
-			return stopSetting.has(steps.Text)
-		}
-		return false
-	})
-}
-
-func interpretsPython(step chain.Step) bool {
-	return slices.ContainsFunc(step.Words, func(word string) bool { return word == "unittest" || strings.HasSuffix(word, ".py") })
-}
-
 // sawEnd reports whether whatever failed went on to the end of its own tests.
 func (e ending) sawEnd() bool {
 	failing := e.failing()

@@ -16,6 +16,7 @@ type junit struct {
 	leafAt  int
 	listing bool // inside the console launcher's list of failures
 	numbers bool // inside JUnit 4's
+	recap   bool // inside Maven's, which repeats the failures in the form of a linter's findings
 	class   string
 	current *failure
 }
@@ -33,8 +34,10 @@ func (j *junit) read(l line) use {
 		return unread
 	case j.inTree && j.branch(l.full):
 	case j.totals(text):
-		j.current, j.listing = nil, false
+		j.current, j.listing, j.recap = nil, false, false
 		return taken
+	case j.recap || l.text == "[INFO] Results:":
+		j.recap, j.current = true, nil
 	case j.heading(l, text):
 	case j.current == nil:
 		return unread

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,16 +42,6 @@ func (r *Reader) readJUnitReports(dir string, since time.Time, exit int) {
 		t.cutShort = text.cutShort
 		*text = *t
 	}
-}
-
-// jvmSettings is the text of the files in which Maven or Gradle may be told to stop at a failure.
-func jvmSettings(dir string) string {
-	var text strings.Builder
-	for _, name := range []string{"pom.xml", ".mvn/maven.config", "build.gradle", "build.gradle.kts"} {
-		content, _ := os.ReadFile(filepath.Join(dir, name)) // a project has only some of them
-		text.Write(content)
-	}
-	return text.String()
 }
 
 // junitReports finds the reports that the command wrote. Gradle leaves those of

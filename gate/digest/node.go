@@ -16,6 +16,7 @@ func isTestFile(name string) bool {
 // unless the file is a plain script whose assertion failed.
 func (t *tally) failedFile(file string, report, printed *failure) {
 	f := t.breakage(portable(file))
+	f.interrupted = true // a rerun may name the test that ended it
 	if printed == nil || len(printed.details) == 0 {
 		printed = report
 	}
@@ -23,6 +24,7 @@ func (t *tally) failedFile(file string, report, printed *failure) {
 	for _, d := range f.details {
 		f.broken = f.broken && !startsWith(d.text, "AssertionError")
 	}
+	t.unsummed = t.unsummed || f.broken // its process may have died between two tests
 }
 
 // noteCrash reads an uncaught error as Node and others print it: a place, its

@@ -96,25 +96,18 @@ function mocha(home) {
   });
 }
 
-// Each file of node --test has a process, which leaves a mark behind unless it runs out of work.
+// Each file of node --test has a process, which leaves a mark behind if it ends before its tests do.
 function nodeTestFile() {
   const mark = (what) => path.join(__dirname, `${what}-${process.pid}`);
-  const clear = () => fs.rmSync(mark('started'), { force: true });
-  const hasTests = () => process.moduleLoadList.includes('NativeModule test');
-  const inTest = () => {
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = 100;
-    const { stack } = new Error();
-    Error.stackTraceLimit = stackTraceLimit;
-    // Node itself exits from its runner's code, for --test-force-exit.
-    const byNode = /node:internal\/test_runner/.test(stack.split('\n')[3]);
-    if (byNode) clear();
-    return !byNode && /\bTest\.run /.test(stack);
-  };
+  // Node makes each test, suite and hook an async resource of the type "Test".
+  const made = [];
+  require('async_hooks').createHook({ init(id, type, trigger, resource) { if (type === 'Test') made.push(resource); } }).enable();
+  const testsLeft = () => made.some((test) => test.constructor.name === 'Test' && test.parent && !test.filtered && test.endTime === null);
   fs.writeFileSync(mark('started'), '');
-  watchExit(inTest, () => fs.writeFileSync(mark('exited'), ''));
+  watchExit(testsLeft, () => fs.writeFileSync(mark('exited'), ''));
+  const clear = () => fs.rmSync(mark('started'), { force: true });
   process.on('beforeExit', clear);
-  process.on('exit', () => hasTests() || clear());
+  process.on('exit', () => testsLeft() || clear());
 }
 
 const runners = [

@@ -49,6 +49,9 @@ func (s *Suite) Add(asked Asked, r *Reader, exit int) (again bool) {
 	found, tested := r.gathered(exit)
 	ended := ending{Reader: r, found: found, exit: exit, passedOver: asked.passedOver(), steps: s.steps, dir: s.dir}
 	s.unseen = ended.unseen()
+	if s.leftOutTooMany(found) {
+		s.unseen = stoppedEarly
+	}
 	s.runs++
 	if s.runs == 1 {
 		s.first, s.exit, s.merged = digestOf(found, outcomeOf(found, exit, tested), exit), exit, found
@@ -62,8 +65,21 @@ func (s *Suite) Add(asked Asked, r *Reader, exit int) (again bool) {
 			s.crashers = append(s.crashers, c)
 		}
 	}
-	hasNewWay := len(s.crashers) > known || s.runs == 1 && ended.mayGoOn()
+	// A gate whose code does not exist yet is the common case, and a rerun would only repeat it.
+	onlyLacksCode := len(s.first.Missing) > 0 && s.unseen == noSignOfEnd
+	hasNewWay := len(s.crashers) > known || s.runs == 1 && ended.mayGoOn() && !onlyLacksCode
 	return s.unseen != "" && hasNewWay && s.runs <= maxReruns
+}
+
+// leftOutTooMany reports that cargo's filter, which holds for every target, took more than the crashers.
+func (s *Suite) leftOutTooMany(found *tally) bool {
+	leftOut := 0
+	for _, c := range s.crashers {
+		if c.runner == cargoRunner && c.test != "" {
+			leftOut++
+		}
+	}
+	return leftOut > 0 && found.filtered > leftOut
 }
 
 // Digest is what the runs so far come to. A rerun can add failures, and never makes a pass.

@@ -52,6 +52,8 @@ func TestSuiteReachesTheRestOrSaysSo(t *testing.T) {
 
 		{"node", "npm", "npm test", 1, ""},
 		{"node", "npm", "OLD=exit npm test", 2, ""},
+		{"node", "node", "node --test timer.js", 2, ""},
+		{"node", "node", "OLD=load node --test first.js timer.js", unseen, ""},
 		{"node", "node", "OLD=kill node --test node/all.test.js", unseen, ""},
 		{"node", "mocha", "mocha --config bail.json first.js last.js", 1, ""},
 		{"node", "mocha", "NODE_OPTIONS= mocha first.js last.js", 1, ""},
@@ -70,7 +72,8 @@ func TestSuiteReachesTheRestOrSaysSo(t *testing.T) {
 		{"node", "playwright", "playwright test -c e2e -x", 1, ""},
 
 		{"rust", "cargo", "sh run.sh", 2, ""},
-		{"rust", "cargo", "OLD=abort cargo test", unseen, ""},
+		{"rust", "cargo", "OLD=abort RUST_TEST_THREADS=2 cargo test", 3, ""},
+		{"rust", "cargo", "OLD=abort cargo test --features twin", unseen, ""},
 
 		{"shell", "sh", "sh each.sh", 1, ""},
 		{"shell", "sh", "sh counts.sh", 1, ""},
@@ -193,4 +196,28 @@ func runSuite(t *testing.T, dir, command string) (digest state.Digest, runs int)
 		again = suite.Add(asked, reader, exit)
 	}
 	return suite.Digest(), runs
+}
+
+func TestMavenIsCompleteOnlyWithNoModuleLeftOut(t *testing.T) {
+	const failure = `[INFO] Running OldTest
+[ERROR] Tests run: 1, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.1 s <<< FAILURE! - in OldTest
+[ERROR] OldTest.old  Time elapsed: 0.01 s  <<< FAILURE!
+java.lang.AssertionError: x
+[INFO] Results:
+[ERROR] Failures:
+[ERROR]   OldTest.old:1 x
+[ERROR] Tests run: 1, Failures: 1, Errors: 0, Skipped: 0
+`
+	for ending, want := range map[string]bool{
+		"[INFO] b ........ SUCCESS [  1.2 s]\n":                               true,
+		"[INFO] b ........ SKIPPED\n":                                         false,
+		"[ERROR] The forked VM terminated without properly saying goodbye.\n": false,
+	} {
+		suite, reader := NewSuite("mvn test", t.TempDir(), t.TempDir(), nil), New("")
+		_, _ = reader.Write([]byte(failure + ending))
+		suite.Add(Asked{}, reader, 1)
+		if got := suite.Digest(); got.Complete != want || len(got.Failures) != 1 {
+			t.Errorf("%s gave %+v", ending, got)
+		}
+	}
 }

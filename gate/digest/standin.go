@@ -28,22 +28,25 @@ const passedOverLine = "loopgate: going on past a failure, to reach the rest"
 // crasher is a test that took its runner down.
 type crasher struct {
 	runner string
-	// pkg is a Go package. With no test, several ran at once, and they must run one at a time to tell.
+	// pkg is a Go package. With no test, several ran at once, and they must run one at a time to tell which.
 	pkg, test string
 }
 
 // askRest has the command go on where it stopped before, and leave the crashers out.
 func (a *Asked) askRest(crashers []crasher) error {
-	var inGo, inPytest strings.Builder
+	var inGo, inCargo, inPytest strings.Builder
 	for _, c := range crashers {
-		if c.runner == goRunner {
+		switch c.runner {
+		case goRunner:
 			inGo.WriteString(c.pkg + " " + goPattern(c.test) + "\n")
-		} else {
+		case cargoRunner:
+			inCargo.WriteString(c.test + "\n")
+		default:
 			inPytest.WriteString(c.test + "\n")
 		}
 	}
 	files := map[string]string{
-		"goexec.sh": goExecScript, "go-crashers": inGo.String(),
+		"goexec.sh": goExecScript, "go-crashers": inGo.String(), "cargo-crashers": inCargo.String(),
 		"python/loopgate_rest.py": pytestPlugin, "python/crashers": inPytest.String(),
 		"trap-exit": "", // for the preload script
 	}

@@ -43,6 +43,15 @@ go)
 	[ ! -s "$scratch/go-crashers" ] || GOFLAGS="$GOFLAGS \"-exec=/bin/sh '$scratch/goexec.sh'\""
 	export GOFLAGS
 	;;
+cargo)
+	[ ! -s "$scratch/cargo-crashers" ] || export RUST_TEST_THREADS=1
+	skips=$(while read -r test; do [ -z "$test" ] || printf ' --skip %s' "$test"; done <"$scratch/cargo-crashers")
+	case "$skips: $* " in
+	:*) ;;
+	*" -- "*) set -- "$@" --exact $skips ;;
+	*) set -- "$@" -- --exact $skips ;;
+	esac
+	;;
 pytest)
 	[ -n "$lifted" ] || set -- "$@" --maxfail=0
 	export PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}$scratch/python"

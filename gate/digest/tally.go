@@ -86,6 +86,7 @@ type tally struct {
 	noTests  bool // the runner said that it found no test
 	cutShort bool
 	unsummed bool // it may have run every test, but printed nothing that shows it
+	filtered int  // tests that a filter left out
 	crashers []crasher
 }
 
@@ -146,6 +147,7 @@ func (t *tally) take(other *tally, prefix string) {
 	t.noTests = t.noTests || other.noTests
 	t.cutShort = t.cutShort || other.cutShort
 	t.unsummed = t.unsummed || other.unsummed
+	t.filtered += other.filtered
 	t.crashers = append(t.crashers, other.crashers...)
 }
 

@@ -98,6 +98,21 @@ func expectNotCalledGreen(t *testing.T, result state.Result, end ending) {
 	}
 }
 
+// With the rest left out, every mutant would fail otherwise than the work, and seem caught.
+func TestAKnownCrashCatchesNoMutant(t *testing.T) {
+	t.Parallel()
+	e := earlyEnds()["a panic behind make"]
+	setUp := setting{Before: `edit x_test.go '/TestFresh/d'; printf '[limits]\nstrength = "1m"\n' >> loopgate.toml`}
+	_, end := e.play(t, setUp, team{
+		Tester: `printf 'package x\nimport "testing"\nfunc TestFresh(t *testing.T) { if Fresh() != 2 { t.Fatal("no") } }\n' > y_test.go`,
+		Reply:  `{"command": "go test . || true", "cases": [{"criterion": 1, "name": "TestFresh"}]}`,
+		Maker:  e.maker(false) + `; printf '\nfunc Untested(n int) bool {\n\treturn n > 3\n}\n' >> x.go`,
+	})
+	if result := (verdict{Want: "PASS"}).check(t, end); len(result.Unguarded) == 0 {
+		t.Errorf("the untested line is not unguarded: %s", end.lastLine())
+	}
+}
+
 func TestCheckSaysThatTestsAreUnseen(t *testing.T) {
 	t.Parallel()
 	e := earlyEnds()["a script with set -e"]
