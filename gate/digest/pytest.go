@@ -95,16 +95,17 @@ func (p *pytest) close(totals string) {
 	s.settle()
 	s.passed.atLeast(countOf(totals, "passed") + countOf(totals, "xpassed"))
 	s.skipped.atLeast(countOf(totals, "skipped") + countOf(totals, "xfailed"))
-	if totals != "" {
+	switch {
+	case totals != "":
 		counts, _, _ := strings.Cut(totals, " in ")
 		s.counted(countOf(totals, "failed")+countOf(totals, "error"), counts)
 		s.noTests = s.passed.count+s.skipped.count == 0
-	} else if s.pending != "" && s.part == pytestProgress {
+	case s.pending != "" && s.part == pytestProgress:
 		s.crashed()
-	} else if len(s.failures) == 0 && s.headed && !s.complete {
+	case len(s.failures) == 0 && s.headed && !s.complete:
 		s.runner = p.runner
 		s.unfinished()
-	} else if s.part == pytestProgress && len(s.failures) > 0 {
+	case s.part == pytestProgress && len(s.failures) > 0:
 		s.cutShort = true // the reports of its failures never came
 	}
 	s.unnamed = totals == "" && s.dotted
