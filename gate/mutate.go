@@ -92,7 +92,7 @@ func (b *Bench) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutan
 }
 
 // runOnMutant runs a gate. Where it passed, the first failure settles the matter. Where it had
-// known failures, it must run as it did then, or every mutant would seem to change the result.
+// known failures, it must run as it did then, or a known crash would hide its cases.
 func (b *Bench) runOnMutant(ctx context.Context, green *state.Checked, timeout time.Duration) (shellResult, error) {
 	if green.Kind != state.KindTest || green.Outcome != state.Passed {
 		return b.run(ctx, green.Check, timeout)

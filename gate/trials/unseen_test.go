@@ -3,6 +3,7 @@ package trials_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,8 +99,8 @@ func expectNotCalledGreen(t *testing.T, result state.Result, end ending) {
 	}
 }
 
-// With the rest left out, every mutant would fail otherwise than the work, and seem caught.
-func TestAKnownCrashCatchesNoMutant(t *testing.T) {
+// With the rest left out, the gate's case would never run on a mutant.
+func TestAKnownCrashHidesNoMutant(t *testing.T) {
 	t.Parallel()
 	e := earlyEnds()["a panic behind make"]
 	setUp := setting{Before: `edit x_test.go '/TestFresh/d'; printf '[limits]\nstrength = "1m"\n' >> loopgate.toml`}
@@ -108,8 +109,10 @@ func TestAKnownCrashCatchesNoMutant(t *testing.T) {
 		Reply:  `{"command": "go test . || true", "cases": [{"criterion": 1, "name": "TestFresh"}]}`,
 		Maker:  e.maker(false) + `; printf '\nfunc Untested(n int) bool {\n\treturn n > 3\n}\n' >> x.go`,
 	})
-	if result := (verdict{Want: "PASS"}).check(t, end); len(result.Unguarded) == 0 {
-		t.Errorf("the untested line is not unguarded: %s", end.lastLine())
+	const lineOfFresh = 4
+	result := verdict{Want: "PASS"}.check(t, end)
+	if len(result.Unguarded) == 0 || slices.Contains(result.Unguarded, state.Place{File: "x.go", Line: lineOfFresh}) {
+		t.Errorf("only the untested function is unguarded, but got %v", result.Unguarded)
 	}
 }
 
