@@ -225,7 +225,7 @@ func (m method) wasShown(reason state.Reason) bool {
 
 func (m method) verdictQuestion(reasons []state.Reason) question {
 	q := question{
-		kind: state.AskVerdict, text: "All is green and the checker approves. Commit this slice?", review: reasons,
+		kind: state.AskVerdict, text: m.soFar() + " and the checker approves. Commit this slice?", review: reasons,
 		detail: RetiredTests(m.slice),
 		choices: []state.Choice{
 			choice(state.Approve, "commit it to the run's branch"),
@@ -234,7 +234,7 @@ func (m method) verdictQuestion(reasons []state.Reason) question {
 		},
 	}
 	if len(reasons) > 0 {
-		q.text = fmt.Sprintf("All is green, with %s for you to judge. Commit this slice?", state.Count(len(reasons), "point"))
+		q.text = fmt.Sprintf("%s, with %s for you to judge. Commit this slice?", m.soFar(), state.Count(len(reasons), "point"))
 		q.choices[0].Effect = "accept what is listed, and commit"
 	}
 	return q

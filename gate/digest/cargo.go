@@ -18,6 +18,7 @@ type cargo struct {
 	current   *failure
 	panicked  bool // what came before the panic was only printed
 	backtrace bool
+	aborted   bool // a test binary ended before its totals
 }
 
 func (c *cargo) read(l line) use {
@@ -41,6 +42,10 @@ func (c *cargo) follow(l line) use {
 	case isReport && c.reporting:
 		c.open(strings.TrimSuffix(name, " stdout ----"))
 	case !c.reporting && c.progress(l.full):
+		if strings.Contains(l.full, " ... error: test failed") { // the test never ended its line
+			c.stopped()
+			return taken
+		}
 	case startsWith(l.full, "thread '"):
 		c.panic(l.full)
 	case startsWith(l.full, "error: test failed", "error: doctest failed"):
@@ -70,7 +75,7 @@ func (c *cargo) between(text string) use {
 	case c.runner != "" && startsWith(text, "error: test failed, to rerun"):
 		c.cutShort = true
 	case c.runner != "" && startsWith(text, "error: ") && strings.HasSuffix(text, " failed:"):
-		c.cutShort = false // --no-fail-fast ran every target
+		c.cutShort = c.aborted // --no-fail-fast ran every target
 	default:
 		return unread
 	}
@@ -132,7 +137,10 @@ func (c *cargo) open(test string) {
 }
 
 func (c *cargo) panic(text string) {
-	thread, rest, _ := strings.Cut(text[len("thread '"):], "'")
+	thread, rest, whole := strings.Cut(text[len("thread '"):], "'")
+	if !whole {
+		return // another thread printed into the middle of the line
+	}
 	if !c.reporting {
 		c.open(thread)
 	}
@@ -166,18 +174,25 @@ func (c *cargo) totals(text string) {
 	c.unnamed = c.unnamed || countOf(text, "passed")+countOf(text, "measured") > 0
 	c.skipped.atLeast(countOf(text, "ignored"))
 	c.passed.atLeast(countOf(text, "passed"))
+	c.filtered += countOf(text, "filtered out")
 	counts, _, _ := strings.Cut(text, "; finished")
 	c.counted(countOf(text, "failed"), counts)
 }
 
 // stopped records a test binary that ended before its totals.
 func (c *cargo) stopped() {
-	c.running, c.cutShort = false, true
-	if c.current != nil && !c.reporting {
+	c.running, c.cutShort, c.aborted = false, true, true
+	// A test's name comes before its result only when they run one at a time.
+	c.crashers = append(c.crashers, crasher{runner: cargoRunner, test: c.pending})
+	switch {
+	case c.pending != "":
+		c.add(c.reportOf(c.pending)).say("the test started and never ended")
+	case c.current != nil && !c.reporting:
 		c.add(c.current)
-	} else {
+	default:
 		c.unfinished()
 	}
+	c.pending = ""
 }
 
 func (c *cargo) end() *tally {

@@ -16,6 +16,7 @@ type junit struct {
 	leafAt  int
 	listing bool // inside the console launcher's list of failures
 	numbers bool // inside JUnit 4's
+	recap   bool // inside Maven's, which repeats the failures in the form of a linter's findings
 	class   string
 	current *failure
 }
@@ -24,14 +25,19 @@ var junitFourHeading = lazy(`^\d+\) ([^\s(]+)\(([\w.$]+)\)$`)
 
 func (j *junit) read(l line) use {
 	text, _ := cutAny(l.text, "[ERROR] ", "[INFO] ", "[WARNING] ")
+	if j.runner != "" && mavenStopped(l.text) {
+		j.cutShort = true
+	}
 	switch {
 	case l.full == "╷", l.full == "." && j.runner == "":
 		j.inTree = true
 		return unread
 	case j.inTree && j.branch(l.full):
 	case j.totals(text):
-		j.current, j.listing = nil, false
+		j.current, j.listing, j.recap = nil, false, false
 		return taken
+	case j.recap || l.text == "[INFO] Results:":
+		j.recap, j.current = true, nil
 	case j.heading(l, text):
 	case j.current == nil:
 		return unread
@@ -42,6 +48,12 @@ func (j *junit) read(l line) use {
 		j.detail(l.text)
 	}
 	return held
+}
+
+// mavenStopped reports a module that Maven left out, or a JVM that crashed.
+func mavenStopped(text string) bool {
+	return startsWith(text, "[INFO] ") && strings.HasSuffix(text, " SKIPPED") ||
+		startsWith(text, "[ERROR] ") && containsAny(text, "The forked VM terminated", "There was a timeout", "error in the forked process")
 }
 
 // branch reads a line of the console launcher's tree.

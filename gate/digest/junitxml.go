@@ -39,6 +39,7 @@ func (r *Reader) readJUnitReports(dir string, since time.Time, exit int) {
 		if len(t.failures) == 0 {
 			t.failures = text.failures
 		}
+		t.cutShort = text.cutShort
 		*text = *t
 	}
 }
