@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/loop"
 	"loopgate/state"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
@@ -18,7 +19,12 @@ func Decision(run *state.Run, decision *state.Decision, recommended string) []sc
 		p.add(FromReason(reason).Item(run))
 	}
 	switch proposal := run.Visit().Proposal(); {
-	case decision.Kind == state.AskFrame || decision.Kind == state.AskGate:
+	case decision.Kind == state.AskFrame:
+		// The plan is above. What it no longer has is not.
+		for _, criterion := range loop.Dropping(run) {
+			p.bullet(paint.Warn("!"), paint.Cat(paint.Warn("gives up: "), paint.Markdown(criterion)))
+		}
+	case decision.Kind == state.AskGate:
 		// The stage's own detail is above, and says it all.
 	case decision.Kind == state.AskQuestion && proposal != nil && proposal.Question != nil:
 		if why := proposal.Question.Why; why != "" {

@@ -88,6 +88,7 @@ func (p *planPage) write() {
 		p.single(title, "the slice's title", func(plan *state.FrameReply) *string { return &plan.Slices[i].Title })
 		numbered := func(n int) paint.Line { return paint.Muted(fmt.Sprintf("%*d. ", labelWidth-2, n+1)) }
 		p.list("a criterion", numbered, func(plan *state.FrameReply) *state.Lines { return &plan.Slices[i].Criteria })
+		p.list("what must stay", labelled("  keeps"), func(plan *state.FrameReply) *state.Lines { return &plan.Slices[i].Keeps })
 		p.field("  files", paint.Muted(strings.Join(slice.Files, ", ")))
 	}
 	p.heading("Design")

@@ -137,9 +137,25 @@ func (p *page) criteria(slice *state.Slice, standing Standing, failures bool) {
 		p.bullet(paint.Muted(fmt.Sprintf("%d.", i+1)), paint.Markdown(criterion))
 		if !write(func(n int) bool { return n == i+1 }) && len(cases) > 0 {
 			p.bullet(paint.Warn("   !"), paint.Warn("no case"))
+		} else if lacksProof(p.run, slice, standing.Gate, i+1) {
+			p.bullet(paint.Warn("   !"), paint.Warn("never seen to fail, so not proved"))
 		}
 	}
+	for _, kept := range slice.Keeps {
+		p.bullet(paint.Muted("= "), paint.Cat(paint.Muted("keeps: "), paint.Markdown(kept)))
+	}
 	write(func(n int) bool { return n < 1 || n > len(slice.Criteria) })
+}
+
+// lacksProof reports whether a criterion has cases, and none of them can show that it is met. The gate may still be a draft.
+func lacksProof(run *state.Run, slice *state.Slice, gate *state.Gate, criterion int) bool {
+	if gate == nil || !slices.ContainsFunc(gate.Red, func(c state.CaseResult) bool { return c.Criterion == criterion }) {
+		return false
+	}
+	if gate != slice.Gate {
+		return loop.PassesAlready(gate, criterion)
+	}
+	return !loop.HasProof(run, slice.Criteria[criterion-1])
 }
 
 func (p *page) gateCase(c state.Case, standing Standing, failures bool) {

@@ -55,6 +55,9 @@ func (p *page) round(round *state.Round) {
 	if len(turn.Ended.PutBack) > 0 {
 		p.field("  locked", PutBack(turn.Ended))
 	}
+	for _, phrase := range state.DescribeLeftOut(turn.Ended.Omitted()) {
+		p.field("  left out", paint.Warn(phrase))
+	}
 	named := false
 	for _, result := range round.Cases {
 		if result.Outcome == state.Failed {
@@ -109,6 +112,9 @@ func WayBack(regression *state.Regressed) scroll.Item {
 
 // FrozenWork is a line that opens frozen work, or restores it.
 func FrozenWork(frozen *state.Frozen) scroll.Item {
+	if len(frozen.Edited) > 0 {
+		return scroll.Item{Lead: paint.Warn("! "), Text: paint.Warn(loop.DescribeSetAside(frozen)), Tail: paint.Muted("diff ▸"), Target: frozen}
+	}
 	return scroll.Item{
 		Lead: paint.Accent("■ "), Text: paint.Dotted(paint.Plain("frozen: "+frozen.Why), paint.Muted(frozen.Ref)),
 		Tail: paint.Muted("diff ▸"), Clip: true, Target: frozen,

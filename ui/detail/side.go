@@ -25,7 +25,11 @@ func Slices(run *state.Run) []scroll.Item {
 		}
 		standing := StandingOf(run, slice)
 		for n, criterion := range slice.Criteria {
-			p.bullet(paint.Cat(paint.Space(2), criterionMark(standing, n+1)), paint.Markdown(criterion))
+			mark := criterionMark(standing, n+1)
+			if lacksProof(run, slice, standing.Gate, n+1) {
+				mark = paint.Warn("!")
+			}
+			p.bullet(paint.Cat(paint.Space(2), mark), paint.Markdown(criterion))
 			for _, result := range standing.Cases {
 				if result.Criterion == n+1 {
 					p.add(scroll.Item{Lead: paint.Cat(paint.Space(4), Mark(result.Outcome), paint.Space(1)), Text: paint.Muted(result.Name), Clip: true})
