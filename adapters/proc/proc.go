@@ -9,8 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
+
+	"loopgate/adapters/sandbox"
 )
 
 const (
@@ -26,8 +30,12 @@ type Spec struct {
 	Argv []string
 	Dir  string
 	// Env is added to this process's environment. PWD is set to Dir.
-	Env   []string
-	Stdin io.Reader
+	Env []string
+	// Withheld names the variables of this process's environment that the child does not get.
+	Withheld []string
+	// Sandbox confines the child and all that it starts, unless it is nil.
+	Sandbox sandbox.Rules
+	Stdin   io.Reader
 	// One writer for both gets one merged pipe. Two writers are called concurrently.
 	Stdout, Stderr io.Writer
 	// Spool, if set, is a file that also gets the child's stdout, even if this process is killed before it has read that.
@@ -63,7 +71,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	kin := newFamily(spec.Env)
 	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
 	cmd.Dir, cmd.SysProcAttr = spec.Dir, attributes()
-	cmd.Env = append(append(cmd.Environ(), spec.Env...), kin.mark)
+	cmd.Env = slices.Concat(without(cmd.Environ(), spec.Withheld), spec.Env, []string{kin.mark})
 	streams, err := start(cmd, spec)
 	if err != nil {
 		return Exit{}, err
@@ -78,6 +86,13 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	kin.kill()
 	streams.finish()
 	return exit, err
+}
+
+func without(env, names []string) []string {
+	return slices.DeleteFunc(env, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
 }
 
 // wait returns once the child is gone, having stopped it if its time ran out.

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"loopgate/adapters/sandbox"
 )
 
 // pipeCapacity is the most that a pipe can hold.
@@ -30,7 +32,7 @@ func start(cmd *exec.Cmd, spec Spec) (*streams, error) {
 	s := &streams{ended: make(chan struct{}), flood: &flood{seen: make(chan struct{})}}
 	err := s.connect(cmd, spec)
 	if err == nil {
-		err = cmd.Start()
+		err = sandbox.Start(cmd, spec.Sandbox)
 	}
 	for _, end := range s.theirs {
 		_ = end.Close()
