@@ -11,6 +11,10 @@ type Config struct {
 	KnownFailures []string       `json:"known_failures,omitempty" toml:"known_failures"`
 	Ask           []DecisionKind `json:"ask" toml:"ask"`
 	Wrap          []string       `json:"wrap,omitempty" toml:"wrap"`
+	// Confine is nil unless a file sets it, and in the journals of releases that did not know it.
+	Confine *bool `json:"confine,omitempty" toml:"confine"`
+	// PassEnv names the agents' keys that checks get all the same.
+	PassEnv []string `json:"pass_env,omitempty" toml:"pass_env"`
 	// Notify is a command to run when a decision waits or the run ends.
 	Notify   string                 `json:"notify,omitempty" toml:"notify"`
 	Allow    Allow                  `json:"allow,omitzero" toml:"allow"`
@@ -24,6 +28,20 @@ type Config struct {
 	Screen   Screen                 `json:"-" toml:"ui"`
 	// Prompts holds the user's own templates by name, read from their files.
 	Prompts map[string]string `json:"prompts,omitempty" toml:"-"`
+}
+
+// WantsConfinement reports whether agents and checks are to be confined, as they are by default.
+func (c Config) WantsConfinement() bool { return c.Confine == nil || *c.Confine }
+
+// KeyVariables names the variables that the configured agents take their keys from.
+func (c Config) KeyVariables() []string {
+	var names []string
+	for _, agent := range c.Agents {
+		if agent.KeyEnv != "" {
+			names = append(names, agent.KeyEnv)
+		}
+	}
+	return names
 }
 
 // Allow lifts what agents are forbidden by default.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func validAgentKind(at address, agent state.AgentConfig) *fault {
 // validEndpoint quotes neither value, since what is wrong with it may be that it holds a key.
 func validEndpoint(at address, agent state.AgentConfig) *fault {
 	const keyHint = `put the key in an environment variable, and give its name: key_env = "DEEPSEEK_API_KEY"`
-	if agent.KeyEnv != "" && !regexp.MustCompile(`^([A-Z_][A-Z0-9_]*|[a-z_]+)$`).MatchString(agent.KeyEnv) {
+	if agent.KeyEnv != "" && !isVariableName(agent.KeyEnv) {
 		return at.key("key_env").fault(keyHint, "%s is not the name of a variable", at.key("key_env"))
 	}
 	if agent.URL == "" {

@@ -99,6 +99,8 @@ func wrongType(at address, want reflect.Type) *fault {
 func describe(at address, t reflect.Type) (what, example string) {
 	assigned := func(value string) string { return fmt.Sprintf("%s = %s", at.last(), value) }
 	switch {
+	case t.Kind() == reflect.Pointer:
+		return describe(at, t.Elem())
 	case t == reflect.TypeFor[state.Duration]():
 		return `a duration such as "90s", "30m" or "4h"`, assigned(`"30m"`)
 	case t.Kind() == reflect.Map && isTable(t.Elem()):

@@ -5,6 +5,7 @@ import (
 	"math"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ func validate(config *state.Config) *fault {
 		validGlobs(top("high_risk"), config.HighRisk),
 		validChoices(top("ask"), config.Ask, approvals()),
 		validProgram(top("wrap"), config.Wrap),
+		validVariables(top("pass_env"), config.PassEnv),
 		validAgents(config.Agents),
 		validChecks(config.Checks),
 		validLimits(config.Limits),
@@ -76,6 +78,18 @@ func validProgram(at address, command []string) *fault {
 		return at.fault(`give the program, then its arguments: ["program", "--flag"]`, "%s names no program", at)
 	}
 	return nil
+}
+
+// validVariables quotes no entry, since what is wrong with one may be that it holds a key.
+func validVariables(at address, names []string) *fault {
+	if slices.ContainsFunc(names, func(name string) bool { return !isVariableName(name) }) {
+		return at.fault(`give names only, such as ["OPENAI_API_KEY"]`, "%s has an entry that is not the name of a variable", at)
+	}
+	return nil
+}
+
+func isVariableName(name string) bool {
+	return regexp.MustCompile(`^([A-Z_][A-Z0-9_]*|[a-z_]+)$`).MatchString(name)
 }
 
 func validLimits(limits state.Limits) *fault {
