@@ -39,6 +39,9 @@ func findACP(name string, settings state.AgentConfig, checkout string) (located,
 		if c.stderr != nil && slices.ContainsFunc(words[:min(2, len(words))], named) {
 			agent.cli = *c
 		}
+		if c.ownSandbox && slices.ContainsFunc(words[:min(2, len(words))], named) {
+			agent.ownSandbox = true
+		}
 	}
 	return agent, err
 }

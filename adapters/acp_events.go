@@ -49,8 +49,13 @@ func (s *acpSession) learn(fields gjson.Result) *acpCall {
 	s.calls[id] = call
 	call.kind, call.title = cmp.Or(fields.Get("kind").Str, call.kind), cmp.Or(fields.Get("title").Str, call.title)
 	call.command = cmp.Or(strings.Join(texts(fields.Get("rawInput.command")), " "), call.command)
-	if paths := texts(fields.Get("locations.#.path")); len(paths) > 0 {
-		call.paths = paths
+	// Every place that has been named counts, so that a later update cannot take one back.
+	for _, field := range []string{"locations.#.path", `content.#(type=="diff")#.path`, "rawInput.file_path", "rawInput.filePath", "rawInput.path"} {
+		for _, path := range texts(fields.Get(field)) {
+			if path != "" && !slices.Contains(call.paths, path) {
+				call.paths = append(call.paths, path)
+			}
+		}
 	}
 	return call
 }
@@ -117,7 +122,8 @@ func (c *acpCall) permitted(request Request) bool {
 		return false // another mode may stop asking
 	case "edit", "delete", "move":
 		outside := func(path string) bool { return !filepath.IsLocal(inWorkspace(request.Dir, path)) }
-		return request.Role.Writes() && !slices.ContainsFunc(c.paths, outside)
+		// An edit that names no place could be anywhere.
+		return request.Role.Writes() && len(c.paths) > 0 && !slices.ContainsFunc(c.paths, outside)
 	}
 	return request.Role.Writes() && deniedIn(cmp.Or(c.command, strings.Trim(c.title, "`")), request.Allow) == ""
 }

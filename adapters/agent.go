@@ -4,6 +4,7 @@ package adapters
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +15,9 @@ import (
 	"time"
 
 	"loopgate/adapters/proc"
+	"loopgate/adapters/sandbox"
 	"loopgate/state"
+	"loopgate/state/secret"
 )
 
 // Agent takes turns, each in a fresh process.
@@ -42,11 +45,18 @@ type Request struct {
 	// Wrap goes before the agent's command line, and Env is added to its environment.
 	Wrap, Env []string
 	Allow     state.Allow
+	// Sandbox confines the agent, unless it is nil. Dir and Scratch are opened to it.
+	Sandbox sandbox.Rules
 	// Emit gets the turn's stream. It is never called concurrently, nor after Turn returns.
 	Emit func(state.Output)
 	// Spool, if set, is the file that keeps the agent's stdout for Recall.
 	Spool string
+	// mask is set by Masked.
+	mask *secret.Mask
 }
+
+// SandboxHint is what to try when the sandbox fails for one program, though it worked when it was tried.
+const SandboxHint = "try again; if it fails alike, start a new run with `confine = false` in loopgate.toml"
 
 // Response is what a turn came to.
 type Response struct {
@@ -92,13 +102,18 @@ func (r Request) run(ctx context.Context, spec proc.Spec) (proc.Exit, error) {
 	spec.Env = append(slices.Concat(r.Env, spec.Env),
 		"LOOPGATE_STAGE="+string(r.Stage), "LOOPGATE_REASON="+string(r.Cause), "LOOPGATE_SLICE="+strconv.Itoa(r.Slice),
 		"LOOPGATE_ROUND="+strconv.Itoa(r.Round), "LOOPGATE_TURN="+strconv.Itoa(r.N))
+	// Claude Code's memory would carry one role's notes to the next. Any kind of agent may be Claude Code underneath.
+	spec.Env = append(spec.Env, "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1")
 	if !r.Allow.Push {
 		spec.Env = append(spec.Env, pushGuard()...)
 	}
+	spec.Sandbox = r.Sandbox.With(sandbox.Writable, r.Dir, r.Scratch)
 	exit, err := proc.Run(ctx, spec)
 	if err != nil && ctx.Err() == nil {
 		hint := "check that it is a program that you can run; a script needs a #! line"
-		if len(r.Wrap) > 0 {
+		if _, ours := errors.AsType[*sandbox.Error](err); ours {
+			hint = SandboxHint
+		} else if len(r.Wrap) > 0 {
 			hint = "check `wrap` in the configuration"
 		}
 		return exit, state.Hinted(hint, "agent %s could not start: %w", r.Agent, err)

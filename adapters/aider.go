@@ -17,6 +17,7 @@ var aider = cli{
 	name: "aider", title: "Aider",
 	install: "uv tool install aider-chat",
 	login:   "correct the provider's key in the environment or ~/.aider.conf.yml",
+	keys:    []string{"AIDER_API_KEY", "AIDER_OPENAI_API_KEY", "AIDER_ANTHROPIC_API_KEY"},
 	launch:  launchAider,
 	reader: func(t *transcript) reader {
 		return reader{ended: func(exit *proc.Exit) { readAiderHistory(t, exit) }}

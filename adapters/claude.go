@@ -17,8 +17,12 @@ var claude = cli{
 	name: "claude", title: "Claude Code",
 	install: "npm install -g @anthropic-ai/claude-code",
 	login:   "run `claude` and log in, or correct ANTHROPIC_API_KEY",
-	launch:  launchClaude,
-	reader:  func(t *transcript) reader { return reader{event: (&claudeReader{transcript: t}).read} },
+	keys: []string{
+		"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_FOUNDRY_API_KEY",
+		"AWS_BEARER_TOKEN_BEDROCK", "CLAUDE_CODE_OAUTH_TOKEN",
+	},
+	launch: launchClaude,
+	reader: func(t *transcript) reader { return reader{event: (&claudeReader{transcript: t}).read} },
 }
 
 func launchClaude(request Request, model string) (proc.Spec, error) {

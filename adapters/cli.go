@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loopgate/adapters/proc"
+	"loopgate/adapters/sandbox"
 	"loopgate/state"
 )
 
@@ -24,6 +25,8 @@ type cli struct {
 	name, title string
 	// install is a command, and login says how to sign in.
 	install, login string
+	// keys names the variables that may hold its credentials.
+	keys []string
 	// launch returns the arguments, extra environment and input for a turn.
 	launch func(request Request, model string) (proc.Spec, error)
 	// reader returns what folds one turn's output into the transcript.
@@ -34,6 +37,10 @@ type cli struct {
 	// program names a program that is not called name, and says whether it may be somebody else's.
 	program func() (name string, doubtful bool)
 	env     func(request Request) []string
+	// forget removes what the CLI has remembered of earlier turns in the workspace.
+	forget func(workspace string)
+	// ownSandbox is set when the CLI runs its commands in a sandbox, which on macOS cannot start inside another.
+	ownSandbox bool
 	// stderr reads each line there, in place of showing it.
 	stderr func(t *transcript, line string)
 	// instructions are the project's files that the CLI does not read by itself. The first there is joins the prompt.
@@ -98,7 +105,15 @@ func (t *transcript) run(ctx context.Context, spec proc.Spec, event func(gjson.R
 	if t.cli.env != nil {
 		spec.Env = append(spec.Env, t.cli.env(t.request)...)
 	}
-	exit, err := t.request.run(running, spec)
+	if t.cli.forget != nil {
+		t.cli.forget(t.request.Dir)
+		defer t.cli.forget(t.request.Dir)
+	}
+	request := t.request
+	if t.cli.ownSandbox && !sandbox.Nests {
+		request.Sandbox = nil
+	}
+	exit, err := request.run(running, spec)
 	stdout.flush()
 	stderr.flush()
 	t.locked(t.disarm)

@@ -15,9 +15,11 @@ import (
 
 var codex = cli{
 	name: "codex", title: "Codex",
-	install: "npm install -g @openai/codex",
-	login:   "run `codex login`, or correct its API key",
-	launch:  launchCodex,
+	install:    "npm install -g @openai/codex",
+	login:      "run `codex login`, or correct its API key",
+	keys:       []string{"OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "AZURE_OPENAI_API_KEY"},
+	ownSandbox: true,
+	launch:     launchCodex,
 	reader: func(t *transcript) reader {
 		return reader{event: (&codexReader{transcript: t, running: map[string]bool{}}).read}
 	},
@@ -32,6 +34,7 @@ func launchCodex(request Request, model string) (proc.Spec, error) {
 	args := []string{
 		"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", file,
 		"-c", `approval_policy="never"`, "-c", "features.unbounded_connection_retries=false",
+		"-c", "features.memories=false", // or one role's notes could reach the next
 	}
 	args = slices.Concat(args, modelFlag(model), codexSandbox(request), []string{"-"})
 	return proc.Spec{Argv: args, Stdin: strings.NewReader(request.Prompt)}, err

@@ -43,13 +43,16 @@ func (c command) where() string { return c.argv[0] }
 func (c command) Turn(ctx context.Context, request Request) (Response, error) {
 	emit := request.emitter()
 	stdout, stderr := &textWriter{emit: emit}, &textWriter{emit: emit}
+	// Each stream is masked by itself, since the other may break into the middle of a secret.
+	maskedOut, maskedErr := request.mask.Writer(stdout), request.mask.Writer(stderr)
 	turn, stop := context.WithCancel(ctx)
 	defer stop()
 	watch := watchForReply(request.Stage, stop)
 	exit, err := request.run(turn, proc.Spec{
 		Argv: c.argv, Stdin: strings.NewReader(request.Prompt),
-		Stdout: io.MultiWriter(stdout, watch), Stderr: stderr, Spool: request.Spool,
+		Stdout: io.MultiWriter(maskedOut, watch), Stderr: maskedErr, Spool: request.Spool,
 	})
+	_, _ = maskedOut.Close(), maskedErr.Close() // a textWriter does not fail
 	stdout.flush()
 	stderr.flush()
 

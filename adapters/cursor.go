@@ -16,6 +16,7 @@ var cursor = cli{
 	name: "cursor", title: "Cursor",
 	install: "curl -fsS https://cursor.com/install | bash",
 	login:   "run `agent login`, or correct CURSOR_API_KEY",
+	keys:    []string{"CURSOR_API_KEY", "CURSOR_AUTH_TOKEN"},
 	program: cursorProgram,
 	launch:  launchCursor,
 	reader: func(t *transcript) reader {

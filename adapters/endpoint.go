@@ -18,9 +18,11 @@ const maxSteps = 100
 type endpoint struct {
 	cli
 	url, model, keyEnv string
+	// withheld names the keys that its commands do not get.
+	withheld []string
 }
 
-func findEndpoint(name string, settings state.AgentConfig) (located, error) {
+func findEndpoint(name string, settings state.AgentConfig, withheld []string) (located, error) {
 	section := "[agents." + name + "]"
 	switch {
 	case settings.Model == "":
@@ -35,6 +37,7 @@ func findEndpoint(name string, settings state.AgentConfig) (located, error) {
 	return endpoint{
 		cli: cli{title: "agent " + name, login: login, instructions: []string{"AGENTS.md", "CLAUDE.md"}},
 		url: strings.TrimSuffix(strings.TrimRight(settings.URL, "/"), completionsPath), model: settings.Model, keyEnv: settings.KeyEnv,
+		withheld: withheld,
 	}, nil
 }
 

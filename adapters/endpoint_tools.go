@@ -89,10 +89,7 @@ func (c *chat) runCommand(ctx context.Context, command string) (string, error) {
 	}
 	output, request := &endsWriter{}, c.request
 	request.Timeout = commandLimit
-	spec := proc.Spec{Argv: []string{"sh", "-c", command}, Stdout: output, Stderr: output}
-	if c.endpoint.keyEnv != "" {
-		spec.Env = []string{c.endpoint.keyEnv + "="}
-	}
+	spec := proc.Spec{Argv: []string{"sh", "-c", command}, Stdout: output, Stderr: output, Withheld: c.endpoint.withheld}
 	exit, err := request.run(ctx, spec)
 	switch {
 	case err != nil:

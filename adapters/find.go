@@ -44,7 +44,7 @@ func find(name string, config state.Config, checkout string) (located, error) {
 	case len(settings.ACP) > 0:
 		return findACP(name, settings, checkout)
 	case settings.URL != "":
-		return findEndpoint(name, settings)
+		return findEndpoint(name, settings, WithheldKeys(config))
 	}
 	use := cmp.Or(settings.Use, name)
 	i := slices.IndexFunc(builtins, func(c *cli) bool { return c.name == use })

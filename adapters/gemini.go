@@ -3,6 +3,7 @@ package adapters
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,12 +19,13 @@ var gemini = cli{
 	name: "gemini", title: "Gemini CLI",
 	install: "npm install -g @google/gemini-cli",
 	login:   "run `gemini` and sign in, or correct GEMINI_API_KEY",
+	keys:    []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN"},
 	launch:  launchGemini,
 	reader: func(t *transcript) reader {
 		r := &geminiReader{transcript: t}
 		return reader{event: r.read, ended: r.ended}
 	},
-	stderr: readGeminiLog,
+	stderr: readGeminiLog, forget: forgetGeminiProject,
 }
 
 func launchGemini(request Request, model string) (proc.Spec, error) {
@@ -34,7 +36,7 @@ func launchGemini(request Request, model string) (proc.Spec, error) {
 	}
 	args := append(modelFlag(model), "--output-format", "stream-json", "--skip-trust", "--approval-mode", mode, "--policy", policy)
 	// A policy on the command line takes the place of the user's own, unless they are named too.
-	own := filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), os.Getenv("HOME")), ".gemini", "policies")
+	own := filepath.Join(geminiHome(), "policies")
 	if _, err := os.Stat(own); err == nil {
 		args = append(args, "--policy", own)
 	}
@@ -44,6 +46,23 @@ func launchGemini(request Request, model string) (proc.Spec, error) {
 		Env:   []string{"GEMINI_CLI_TRUST_WORKSPACE="},
 		Stdin: strings.NewReader(geminiPrompt(request.Prompt)),
 	}, err
+}
+
+func geminiHome() string {
+	return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), os.Getenv("HOME")), ".gemini")
+}
+
+// forgetGeminiProject removes the notes that Gemini keeps for a folder and reads in each later
+// session there, and its chats, which hold the hidden cases. It has no setting that stops either.
+func forgetGeminiProject(workspace string) {
+	projects := filepath.Join(geminiHome(), "tmp")
+	entries, _ := os.ReadDir(projects) // there are none before its first turn
+	for _, entry := range entries {
+		project := filepath.Join(projects, entry.Name())
+		if root, _ := os.ReadFile(filepath.Join(project, ".project_root")); strings.TrimSpace(string(root)) == workspace {
+			_ = errors.Join(os.RemoveAll(filepath.Join(project, "memory")), os.RemoveAll(filepath.Join(project, "chats")))
+		}
+	}
 }
 
 // geminiPrompt escapes the at signs of a prompt that has many, since Gemini searches the workspace for each @word.

@@ -16,6 +16,7 @@ var opencode = cli{
 	name: "opencode", title: "OpenCode",
 	install: "npm install -g opencode-ai",
 	login:   "run `opencode auth login`, or correct the provider's key",
+	keys:    []string{"OPENCODE_API_KEY", "OPENCODE_AUTH_CONTENT", "OPENCODE_CONFIG_CONTENT"},
 	launch: func(request Request, model string) (proc.Spec, error) {
 		// It takes its folder from $PWD, which a wrapper may leave stale. A title saves it a request.
 		args := append([]string{"run", "--format", "json", "--dir", request.Dir, "--title", "loopgate"}, modelFlag(model)...)
