@@ -103,7 +103,7 @@ func startBrowser(ctx context.Context, spec Spec) *browser {
 func (b *browser) start(ctx context.Context, spec Spec) error {
 	path, err := FindBrowser(spec.App.Browser, spec.Dir)
 	if err == nil {
-		err = b.launch(ctx, path)
+		err = b.launch(ctx, path, spec.Withheld)
 	}
 	if err != nil {
 		close(b.ended)
@@ -121,7 +121,7 @@ func (b *browser) start(ctx context.Context, spec Spec) error {
 }
 
 // launch runs the browser as any other child, so that nothing of it is left.
-func (b *browser) launch(ctx context.Context, path string) error {
+func (b *browser) launch(ctx context.Context, path string, withheld []string) error {
 	folder, err := os.MkdirTemp("", "loopgate-browser-")
 	if err != nil {
 		return err
@@ -139,7 +139,7 @@ func (b *browser) launch(ctx context.Context, path string) error {
 		_, _ = proc.Run(ctx, proc.Spec{
 			Argv: append(argv, "about:blank"), Dir: folder, Stdin: commands, Stdout: replies, Stderr: &b.log,
 			// A relative TMPDIR keeps the path of the browser's socket within the system's limit.
-			Env: []string{"TMPDIR=.", "XDG_CONFIG_HOME=" + folder},
+			Env: []string{"TMPDIR=.", "XDG_CONFIG_HOME=" + folder}, Withheld: withheld,
 		})
 		b.stop()
 		_ = os.RemoveAll(folder)

@@ -11,16 +11,20 @@ import (
 	"sync"
 	"time"
 
+	"loopgate/adapters/sandbox"
 	"loopgate/state"
 )
 
 // Spec is an application and what to ask of it.
 type Spec struct {
 	Dir string
-	// Env and Wrap apply to the application and its services, not to the browser.
+	// Env, Wrap and Sandbox apply to the application and its services, not to the browser.
 	Env, Wrap []string
-	App       state.App
-	Probes    []state.Probe
+	Sandbox   sandbox.Rules
+	// Withheld names the variables that none of them gets.
+	Withheld []string
+	App      state.App
+	Probes   []state.Probe
 	// Shots is the folder for screenshots. Without one, none is taken.
 	Shots string
 	// Log gets the servers' output.

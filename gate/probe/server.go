@@ -50,6 +50,7 @@ func (s *server) launch(ctx context.Context, spec Spec, env []string) {
 		exit, err := proc.Run(ctx, proc.Spec{
 			Argv: slices.Concat(spec.Wrap, []string{"sh", "-c", s.Start}), Dir: filepath.Join(spec.Dir, s.Dir),
 			Env: append(env, fmt.Sprint("PORT=", s.Port)), Stdin: input, Stdout: output, Stderr: output,
+			Withheld: spec.Withheld, Sandbox: spec.Sandbox,
 		})
 		if err == nil {
 			s.fate = fmt.Sprint("exited with status ", exit.Code)

@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"loopgate/adapters"
+	"loopgate/adapters/git"
+	"loopgate/adapters/sandbox"
+	"loopgate/gate/confine"
 	"loopgate/state"
 )
 
@@ -31,6 +34,7 @@ const (
 
 // runCases has the agent run the cases of the skills that were asked for, and of those downstream of a change.
 func (l *library) runCases(ctx context.Context, spec Spec, agent adapters.Agent) (usage state.Usage, err error) {
+	rules := caseSandbox(ctx, spec)
 	for _, s := range l.skills {
 		if s.bystander && s.changedUpstream(spec.Changed) == "" {
 			continue
@@ -39,7 +43,7 @@ func (l *library) runCases(ctx context.Context, spec Spec, agent adapters.Agent)
 			s.report(p2, ruleCases, place{manifest, 1}, "was not run: it declares no case in %s", casesFile)
 		}
 		for _, c := range s.cases {
-			t := &trial{skill: s, testCase: c, from: len(s.found)}
+			t := &trial{skill: s, testCase: c, from: len(s.found), sandbox: rules}
 			used, err := t.run(ctx, agent, spec)
 			if usage = usage.Plus(used); err != nil {
 				return usage, err
@@ -50,12 +54,26 @@ func (l *library) runCases(ctx context.Context, spec Spec, agent adapters.Agent)
 	return usage, nil
 }
 
+// caseSandbox confines a case's agent like any other, and keeps it from changing the skills that it was copied from.
+func caseSandbox(ctx context.Context, spec Spec) sandbox.Rules {
+	repo, _ := git.Open(ctx, spec.Checkout) // a skill need not be in a repository
+	rules := confine.Rules(ctx, spec.Config, repo)
+	if inRun := spec.Scratch != ""; inRun {
+		return rules // the skills are in a workspace, which is hidden
+	}
+	for _, dir := range spec.Dirs {
+		rules = rules.With(sandbox.ReadOnly, filepath.Join(spec.Root, dir))
+	}
+	return rules
+}
+
 // trial is one run of a case, in a copy of the skill.
 type trial struct {
 	*skill
 	testCase
 	// work is the copy, where the agent works.
-	work string
+	work    string
+	sandbox sandbox.Rules
 	// from is where this trial's findings begin among the skill's.
 	from  int
 	calls []call
@@ -84,7 +102,7 @@ func (t *trial) run(ctx context.Context, agent adapters.Agent, spec Spec) (state
 	response, err := agent.Turn(ctx, adapters.Request{
 		TurnStarted: state.TurnStarted{N: 1, Stage: state.StageImplement, Role: state.Maker, Agent: spec.Agent, Cause: "case"},
 		Prompt:      t.prompt(), Dir: t.work, Scratch: scratch, Timeout: time.Duration(spec.Config.Limits.Turn),
-		Wrap: spec.Config.Wrap, Allow: spec.Config.Allow,
+		Wrap: spec.Config.Wrap, Allow: spec.Config.Allow, Sandbox: t.sandbox,
 		Env:  []string{"LOOPGATE_SKILL=" + t.folder(), "LOOPGATE_CASE=" + t.Name, "CLAUDE_SKILL_DIR=" + t.work, "PYTHONDONTWRITEBYTECODE=1"},
 		Emit: func(item state.Output) { t.record(item, spec.Log) },
 	})

@@ -1,0 +1,61 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Checkouts lists the repository's working trees that exist, Top among them.
+// It reads git's files itself, since it is asked before each confined process.
+func (r *Repo) Checkouts() []string {
+	dirs := []string{r.Top}
+	if filepath.Base(r.CommonDir) == ".git" {
+		dirs = append(dirs, filepath.Dir(r.CommonDir))
+	}
+	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees")) // most repositories have none
+	for _, entry := range linked {
+		own := filepath.Join(r.CommonDir, "worktrees", entry.Name())
+		pointer, err := os.ReadFile(filepath.Join(own, "gitdir"))
+		if err != nil {
+			continue
+		}
+		gitFile := strings.TrimSuffix(string(pointer), "\n")
+		if !filepath.IsAbs(gitFile) {
+			gitFile = filepath.Join(own, gitFile)
+		}
+		if resolved, err := filepath.EvalSymlinks(gitFile); err == nil {
+			dirs = append(dirs, filepath.Dir(resolved))
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+// Tracked lists the tracked files below a folder of one of the checkouts, from that folder.
+func (r *Repo) Tracked(ctx context.Context, dir string) []string { return r.listFiles(ctx, dir) }
+
+// Untracked is Tracked for the files that are neither tracked nor ignored. A nested repository is one entry.
+func (r *Repo) Untracked(ctx context.Context, dir string) []string {
+	return r.listFiles(ctx, dir, append([]string{"--others", "--exclude-standard"}, excluding(litter)...)...)
+}
+
+func (r *Repo) listFiles(ctx context.Context, dir string, options ...string) []string {
+	git := r.call()
+	git.dir = dir
+	files, _ := git.records(ctx, append([]string{"ls-files", "-z"}, options...)...) // a broken checkout has none
+	return files
+}
+
+// Refs returns what each ref points at, by its full name.
+func (r *Repo) Refs(ctx context.Context) map[string]string {
+	listing, _ := r.call().text(ctx, "for-each-ref", "--format=%(refname) %(objectname)") // a broken repository has none
+	refs := map[string]string{}
+	for line := range strings.Lines(listing) {
+		name, id, _ := strings.Cut(strings.TrimSpace(line), " ")
+		refs[name] = id
+	}
+	return refs
+}
