@@ -38,10 +38,10 @@ func (b *Bench) probe(ctx context.Context, check state.Check, timeout time.Durat
 	if err := renew(shots); err != nil {
 		return shellResult{}, err
 	}
-	masked := b.Mask.Writer(log)
+	masked, process := b.Mask.Writer(log), b.checkProcess(ctx)
 	seen, err := probe.Run(ctx, probe.Spec{
-		Dir: b.Dir(), Env: b.checkEnv(), Wrap: b.config.Wrap, App: appOf(ctx, b.view, b.config.App),
-		Probes: check.Probes, Shots: shots, Log: masked, Timeout: timeout,
+		Dir: b.Dir(), Env: process.Env, Withheld: process.Withheld, Sandbox: process.Sandbox, Wrap: b.config.Wrap,
+		App: appOf(ctx, b.view, b.config.App), Probes: check.Probes, Shots: shots, Log: masked, Timeout: timeout,
 	})
 	if err = errors.Join(err, masked.Close()); err != nil {
 		return shellResult{}, err

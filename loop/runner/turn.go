@@ -12,6 +12,7 @@ import (
 
 	"loopgate/adapters"
 	"loopgate/gate"
+	"loopgate/gate/confine"
 	"loopgate/loop"
 	"loopgate/loop/prompt"
 	"loopgate/state"
@@ -48,7 +49,7 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 	harvest := r.harvestFor(request.TurnStarted)
 	jobs := []job{{&request.TurnStarted, func(ctx context.Context) (state.Event, error) {
 		started := time.Now()
-		response, failure := r.converse(ctx, agent, request)
+		response, failure := r.converse(ctx, adapters.Masked(agent, r.mask), request)
 		ended := &state.TurnEnded{
 			N: request.N, Reply: r.masked(response.Reply), Unreadable: response.Unreadable, Usage: response.Usage,
 			Void: failure != nil, Took: state.Duration(time.Since(started).Round(time.Millisecond)),
@@ -95,6 +96,10 @@ func (r *Runner) ready(want readiness) job {
 			return nil, err // a set-up that the work broke is the agent's to mend
 		}
 		if err := gate.Unhide(r.Dir(), hidden, r.agents.Dir()); err != nil {
+			return nil, err
+		}
+		// The last turn may have run an installer that links.
+		if err := r.agents.UnshareInstalled(); err != nil {
 			return nil, err
 		}
 		r.agentsAt = want
@@ -161,10 +166,20 @@ func (r *Runner) converse(ctx context.Context, agent adapters.Agent, request ada
 		return adapters.Response{}, err
 	}
 	promptPath := strings.TrimSuffix(path, ".jsonl") + ".prompt.md"
-	if err := errors.Join(os.WriteFile(promptPath, []byte(request.Prompt), 0o600), os.MkdirAll(request.Scratch, 0o700)); err != nil {
+	// The scratch folder starts empty, so that no role finds another's files there.
+	err = errors.Join(os.WriteFile(promptPath, []byte(request.Prompt), 0o600), removeAll(request.Scratch), os.MkdirAll(request.Scratch, 0o700))
+	if err != nil {
 		return adapters.Response{}, errors.Join(err, log.Close())
 	}
-	request.Env = r.agents.Env()
+	request.Env, request.Sandbox = r.agents.AgentProcess(ctx)
+	if request.Role == state.Tester { // it tries its hidden cases
+		traceless, err := confine.NewTraceless(request.Wrap)
+		if err != nil {
+			return adapters.Response{}, errors.Join(err, log.Close())
+		}
+		defer traceless.Close()
+		request.Env, request.Sandbox = append(request.Env, traceless.Env()...), traceless.ForAgent(request.Sandbox)
+	}
 	request.Emit = func(item state.Output) {
 		log.Add(item)
 		r.audience.tell(message{Turn: request.N, Output: &item})
