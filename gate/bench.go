@@ -59,6 +59,13 @@ func (b *Bench) Try(ctx context.Context, trial state.Trial, log string) (*state.
 		checked.Digest = spoil(setup.Digest, state.Broken, "the set-up failed: "+setup.Command)
 		return checked, nil
 	}
+	if err == nil && trial.Overlay.Hidden != 0 {
+		done, err := b.leaveNoTraces()
+		if err != nil {
+			return nil, err
+		}
+		defer done()
+	}
 	if err == nil {
 		err = b.prerequisites(ctx, trial.Check)
 	}

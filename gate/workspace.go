@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"loopgate/adapters/git"
+	"loopgate/gate/confine"
 	"loopgate/gate/detect"
 	"loopgate/state"
 	"loopgate/state/secret"
@@ -37,6 +38,8 @@ type Workspace struct {
 	setup    setupRecord
 	// view is of the tree that was last checked out.
 	view *git.View
+	// traceless is set while checks run the hidden cases.
+	traceless *confine.Traceless
 }
 
 // setupRecord remembers the last set-up, so that a resumed run need not repeat it.
@@ -202,7 +205,7 @@ func (w *Workspace) runSetup(ctx context.Context, command string) error {
 	}
 	left, unignored, err := w.files.Strays(ctx)
 	w.setup.Left, w.setup.Unignored = left, append(w.setup.Unignored, unignored...)
-	return errors.Join(err, w.files.Exclude(w.excluded()))
+	return errors.Join(err, w.files.Exclude(w.excluded()), w.UnshareInstalled())
 }
 
 // Holds reports whether the workspace has ever been filled, and so may hold work.
