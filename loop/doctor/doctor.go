@@ -11,7 +11,9 @@ import (
 
 	"loopgate/adapters"
 	"loopgate/adapters/git"
+	"loopgate/adapters/sandbox"
 	"loopgate/gate"
+	"loopgate/gate/confine"
 	"loopgate/gate/probe"
 	"loopgate/loop"
 	"loopgate/loop/prompt"
@@ -70,6 +72,7 @@ func Examine(ctx context.Context, dir string) []Finding {
 	if len(settings.Wrap) > 0 {
 		f.note("wrap", strings.Join(settings.Wrap, " "), Fault, onPath(settings.Wrap[0]))
 	}
+	f.confinement(settings)
 	var project state.Project
 	if repo != nil {
 		project = f.project(ctx, repo, settings)
@@ -97,6 +100,18 @@ func (f *findings) agents(settings state.Config, checkout string) {
 		where, err := adapters.Describe(name, settings, checkout)
 		f.note(string(role), fmt.Sprintf("%s (%s)", name, where), Fault, err)
 	}
+}
+
+func (f *findings) confinement(settings state.Config) {
+	why := confine.Off(settings)
+	if why != nil {
+		why = state.Hinted(state.HintOf(why), "%s", state.UnconfinedNotice(why.Error()))
+	}
+	text := "agents and checks are confined, by " + sandbox.Means
+	if !sandbox.Nests {
+		text += "; Codex only by its own sandbox, which hides nothing from it"
+	}
+	f.note("confinement", text, Warning, why)
 }
 
 func (f *findings) project(ctx context.Context, repo *git.Repo, settings state.Config) state.Project {
