@@ -22,7 +22,7 @@ func (m method) afterCommit() Step {
 	if step != nil {
 		return step
 	}
-	open = m.stillOpen(open)
+	open = m.stillOpen(append(open, UnjudgedTampering(m.Run)...))
 	if len(open) == 0 {
 		return End{Status: state.StatusPass}
 	}

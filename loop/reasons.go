@@ -20,7 +20,7 @@ func (d *doubts) add(code state.Code, format string, args ...any) {
 
 // reasons lists what only a person can accept, now that all is green.
 func (m method) reasons(gates standing, checks []weighed) []state.Reason {
-	var d doubts
+	d := doubts(UnjudgedTampering(m.Run))
 	audit := m.slice.Audit
 	for _, finding := range audit.Findings {
 		if finding.Severity == state.SeverityReview {

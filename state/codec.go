@@ -20,6 +20,7 @@ var eventTypes = map[string]Event{
 	"withdrawn": &Withdrawn{}, "note": &Note{}, "pause": &Pause{}, "unattended": &Unattended{},
 	"ruling": &Ruling{}, "request": &Request{}, "limits": &Limited{}, "switched": &Switched{},
 	"sleeping": &Sleeping{}, "woke": &Woke{}, "rebased": &Rebased{}, "error": &Errored{}, "result": &Result{},
+	"tampered": &Tampered{},
 }
 
 var eventNames = func() map[reflect.Type]string {

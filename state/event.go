@@ -54,6 +54,8 @@ type Opened struct {
 	Agents []string `json:"agents"`
 	// Location is where the repository is now.
 	Location Location `json:"location,omitzero"`
+	// Unconfined says why agents and checks are not confined, if they are not.
+	Unconfined string `json:"unconfined,omitempty"`
 }
 
 // Began opens a step that is not a turn. The next event that the step gives closes it.

@@ -43,6 +43,9 @@ func (e *Opened) apply(r *Run) {
 			return d.Answer != nil && d.Answer.Option == Stop
 		})
 	}
+	if e.Unconfined != "" {
+		r.Unconfined = e.Unconfined
+	}
 	if e.Review {
 		r.Reviews++
 	}

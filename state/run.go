@@ -41,6 +41,9 @@ type Run struct {
 	Regressions []*Regressed
 	Frozen      []*Frozen
 	Rulings     map[string]Ruling
+	Tampered    []*Tampered
+	// Unconfined says why agents and checks were not confined, if ever they were not.
+	Unconfined string
 
 	// Waiting is the decision that has no answer yet.
 	Waiting *Decision

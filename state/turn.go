@@ -28,7 +28,9 @@ type TurnEnded struct {
 	PutBack []string `json:"put_back,omitempty"`
 	// Hidden lists the files that were taken out as hidden cases.
 	Hidden []string `json:"hidden,omitempty"`
-	Reply  Reply    `json:"reply,omitzero"`
+	// HiddenSums are their SHA-256 checksums, by name.
+	HiddenSums map[string]string `json:"hidden_sums,omitempty"`
+	Reply      Reply             `json:"reply,omitzero"`
 	// Unreadable says why there is no reply.
 	Unreadable string `json:"unreadable,omitempty"`
 	// Void is set when the turn was interrupted or the agent's service refused it.

@@ -21,6 +21,12 @@ func (l *list) add(format string, args ...any) {
 // risks lists what does not stand in the way of PASS, but should be known.
 func risks(run *state.Run) []string {
 	found := list{}
+	if run.Unconfined != "" {
+		found.add("%s", state.UnconfinedNotice(run.Unconfined))
+	}
+	for _, reason := range loop.UnjudgedTampering(run) {
+		found.add("Tampering: %s", reason.Text)
+	}
 	for _, decision := range run.Decisions {
 		if decision.Kind == state.AskContradiction && decision.Answer != nil && decision.Answer.Option == state.Pending {
 			found.add("Left open: %s", decision.Text)

@@ -54,6 +54,9 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, stageStart); err != nil {
 			return err
 		}
+		if ended.HiddenSums, err = gate.SealHidden(r.Dir(), turn.N, ended.Hidden); err != nil {
+			return err
+		}
 		taken, err := r.agents.Snapshot(ctx, turn.From)
 		if err != nil {
 			return err

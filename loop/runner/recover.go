@@ -14,6 +14,9 @@ func (r *Runner) recover(ctx context.Context) error {
 		proc.EndOwned(r.Dir())
 		r.repo.RemoveRefLocks(loop.RefPrefix(r.id), "refs/heads/"+branchName(r.run.Request, r.id))
 	}
+	if err := r.endVigil(context.WithoutCancel(ctx)); err != nil {
+		return err
+	}
 	// An owner that let go in good order may have left a turn open too, if the disk was full.
 	return r.recoverTurn(context.WithoutCancel(ctx))
 }

@@ -80,6 +80,7 @@ func (r *Runner) open(opened state.Opened, started *state.Started, more ...state
 	}
 	r.mask = gate.Mask(r.repo.Top, started.Config)
 	opened.Agents = adapters.Available(started.Config, opened.Location.Checkout)
+	opened.Unconfined = unconfined(started.Config)
 	if started.Demo {
 		opened.Agents = slices.Sorted(maps.Keys(started.Config.Agents)) // never a real one, which would cost money
 	}

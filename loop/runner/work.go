@@ -46,7 +46,7 @@ func (r *Runner) step(ctx context.Context) (err error) {
 	if err := r.stillInPlace(); err != nil {
 		return err
 	}
-	return r.take(ctx, loop.Next(r.run))
+	return r.takeWatched(ctx, loop.Next(r.run))
 }
 
 func crashed(cause any) error { return fmt.Errorf("a step crashed: %v\n%s", cause, debug.Stack()) }

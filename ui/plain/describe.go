@@ -27,6 +27,9 @@ func describe(run *state.Run, event state.Event) []string {
 		if run.Demo {
 			lines = append(lines, "This is the demo. Its agent is scripted; git, the checks and the verdict are real.")
 		}
+		if e.Unconfined != "" {
+			lines = append(lines, state.UnconfinedNotice(e.Unconfined))
+		}
 		return lines
 	case *state.Prepared:
 		return describeStart(e)
@@ -88,6 +91,8 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 		if run.Judge == nil {
 			return line("  committed %.12s", e.Commit)
 		}
+	case *state.Tampered:
+		return line("  %s", e.Reason().Text)
 	case *state.Sleeping:
 		return line("  waiting until %s", e.Until.Local().Format(time.DateTime))
 	case *state.Switched:

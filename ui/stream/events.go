@@ -51,6 +51,12 @@ func (f *Feed) Record(event state.Event, run *state.Run) {
 		f.tell(paint.Good("✓"), paint.Good(fmt.Sprintf("slice %d is committed as %s", e.Slice, text.Head(e.Commit, 7))).Bold())
 	case *state.Sleeping:
 		f.tell(paint.Warn("‖"), paint.Warn("waiting until "+e.Until.Local().Format("Mon 15:04:05")))
+	case *state.Opened:
+		if e.Unconfined != "" {
+			f.tell(paint.Warn("!"), paint.Warn(state.UnconfinedNotice(e.Unconfined)))
+		}
+	case *state.Tampered:
+		f.tell(paint.Warn("!"), paint.Warn(e.Reason().Text))
 	case *state.Errored:
 		f.tell(paint.Bad("✗"), paint.Bad(e.Text))
 	default:
