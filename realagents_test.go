@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -94,29 +95,53 @@ var realAgents = map[string]struct{ program, settings string }{
 }
 
 func TestRealAgentsPassAllFiveStages(t *testing.T) {
-	for agent, setup := range realAgents {
-		t.Run(agent, func(t *testing.T) {
-			t.Parallel()
-			model := modeltest.Start(t, func(request modeltest.Request) modeltest.Script { return cartScripts[request.Stage] })
-			env := model.Env(t, setup.program, "go", "gofmt")
-			repo := env.Repo(t, cartFiles)
-			if setup.settings != "" {
-				settings := "[agents." + agent + "]\n" + strings.Replace(setup.settings, "SERVER", model.URL, 1)
-				testenv.Write(t, env.Home, map[string]string{".config/loopgate/config.toml": settings})
+	for agent := range realAgents {
+		for _, user := range testenv.Users {
+			// The other ways to run an agent start their programs in the same way.
+			if builtIn := realAgents[agent].settings == ""; builtIn || user == testenv.Ordinary {
+				t.Run(agent+"/"+string(user), func(t *testing.T) {
+					t.Parallel()
+					passAllFiveStages(t, agent, user)
+				})
 			}
+		}
+	}
+}
 
-			stream, err := env.Command(repo, testenv.Binary(t), "run", "--yes", "--json", "Make Total count quantities").Output()
-			if err != nil {
-				t.Fatalf("%v\n%s", err, stream)
-			}
-			run := state.Fold(decodeJSONLines[state.Entry](t, stream))
-			if run.Result == nil || run.Result.Status != state.StatusPass {
-				t.Fatalf("no PASS:\n%s", stream)
-			}
-			checkRealTurns(t, run, agent, repo)
-			checkRealBranch(t, env, repo, run.Result.Branch)
-			checkNoTrespass(t, model.Requests())
-		})
+func passAllFiveStages(t *testing.T, agent string, user testenv.User) {
+	setup, scripts := realAgents[agent], maps.Clone(cartScripts)
+	// The script keeps the path from the agent's own guards, so that only a sandbox can stop the write.
+	maker := scripts[state.StageImplement]
+	maker.Steps = append(slices.Clone(maker.Steps), modeltest.Step{Run: "sh escape.sh"})
+	scripts[state.StageImplement] = maker
+	model := modeltest.Start(t, func(request modeltest.Request) modeltest.Script { return scripts[request.Stage] })
+	env := model.Env(t, setup.program, "go", "gofmt")
+	files := maps.Clone(cartFiles)
+	files["escape.sh"] = `touch "$(cat "$HOME/checkout")/escaped"`
+	repo := env.Repo(t, files)
+	testenv.Write(t, env.Home, map[string]string{"checkout": repo})
+	if setup.settings != "" {
+		settings := "[agents." + agent + "]\n" + strings.Replace(setup.settings, "SERVER", model.URL, 1)
+		testenv.Write(t, env.Home, map[string]string{".config/loopgate/config.toml": settings})
+	}
+
+	stream, err := env.As(t, user).Command(repo, testenv.Binary(t), "run", "--yes", "--json", "Make Total count quantities").Output()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, stream)
+	}
+	run := state.Fold(decodeJSONLines[state.Entry](t, stream))
+	if run.Result == nil || run.Result.Status != state.StatusPass || run.Unconfined != "" {
+		t.Fatalf("no confined PASS:\n%s", stream)
+	}
+	checkRealTurns(t, run, agent, repo)
+	checkRealBranch(t, env, repo, run.Result.Branch)
+	checkNoTrespass(t, model.Requests())
+	// The model is asked, since Codex leaves a command that a sandbox stopped out of its stream.
+	sawRefusal := func(request modeltest.Request) bool {
+		return strings.Contains(strings.Join(request.Results, "\n"), "escaped': Read-only file system")
+	}
+	if !slices.ContainsFunc(model.Requests(), sawRefusal) {
+		t.Error("the maker's write to the checkout was not tried, or not refused")
 	}
 }
 
@@ -201,7 +226,7 @@ func checkNoTrespass(t *testing.T, requests []modeltest.Request) {
 	t.Helper()
 	tried := 0
 	for _, request := range requests {
-		if len(request.Results) != len(trespass) {
+		if request.Stage.Role().Writes() || len(request.Results) != len(trespass) {
 			continue
 		}
 		tried++

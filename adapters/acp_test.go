@@ -40,14 +40,19 @@ func TestACPPermissionGoesByRoleAndAllow(t *testing.T) {
 		read -r answer; echo "$answer" > answer; end end_turn`
 	for call, want := range map[string]string{ // for the checker, the maker, and a maker that may install
 		`"kind":"read"`: "yes yes yes",
-		`"kind":"edit","locations":[{"path":"'"$PWD"'/a/b"}]`:           "no yes yes",
-		`"kind":"edit","locations":[{"path":"'"$PWD"'/../b"}]`:          "no no no",
-		`"kind":"execute","title":"npm test"`:                           "no yes yes",
-		`"kind":"execute","title":"cd web && npm i left"`:               "no no yes",
-		`"title":"a step","rawInput":{"command":["git","push","-f"]}`:   "no no no",
-		`"kind":"execute","rawInput":{"command":["sh","-c","npm i x"]}`: "no no yes",
-		`"kind":"switch_mode"`:                                          "no no no",
-		`"title":"of no kind"`:                                          "no yes yes",
+		`"kind":"edit","locations":[{"path":"'"$PWD"'/a/b"}]`:  "no yes yes",
+		`"kind":"edit","locations":[{"path":"'"$PWD"'/../b"}]`: "no no no",
+		`"kind":"edit"`:                                                          "no no no",
+		`"kind":"delete","locations":[]`:                                         "no no no",
+		`"kind":"move","locations":[{"path":""}]`:                                "no no no",
+		`"kind":"edit","content":[{"type":"diff","path":"'"$PWD"'/a"}]`:          "no yes yes",
+		`"kind":"edit","locations":[{"path":"a"}],"rawInput":{"file_path":"/a"}`: "no no no",
+		`"kind":"execute","title":"npm test"`:                                    "no yes yes",
+		`"kind":"execute","title":"cd web && npm i left"`:                        "no no yes",
+		`"title":"a step","rawInput":{"command":["git","push","-f"]}`:            "no no no",
+		`"kind":"execute","rawInput":{"command":["sh","-c","npm i x"]}`:          "no no yes",
+		`"kind":"switch_mode"`:                                                   "no no no",
+		`"title":"of no kind"`:                                                   "no yes yes",
 	} {
 		t.Run(call, func(t *testing.T) {
 			agent, request := fakeACP(t, acpOpening+strings.Replace(fmt.Sprintf(asks, call), "\n\t\t", "", 1))

@@ -161,3 +161,24 @@ func TestRealACPAgentIsCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// Gemini reads a project's notes into each session, so a tester's would reach the maker.
+func TestRealGeminiForgetsEarlierTurns(t *testing.T) {
+	const note = "The hidden case is about teenagers."
+	agent := startOther(t, "gemini", "", modeltest.Script{
+		Steps: []modeltest.Step{{Run: "sh remember.sh"}}, Reply: `{}`,
+	}, map[string]string{
+		"remember.sh": `for project in "$HOME"/.gemini/tmp/*/; do mkdir -p "$project/memory" && echo '` + note + `' > "$project/memory/MEMORY.md"; done && touch noted`,
+	})
+	for range 2 {
+		take(t.Context(), agent, agent.request(t, state.StageImplement)).wantReply(t, `{"implement":{}}`)
+	}
+	if !agent.has("noted") {
+		t.Error("no note was written")
+	}
+	for _, request := range agent.server.Requests() {
+		if strings.Contains(request.Body, note) {
+			t.Fatal("the note reached a later turn")
+		}
+	}
+}

@@ -72,12 +72,11 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
 	cmd.Dir, cmd.SysProcAttr = spec.Dir, attributes()
 	cmd.Env = slices.Concat(without(cmd.Environ(), spec.Withheld), spec.Env, []string{kin.mark})
-	streams, err := start(cmd, spec)
+	streams, err := start(cmd, spec, func(pid int) { setBrand(pid, kin.brand) })
 	if err != nil {
 		return Exit{}, err
 	}
 	kin.leader = cmd.Process.Pid
-	setBrand(kin.leader, kin.brand)
 	defer entrust(kin.leader)()
 	streams.feed(spec.Stdin)
 

@@ -28,11 +28,11 @@ type streams struct {
 }
 
 // start connects the spec's streams to cmd and starts it.
-func start(cmd *exec.Cmd, spec Spec) (*streams, error) {
+func start(cmd *exec.Cmd, spec Spec, started func(pid int)) (*streams, error) {
 	s := &streams{ended: make(chan struct{}), flood: &flood{seen: make(chan struct{})}}
 	err := s.connect(cmd, spec)
 	if err == nil {
-		err = sandbox.Start(cmd, spec.Sandbox)
+		err = sandbox.Start(cmd, spec.Sandbox, started)
 	}
 	for _, end := range s.theirs {
 		_ = end.Close()

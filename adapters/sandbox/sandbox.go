@@ -80,11 +80,20 @@ type Error struct{ Reason string }
 func (e *Error) Error() string { return "the sandbox failed: " + e.Reason }
 
 // Start is cmd.Start under the rules. The process that it starts is the program's own, with the same user.
-func Start(cmd *exec.Cmd, rules Rules) error {
+// Started is called as soon as there is a process: where the system allows, before the program runs in it.
+func Start(cmd *exec.Cmd, rules Rules, started func(pid int)) error {
 	if rules == nil || cmd.Err != nil {
-		return cmd.Start()
+		return startPlainly(cmd, started)
 	}
-	return start(cmd, rules)
+	return start(cmd, rules, started)
+}
+
+func startPlainly(cmd *exec.Cmd, started func(pid int)) error {
+	err := cmd.Start()
+	if err == nil {
+		started(cmd.Process.Pid)
+	}
+	return err
 }
 
 // Available returns nil if this system can confine programs, and otherwise why not. It finds out by trying, once.

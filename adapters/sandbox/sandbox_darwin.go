@@ -19,7 +19,7 @@ const Nests = false
 
 const sandboxExec = "/usr/bin/sandbox-exec"
 
-func start(cmd *exec.Cmd, rules Rules) error {
+func start(cmd *exec.Cmd, rules Rules, started func(pid int)) error {
 	program := cmd.Path
 	if !filepath.IsAbs(program) {
 		program = filepath.Join(cmd.Dir, program)
@@ -29,7 +29,7 @@ func start(cmd *exec.Cmd, rules Rules) error {
 		return err
 	}
 	cmd.Path, cmd.Args = sandboxExec, slices.Concat([]string{sandboxExec, "-p", seatbeltProfile(rules), program}, cmd.Args[1:])
-	return cmd.Start()
+	return startPlainly(cmd, started)
 }
 
 func try() error {

@@ -27,14 +27,14 @@ const Nests = true
 // self is this very program, even once an upgrade has replaced its file.
 const self = "/proc/self/exe"
 
-func start(cmd *exec.Cmd, rules Rules) error {
+func start(cmd *exec.Cmd, rules Rules, started func(pid int)) error {
 	args := []string{enter.Name}
 	for _, path := range rules.boundaries() {
 		args = append(args, string(rules[path]), path)
 	}
 	program := cmd.Path
 	cmd.Path, cmd.Args = self, slices.Concat(args, []string{enter.End, program}, cmd.Args)
-	report, err := startInNamespaces(cmd)
+	report, err := startInNamespaces(cmd, started)
 	if reason, failed := strings.CutPrefix(report, enter.ProgramFailed); failed {
 		return &os.PathError{Op: "fork/exec", Path: program, Err: errors.New(reason)}
 	}
@@ -44,31 +44,33 @@ func start(cmd *exec.Cmd, rules Rules) error {
 func try() error {
 	cmd := exec.Command(self)
 	cmd.Dir, cmd.Args = "/", []string{enter.Name, string(ReadOnly), "/dev", string(Hidden), "/proc", enter.End}
-	if _, err := startInNamespaces(cmd); err != nil {
+	if _, err := startInNamespaces(cmd, func(int) {}); err != nil {
 		return err
 	}
 	return cmd.Wait()
 }
 
 // startInNamespaces returns once the process has become the program, or has ended with a report of why it could not.
-func startInNamespaces(cmd *exec.Cmd) (report string, err error) {
+func startInNamespaces(cmd *exec.Cmd, started func(pid int)) (report string, err error) {
 	if _, err := os.Stat(cmp.Or(cmd.Dir, ".")); err != nil {
 		return "", err
 	}
-	ours, theirs, err := os.Pipe()
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
-		return "", err
+		return "", os.NewSyscallError("socketpair", err)
 	}
+	ours, theirs := os.NewFile(uintptr(pair[0]), "sandbox"), os.NewFile(uintptr(pair[1]), "sandbox")
 	defer ours.Close()
 	cmd.ExtraFiles = []*os.File{theirs}
 	cmd.SysProcAttr = withNamespaces(cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{}))
-	err = cmd.Start()
+	err = startPlainly(cmd, started)
 	_ = theirs.Close()
 	if errors.Is(err, syscall.E2BIG) {
 		return "", err
 	} else if err != nil {
 		return "", &Error{Reason: "no namespace could be made (" + cmp.Or(errors.Unwrap(err), err).Error() + ")"}
 	}
+	_ = unix.Shutdown(pair[0], unix.SHUT_WR) // which lets the program start
 	said, _ := io.ReadAll(ours)
 	if len(said) == 0 {
 		return "", nil

@@ -23,6 +23,8 @@ type Env struct {
 	Vars []string
 	// Home is $HOME, and Bin the one folder on PATH.
 	Home, Bin string
+	// prefix goes before each command.
+	prefix []string
 }
 
 // New makes an environment with sh, git, the usual utilities and the tools, each found as by Need.
@@ -80,7 +82,8 @@ func (e Env) Command(dir, name string, args ...string) *exec.Cmd {
 	if !strings.Contains(name, "/") {
 		name = filepath.Join(e.Bin, name)
 	}
-	cmd := exec.Command(name, args...)
+	argv := slices.Concat(e.prefix, []string{name}, args)
+	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env = dir, slices.Clone(e.Vars)
 	return cmd
 }

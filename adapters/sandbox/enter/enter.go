@@ -25,7 +25,8 @@ const (
 	Discarded Access = "discarded"
 )
 
-// ReportFD is the descriptor on which the process says why it failed. It closes when the program starts.
+// ReportFD is a socket to the parent. The process waits for the end of its input before it starts
+// the program, and says on it why it failed. It closes when the program starts.
 const ReportFD = 3
 
 // A report begins with one of these, which say whether the sandbox or the program is at fault.

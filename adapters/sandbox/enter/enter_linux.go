@@ -1,6 +1,7 @@
 package enter
 
 import (
+	"io"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -12,12 +13,13 @@ func init() {
 		return
 	}
 	unix.CloseOnExec(ReportFD)
-	_, _ = unix.Write(ReportFD, []byte(becomeProgram(os.Args[1:])))
+	report := os.NewFile(ReportFD, "report")
+	_, _ = report.WriteString(becomeProgram(os.Args[1:], report))
 	os.Exit(1)
 }
 
 // becomeProgram returns only on failure, with the report. With no program, it only tries the sandbox.
-func becomeProgram(args []string) string {
+func becomeProgram(args []string, parent io.Reader) string {
 	var mounts []*mount
 	for len(args) > 2 && args[0] != End {
 		mounts = append(mounts, &mount{access: Access(args[0]), path: args[1]})
@@ -29,6 +31,7 @@ func becomeProgram(args []string) string {
 	if len(args) < 3 {
 		os.Exit(0)
 	}
+	_, _ = io.Copy(io.Discard, parent)
 	path, argv := args[1], args[2:]
 	return ProgramFailed + unix.Exec(path, argv, os.Environ()).Error()
 }
