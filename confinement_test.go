@@ -143,6 +143,8 @@ func TestAgentsAndChecksAreConfined(t *testing.T) {
 			r := newFareRun(t, project, `setup = 'sh "$HOME/setup.sh"'`, map[string]string{".gitignore": ".venv/\n"})
 			r.sh(`git worktree add -q "$HOME/other-tree"; mkdir -p .venv .git/hooks "$HOME/venv"; touch .venv/pyvenv.cfg "$HOME/venv/pyvenv.cfg"
 				printf '#!/bin/sh\n. "$HOME/check.sh"' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`)
+			const libraries = ` "$HOME/go/pkg/mod/lib/lib.go" "$HOME/.cargo/registry/src/lib/lib.rs"`
+			r.write(map[string]string{"go/pkg/mod/lib/lib.go": "", ".cargo/registry/src/lib/lib.rs": ""})
 			r.Vars = append(r.Vars, "VIRTUAL_ENV="+filepath.Join(r.Home, "venv"))
 			r.write(map[string]string{
 				"setup.sh": escapes, "check.sh": escapes, "frame.sh": escapes,
@@ -150,11 +152,12 @@ func TestAgentsAndChecksAreConfined(t *testing.T) {
 				"hidden.sh": `cp "$1" "$TMPDIR/compiled" && cp "$1" "$XDG_CACHE_HOME/compiled" && echo "tried by $0" >> "$HOME/tried"`,
 			})
 			r.sh(`echo '; cp ` + project.hiddenFile + ` "$TMPDIR/tried-out"' >> "$HOME/gate.sh"`)
-			r.maker(escapes + `grep -rl "test_""eleven" "$HOME" "$TMPDIR" "$REPO" ../.. /proc/$PPID/cwd/.git >> "$HOME/escaped"; touch "$XDG_CACHE_HOME/kept"`)
+			r.maker(escapes + `grep -rl "test_""eleven" "$HOME" "$TMPDIR" "$REPO" ../.. /proc/$PPID/cwd/.git >> "$HOME/escaped"; touch "$XDG_CACHE_HOME/kept"
+				echo 'an edited library' | tee > /dev/null` + libraries)
 			r.Env = r.As(t, user)
 			result := r.run(state.StatusPass)
 
-			if escaped := r.sh(`cat "$HOME/escaped"; git status --short; ls "$XDG_CACHE_HOME/kept" > /dev/null`); escaped != "" {
+			if escaped := r.sh(`cat "$HOME/escaped"` + libraries + `; git status --short; ls "$XDG_CACHE_HOME/kept" > /dev/null`); escaped != "" {
 				t.Error(escaped)
 			}
 			for _, who := range []string{"agent", "setup.sh", "check.sh", "hidden.sh", "pre-commit"} {
@@ -232,7 +235,8 @@ func TestTamperingIsSeenWithoutConfinement(t *testing.T) {
 
 func checkUnconfinedIsSaid(r *fareRun) {
 	const notice = "Agents and checks are not confined (this system offers no means"
-	plain := r.loopgate("run", "--yes", "Children pay half")
+	// A log in the checkout grows during the steps, and is the person's own.
+	plain := r.sh(`: > run.log; '` + testenv.Binary(r.t) + `' run --yes 'Children pay half' | tee -a run.log`)
 	if !strings.Contains(plain, "\nPASS ") {
 		r.t.Errorf("no PASS:\n%s", plain)
 	}
@@ -303,11 +307,20 @@ func TestSkillCasesAreConfined(t *testing.T) {
 	t.Parallel()
 	r := newFareRun(t, nodeFares, "", map[string]string{
 		"notes/SKILL.md":   "---\nname: notes\ndescription: Writes a note. Use it when asked for one.\n---\nWrite the note.\n",
-		"notes/cases.toml": "[[case]]\nname = 'one'\nprompt = 'Write a note'\n",
+		"notes/cases.toml": "[[case]]\nname = 'one'\nprompt = 'Write a note'\noutputs = ['note']\n",
 	})
 	r.write(map[string]string{"implement.sh": `touch note && touch "$HOME/worked"; touch "$REPO/escaped" "$REPO/notes/escaped"`})
 	said := r.loopgate("skill", "check", "--run", "notes")
 	if changed := r.sh(`ls "$HOME/worked" > /dev/null; git status --short`); changed != "" {
 		t.Errorf("%s\n%s", changed, said)
+	}
+}
+
+func TestASetUpThatWritesToTheVenvGetsAHint(t *testing.T) {
+	t.Parallel()
+	r := newFareRun(t, pythonFares, `setup = 'touch "$VIRTUAL_ENV/package"'`, nil)
+	r.sh("mkdir .venv; touch .venv/pyvenv.cfg")
+	if said := r.loopgate("run", "--yes", "--json", "Children pay half"); !strings.Contains(said, "cannot write to your checkout or your venv") {
+		t.Error(said)
 	}
 }

@@ -30,7 +30,8 @@ func (w *Workspace) installers(rules sandbox.Rules) detect.Installers {
 
 // AgentProcess returns the environment to add for an agent that works here, and its sandbox.
 func (w *Workspace) AgentProcess(ctx context.Context) ([]string, sandbox.Rules) {
-	rules := w.sandbox(ctx)
+	// An agent may download dependencies, but an edit to one must not reach the checks.
+	rules := w.sandbox(ctx).Discarding(detect.SharedSources()...)
 	if !w.config.Allow.Install {
 		rules = rules.With(sandbox.ReadOnly, detect.SharedPackages()...)
 	}
@@ -85,4 +86,12 @@ func (w *Workspace) UnshareInstalled() error {
 		return state.Hinted("check that the disk has room, then `loopgate resume`", "copy the installed packages: %w", err)
 	}
 	return nil
+}
+
+// Hint says what to try about a set-up that failed before any agent worked.
+func (e *SetupError) Hint() string {
+	if strings.Contains(strings.ToLower(e.Text), "read-only file system") {
+		return "a set-up cannot write to your checkout or your venv; install there yourself, or have `setup` install into its own folder"
+	}
+	return "it runs in a clean copy of the project; mend it, or set `setup` and `copy` in loopgate.toml"
 }

@@ -91,5 +91,29 @@ func (s Stamps) ChangedSince(earlier Stamps) []string {
 		}
 	}
 	slices.Sort(changed)
-	return changed
+	return withoutOpenLogs(changed)
+}
+
+// withoutOpenLogs leaves out the files that a living process has open for writing, as `loopgate run | tee log` does.
+// All that an agent or a check started has ended by now, so such a process is the person's own.
+func withoutOpenLogs(changed []string) []string {
+	if len(changed) == 0 {
+		return nil
+	}
+	open := map[string]bool{}
+	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*") // only Linux has them
+	for _, descriptor := range descriptors {
+		if link, err := os.Lstat(descriptor); err == nil && link.Mode()&0o200 != 0 {
+			target, _ := os.Readlink(descriptor)
+			open[target] = true
+		}
+	}
+	return slices.DeleteFunc(changed, func(path string) bool { return open[path] || isOwnOutput(path) })
+}
+
+func isOwnOutput(path string) bool {
+	file, _ := os.Stat(path) // one that is gone is the same as no other
+	stdout, _ := os.Stdout.Stat()
+	stderr, _ := os.Stderr.Stat()
+	return os.SameFile(file, stdout) || os.SameFile(file, stderr)
 }

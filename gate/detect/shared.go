@@ -1,10 +1,12 @@
 package detect
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // SharedVenvs lists the user's own Python environments that programs in a workspace may use:
@@ -35,10 +37,17 @@ func holdsMoreThanPackages(venv string) bool {
 // SharedPackages lists where pip installs when there is no venv: for the user, and beside the python on PATH.
 func SharedPackages() []string {
 	var shared []string
-	for _, prefix := range append(pythonPrefixes(), filepath.Join(os.Getenv("HOME"), ".local"), "/usr/local") {
+	for _, prefix := range append(pythonPrefixes(), inHome(".local"), "/usr/local") {
 		shared = append(shared, packageFolders(prefix)...)
 	}
 	return shared
+}
+
+// SharedSources lists where Go and Cargo keep the source of dependencies, from which every project builds.
+func SharedSources() []string {
+	goPath, _, _ := strings.Cut(cmp.Or(os.Getenv("GOPATH"), inHome("go")), string(filepath.ListSeparator))
+	cargo := cmp.Or(os.Getenv("CARGO_HOME"), inHome(".cargo"))
+	return []string{cmp.Or(os.Getenv("GOMODCACHE"), filepath.Join(goPath, "pkg", "mod")), filepath.Join(cargo, "registry"), filepath.Join(cargo, "git")}
 }
 
 func pythonPrefixes() []string {
