@@ -75,8 +75,8 @@ func (r *Runner) setUp(ctx context.Context, start *state.Prepared, checksOnly bo
 		r.agentsAt = readiness{turn: 1, tree: start.Tree}
 	}
 	err := group.Wait()
-	if _, ok := errors.AsType[*gate.SetupError](err); ok {
-		return state.Hinted("it runs in a clean copy of the project; mend it, or set `setup` and `copy` in loopgate.toml", "%w", err)
+	if failed, ok := errors.AsType[*gate.SetupError](err); ok {
+		return state.Hinted(failed.Hint(), "%w", err)
 	}
 	return err
 }
