@@ -61,7 +61,7 @@ func (r *Runner) takeWatched(ctx context.Context, step loop.Step) error {
 // programsOf names the agent or check that a step runs. It is "" for a step that runs none and needs no hidden file.
 func (r *Runner) programsOf(step loop.Step) string {
 	switch step := step.(type) {
-	case loop.Sleep, loop.Record, loop.Ask, loop.Hold, loop.Commit, loop.End, loop.Abort, loop.Draft, loop.Detect, loop.Audit:
+	case loop.Sleep, loop.Record, loop.Ask, loop.Hold, loop.Commit, loop.End, loop.Abort, loop.Draft, loop.Detect, loop.Audit, loop.RevertTests:
 		return ""
 	case loop.Turn:
 		return fmt.Sprintf("the %s's turn %d", r.run.Stage().Role(), len(r.run.Turns)+1)
