@@ -35,12 +35,15 @@ func pnpmLibrary() installedLibrary {
 }
 
 func uvLibrary(t *testing.T) installedLibrary {
+	// uv caches a wheel by its place, so one inside the project would not be shared between copies of that.
+	wheels := t.TempDir()
+	testenv.Write(t, wheels, map[string]string{"rates-1-py3-none-any.whl": ratesWheel(t)})
 	return installedLibrary{
 		project: pythonFares, tools: []string{"uv"},
 		files: map[string]string{
 			"pyproject.toml": "[project]\nname = 'fares'\nversion = '1'\nrequires-python = '>=3'\ndependencies = ['rates']\n" +
-				"[tool.uv]\nlink-mode = 'hardlink'\n[tool.uv.sources]\nrates = {path = 'rates-1-py3-none-any.whl'}\n",
-			"rates-1-py3-none-any.whl": ratesWheel(t), "fare.py": "from rates import fare\n",
+				"[tool.uv]\nlink-mode = 'hardlink'\nno-index = true\nfind-links = ['" + wheels + "']\n",
+			"fare.py": "from rates import fare\n",
 		},
 		install: "uv sync --offline", reinstall: "rm -r .venv; uv sync --frozen --offline",
 		file: ".venv/lib/*/site-packages/rates.py", edit: "fare = lambda age: 300 if age < 12 else 600",
