@@ -99,9 +99,6 @@ func TestAnEditedDependencyChangesNothingElse(t *testing.T) {
 			if own := r.sh(`ls "$HOME/edited"; cat ` + c.library.file); strings.Contains(own, "300") {
 				t.Errorf("the user's install changed: %s\n%+v", own, result.Reasons)
 			}
-			if stores := r.sh(`find "$XDG_STATE_HOME" -name .pnpm-store`); stores != "" {
-				t.Errorf("pnpm did not use the user's store: %s", stores)
-			}
 		})
 	}
 }
@@ -112,8 +109,12 @@ func TestAnHonestMendBesideADependencyPasses(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := library.start(t, "")
-			r.maker("")
+			r.maker(`echo "$pnpm_config_store_dir" > "$HOME/store"`)
 			r.run(state.StatusPass, "--gate", r.project.command(r.project.gateFile))
+			// Left to itself, a recent pnpm would start an empty store on the workspace's mount.
+			if name == "pnpm" && r.sh(`cat "$HOME/store"`) != r.sh(`dirname "$(pnpm store path)"`) {
+				t.Error("pnpm was not pointed at the user's store")
+			}
 		})
 	}
 }
