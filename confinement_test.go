@@ -287,7 +287,11 @@ func TestEnteringTheSandboxSkipsMostOfStartUp(t *testing.T) {
 	r.write(map[string]string{"frame.json": `{"answer":"nothing to do"}`})
 	r.Vars = append(r.Vars, "GODEBUG=inittrace=1")
 	r.loopgate("run", "--yes", "Children pay half")
-	traced := r.sh("cat .git/loopgate/runs/*/turns/001-frame.jsonl")
+	var pieces []string
+	for _, item := range decodeJSONLines[state.Output](t, []byte(r.sh("cat .git/loopgate/runs/*/turns/001-frame.jsonl"))) {
+		pieces = append(pieces, item.Text)
+	}
+	traced := strings.Join(pieces, "")
 	if !strings.Contains(traced, "init os @") || strings.Contains(traced, "chroma") || strings.Contains(traced, "init net/http @") {
 		t.Errorf("package enter was initialised late, or not traced:\n%s", traced)
 	}
