@@ -23,9 +23,10 @@ func WithheldKeys(config state.Config) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(config.PassEnv, name) })
 }
 
-// KeyEntries gives the configured agents' keys as environment entries that a mask takes for secrets, whatever key_env calls them.
-func KeyEntries(config state.Config) []string {
-	var entries []string
+// Environ is the environment for a mask to read. The configured agents' keys are in it
+// once more, under a name that marks them as secrets, whatever key_env calls them.
+func Environ(config state.Config) []string {
+	entries := os.Environ()
 	for _, name := range config.KeyVariables() {
 		entries = append(entries, "API_KEY="+os.Getenv(name))
 	}

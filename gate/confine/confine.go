@@ -53,7 +53,9 @@ func workspaceFolders() []string {
 	entries, _ := os.ReadDir(parent) // there may be none yet
 	var folders []string
 	for _, entry := range entries {
-		if isHash, _ := filepath.Match(strings.Repeat(digit, 8), entry.Name()); isHash && entry.IsDir() {
+		// A copy of a repository has its original's name, with plus signs after it.
+		isHash, _ := filepath.Match(strings.Repeat(digit, 8), strings.TrimRight(entry.Name(), "+"))
+		if isHash && entry.IsDir() {
 			folders = append(folders, filepath.Join(parent, entry.Name()))
 		}
 	}
