@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"loopgate/adapters"
 	"loopgate/adapters/git"
 	"loopgate/state"
 	"loopgate/state/secret"
@@ -65,7 +66,7 @@ func Mask(checkout string, config state.Config) *secret.Mask {
 	}
 	// Opening a workspace reports what is wrong with the repository or a glob.
 	copies, _ := Copies(checkout, config.Copy)
-	return secret.New(os.Environ(), readCopies(checkout, copies))
+	return secret.New(adapters.Environ(config), readCopies(checkout, copies))
 }
 
 // copyFile writes a file to name below root, and follows no link out of root.

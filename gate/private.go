@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/adapters"
 	"loopgate/adapters/git"
 	"loopgate/state"
 	"loopgate/state/secret"
@@ -35,7 +36,7 @@ func FindPrivate(ctx context.Context, repo *git.Repo, config state.Config) (*Pri
 	if err != nil {
 		return nil, err
 	}
-	private := &Private{Copies: local.copies, Mask: secret.New(os.Environ(), local.copied, values...)}
+	private := &Private{Copies: local.copies, Mask: secret.New(adapters.Environ(config), local.copied, values...)}
 	private.Known = secret.New(nil, nil, values...)
 	for file, content := range local.uncommitted {
 		if !private.Known.Finds(content) || isLink(filepath.Join(repo.Top, file)) {

@@ -179,12 +179,12 @@ func (h *Handover) step(ctx context.Context, p *proof) error {
 	next := loop.Next(r.run)
 	end, ended := next.(loop.End)
 	if !ended {
-		return r.take(ctx, next)
+		return r.takeWatched(ctx, next)
 	}
 	if trial, given := loop.GivenGateOnBase(r.run); given {
 		onBase := r.run.Checked(trial)
 		if onBase == nil {
-			return r.take(ctx, loop.Try{Trial: trial})
+			return r.takeWatched(ctx, loop.Try{Trial: trial})
 		}
 		p.gateProvesNothing = onBase.Outcome == state.Passed
 	}
