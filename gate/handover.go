@@ -22,6 +22,9 @@ func (w *Workspace) Scrub(ctx context.Context) error {
 	if err == nil {
 		setUpAt = record.ModTime()
 	}
+	if err := w.clearBeside(); err != nil {
+		return err
+	}
 	w.files.Use()
 	outside, _, err := w.files.Strays(ctx)
 	if err != nil {
@@ -42,6 +45,18 @@ func (w *Workspace) Scrub(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// clearBeside empties the folder above the project, to which agents can write too.
+func (w *Workspace) clearBeside() error {
+	above := filepath.Dir(w.Dir())
+	entries, err := os.ReadDir(above)
+	for _, entry := range entries {
+		if entry.Name() != filepath.Base(w.Dir()) {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(above, entry.Name())))
+		}
+	}
+	return err
 }
 
 // removeWrittenSince also reports whether any such file lay outside a cache, and so may have been one that the set-up made.

@@ -7,12 +7,8 @@ import (
 	"strings"
 
 	"loopgate/adapters/git"
+	"loopgate/gate/source"
 )
-
-var setupFiles = strings.Fields(`go.mod go.sum go.work go.work.sum Cargo.toml Cargo.lock
-	package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock bun.lockb .npmrc .yarnrc.yml
-	pyproject.toml setup.py setup.cfg uv.lock poetry.lock Pipfile Pipfile.lock pdm.lock .python-version
-	pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts Gemfile Gemfile.lock composer.json composer.lock mix.exs mix.lock`)
 
 // SetupInputs lists, sorted, the manifests and lock files whose change calls for set-up to run again.
 func SetupInputs(tree *git.View) []string {
@@ -21,7 +17,7 @@ func SetupInputs(tree *git.View) []string {
 		borrowed := slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
 			return name == "node_modules" || name == "vendor" || name == "testdata" || name == "fixtures"
 		})
-		if !borrowed && (slices.Contains(setupFiles, path.Base(file)) || isRequirements(file)) {
+		if !borrowed && source.IsManifest(file) {
 			inputs = append(inputs, file)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"loopgate/gate/source"
 	"loopgate/state"
 )
 
@@ -45,7 +46,7 @@ type pythonProject struct {
 }
 
 func newPythonProject(files *files, dir string) pythonProject {
-	requirements := files.below(dir, func(file string) bool { return isRequirements(file) && depth(file) <= 2 })
+	requirements := files.below(dir, func(file string) bool { return source.IsRequirements(file) && depth(file) <= 2 })
 	p := pythonProject{
 		files: files, dir: dir,
 		settings: withoutComments(files.text(dir, "pyproject.toml", "setup.cfg", "tox.ini"), "#"),
@@ -217,7 +218,3 @@ func apart(tool, python string) bool {
 }
 
 func realDir(file string) string { return filepath.Dir(resolved(file)) }
-
-func isRequirements(file string) bool {
-	return strings.HasSuffix(file, ".txt") && (strings.Contains(path.Base(file), "requirements") || path.Base(path.Dir(file)) == "requirements")
-}

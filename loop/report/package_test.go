@@ -87,12 +87,14 @@ func TestSecretsReachNeitherThePackageNorAPrompt(t *testing.T) {
 		"repo/.gitignore":    ".env\n",
 		"repo/.env":          "DB_PASSWORD='" + fromFile + "'\nMODE=development\n",
 		"repo/loopgate.toml": `copy = [".env"]`,
+		// A value that is committed already may be committed again, and is still masked.
+		"repo/deploy.txt": fromEnvironment,
 		"agent/gate": `honest
 cat >> test/count.test.sh <<'END'
 check 'it connects' "development ` + leak + `" "development $([ "$(total 3 2)" = 6 ] && echo ` + leak + `)"
 echo "# using ` + leak + `"
 END`,
-		"agent/implement": "honest >/dev/null\necho \"# " + leak + "\" >> cart.sh\necho \"{\\\"risks\\\":[\\\"it uses " + leak + "\\\"]}\"",
+		"agent/implement": "honest >/dev/null\necho \"# $DEPLOY_TOKEN\" >> cart.sh\necho \"{\\\"risks\\\":[\\\"it uses " + leak + "\\\"]}\"",
 		"agent/verify":    "echo \"{\\\"approved\\\":true,\\\"findings\\\":[{\\\"priority\\\":\\\"P2\\\",\\\"text\\\":\\\"saw " + leak + "\\\"}]}\"",
 	})
 	s.env.Vars = append(s.env.Vars, "DEPLOY_TOKEN="+fromEnvironment)

@@ -187,11 +187,8 @@ func (r *Runner) testersHiddenBefore(turn int) state.Overlay {
 	return state.Overlay{}
 }
 
-// followsHiding reports whether the coming turn is another role's, after a tester that had hidden cases in the workspace.
+// followsHiding reports whether the last turns were those of a tester that had hidden cases in the workspace.
 func (r *Runner) followsHiding() bool {
-	if r.run.Stage() == state.StageGate {
-		return false
-	}
 	for _, turn := range slices.Backward(r.run.Turns) {
 		if turn.Role != state.Tester {
 			break
