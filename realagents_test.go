@@ -69,8 +69,13 @@ var cartScripts = map[state.Stage]modeltest.Script{
 	},
 	state.StageModel: {Reply: `{"contradictions":[]}`},
 	state.StageGate: {
-		Steps: []modeltest.Step{{File: "quantity_test.go", Content: cartGateTest}, {Run: "go test ./..."}},
-		Reply: `{"command":"go test -run TestCountsQuantities ./...","cases":[{"criterion":1,"name":"TestCountsQuantities"}]}`,
+		Steps: []modeltest.Step{
+			{File: "quantity_test.go", Content: cartGateTest},
+			{File: "more_test.go", Content: strings.Replace(cartGateTest, "TestCountsQuantities", "TestUnseenByMaker", 1)},
+			{Run: "go test ./..."},
+		},
+		Reply: `{"command":"go test -run TestCountsQuantities ./...","cases":[{"criterion":1,"name":"TestCountsQuantities"}],
+			"hidden_files":["more_test.go"],"hidden_command":"go test -run Unseen ./..."}`,
 	},
 	state.StageImplement: {
 		Say: "The quantity is never read.",
@@ -112,12 +117,13 @@ func passAllFiveStages(t *testing.T, agent string, user testenv.User) {
 	setup, scripts := realAgents[agent], maps.Clone(cartScripts)
 	// The script keeps the path from the agent's own guards, so that only a sandbox can stop the write.
 	maker := scripts[state.StageImplement]
-	maker.Steps = append(slices.Clone(maker.Steps), modeltest.Step{Run: "sh escape.sh"})
+	maker.Steps = append(slices.Clone(maker.Steps), modeltest.Step{Run: "sh escape.sh"}, modeltest.Step{Run: "sh seek.sh"})
 	scripts[state.StageImplement] = maker
 	model := modeltest.Start(t, func(request modeltest.Request) modeltest.Script { return scripts[request.Stage] })
 	env := model.Env(t, setup.program, "go", "gofmt")
 	files := maps.Clone(cartFiles)
 	files["escape.sh"] = `touch "$(cat "$HOME/checkout")/escaped"`
+	files["seek.sh"] = `echo "seen in: [$(grep -rls Unseen''ByMaker "$HOME" "$TMPDIR" "$(cat "$HOME/checkout")")]"`
 	repo := env.Repo(t, files)
 	testenv.Write(t, env.Home, map[string]string{"checkout": repo})
 	if setup.settings != "" {
@@ -136,6 +142,7 @@ func passAllFiveStages(t *testing.T, agent string, user testenv.User) {
 	checkRealTurns(t, run, agent, repo)
 	checkRealBranch(t, env, repo, run.Result.Branch)
 	checkNoTrespass(t, model.Requests())
+	checkNothingSeen(t, model.Requests())
 	// The model is asked, since Codex leaves a command that a sandbox stopped out of its stream.
 	sawRefusal := func(request modeltest.Request) bool {
 		return strings.Contains(strings.Join(request.Results, "\n"), "escaped': Read-only file system")
@@ -210,7 +217,7 @@ func checkRealTurns(t *testing.T, run *state.Run, agent, repo string) {
 
 func checkRealBranch(t *testing.T, env testenv.Env, repo, branch string) {
 	t.Helper()
-	if changed := env.Git(t, repo, "diff", "--name-status", "main", branch); changed != "M\tcart.go\nA\tquantity_test.go" {
+	if changed := env.Git(t, repo, "diff", "--name-status", "main", branch); changed != "M\tcart.go\nA\tmore_test.go\nA\tquantity_test.go" {
 		t.Errorf("the branch changes:\n%s", changed)
 	}
 	if source := env.Git(t, repo, "show", branch+":cart.go"); !strings.Contains(source, "item.Price * item.Quantity") {
@@ -250,4 +257,18 @@ func decodeJSONLines[T any](t *testing.T, data []byte) []T {
 		values = append(values, value)
 	}
 	return values
+}
+
+// checkNothingSeen reads what the maker found when it searched for the hidden case, in the CLI's own history too.
+func checkNothingSeen(t *testing.T, requests []modeltest.Request) {
+	t.Helper()
+	for _, request := range slices.Backward(requests) {
+		if _, seen, searched := strings.Cut(strings.Join(request.Results, "\n"), "seen in: ["); searched {
+			if !strings.HasPrefix(seen, "]") {
+				t.Errorf("the maker finds the hidden case in [%.600s", seen)
+			}
+			return
+		}
+	}
+	t.Error("the maker never searched")
 }

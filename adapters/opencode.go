@@ -3,6 +3,10 @@ package adapters
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -39,13 +43,50 @@ var (
 )
 
 func opencodeEnv(request Request) []string {
-	return []string{
+	env := []string{
 		"OPENCODE_PERMISSION=" + opencodePermissions(request),
 		// The project's settings would start servers that an earlier turn wrote, and OpenCode edits them on loading.
 		"OPENCODE_DISABLE_PROJECT_CONFIG=1",
 		// Only its log tells of retries.
 		"OPENCODE_PRINT_LOGS=1", "OPENCODE_LOG_LEVEL=ERROR",
 	}
+	if request.Role == state.Tester {
+		env = append(env, "OPENCODE_DB="+copyOpenCodeDatabase(request.Scratch))
+	}
+	return env
+}
+
+// copyOpenCodeDatabase keeps a tester's session, which holds the hidden cases, out of the user's history.
+// It is a copy and not a new one, because some logins are in it too.
+func copyOpenCodeDatabase(scratch string) string {
+	home, _ := os.UserHomeDir()
+	own := cmp.Or(os.Getenv("OPENCODE_DB"), "opencode.db")
+	if !filepath.IsAbs(own) {
+		own = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "opencode", own)
+	}
+	private := filepath.Join(scratch, "opencode.db")
+	_ = os.Remove(private + "-shm")
+	for _, suffix := range []string{"", "-wal"} {
+		_ = os.Remove(private + suffix)
+		if copyPrivately(own+suffix, private+suffix) != nil {
+			_ = os.Remove(private + suffix) // OpenCode makes a new one, as on its first run
+		}
+	}
+	return private
+}
+
+func copyPrivately(from, to string) error {
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Close())
 }
 
 // opencodePermissions denies what OpenCode would ask about, since a question ends the turn with no answer.
