@@ -203,7 +203,10 @@ func evidence(slice *state.Slice) []string {
 	} else {
 		lines = append(lines, fmt.Sprintf("The gate `%s` is green. %s", gate.Command, loop.DescribeProof(gate)))
 		for _, result := range gate.Red[:min(len(gate.Red), casesShown)] {
-			line := fmt.Sprintf("Case for criterion %d: %s", result.Criterion, result.Name)
+			line := "Case: " + result.Name
+			if result.Criterion > 0 {
+				line = fmt.Sprintf("Case for criterion %d: %s", result.Criterion, result.Name)
+			}
 			if result.Outcome == state.Passed {
 				line += " (passed before too)"
 			}
