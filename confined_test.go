@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 const fixingAgent = "#!/bin/sh\ncat >/dev/null\necho '{\"approved\":true}'\n[ $LOOPGATE_STAGE = implement ] || exit 0\n"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 var (

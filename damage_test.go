@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state/journal"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 // fillingAgent fills the small disk as the last act of one stage's turn. Its checks need room in TMPDIR.

@@ -15,7 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/tidwall/gjson"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"loopgate": main}) }

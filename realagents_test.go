@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"loopgate/adapters/modeltest"
-	"loopgate/adapters/testenv"
+	"loopgate/internal/modeltest"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

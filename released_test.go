@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 // releasedWorld lays out the repository and the runs of testdata/released, far from where they were made.

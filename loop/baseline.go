@@ -7,10 +7,11 @@ import (
 
 	"loopgate/gate/census"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // baseline runs everything that can be known before a paid turn.
-func (m method) baseline() Step {
+func (m rules) baseline() Step {
 	given, step := m.givenRed()
 	if step != nil {
 		return step
@@ -18,14 +19,14 @@ func (m method) baseline() Step {
 	var failing []string
 	var detail []string
 	for _, check := range m.Project.Checks {
-		result, step := m.need(state.Trial{Check: check, Tree: m.Tree})
+		result, step := m.need(state.CheckRequest{Check: check, Tree: m.Tree})
 		switch {
 		case step != nil:
 			return step
 		case result.Unavailable != "":
-		case notFound(result) && m.Judge == nil:
+		case notFound(result) && m.Change == nil:
 			return Abort{state.Hinted("install what it needs, or give `setup` or your own [[check]] in loopgate.toml",
-				"the check %q (%s) cannot run: %s", check.Name, check.Run, gist(result))}
+				"the check %q (%s) cannot run: %s", check.Name, check.Run, firstProblem(result))}
 		case len(m.unlisted(check, census.Fresh(result.Digest, given))) > 0:
 			failing = append(failing, check.Name)
 			detail = append(detail, evidence(feedbackOf(result, ""))...)
@@ -34,7 +35,7 @@ func (m method) baseline() Step {
 			}
 		}
 	}
-	if len(failing) > 0 && m.Judge == nil {
+	if len(failing) > 0 && m.Change == nil {
 		if _, step := m.decide(baselineQuestion(failing, detail)); step != nil {
 			return step
 		}
@@ -56,16 +57,16 @@ func baselineQuestion(failing, detail []string) question {
 // notFound reports the shell's statuses for a command that is absent or not executable.
 func notFound(result *state.Checked) bool { return result.Exit == 126 || result.Exit == 127 }
 
-// gist is the one line that best says why a check is not green.
-func gist(result *state.Checked) string {
+// firstProblem is the one line that best says why a check is not green.
+func firstProblem(result *state.Checked) string {
 	if strings.TrimSpace(result.Text) == "" {
 		return fmt.Sprintf("exit status %d, no output", result.Exit)
 	}
-	return state.Brief(result.Text, 200)
+	return words.Truncate(result.Text, 200)
 }
 
 // unlisted drops the failures that the configuration lists as known.
-func (m method) unlisted(check state.Check, failures []string) []string {
+func (m rules) unlisted(check state.Check, failures []string) []string {
 	if slices.Contains(m.Config.KnownFailures, check.Name) {
 		return nil
 	}
@@ -76,13 +77,13 @@ func (m method) unlisted(check state.Check, failures []string) []string {
 	return failures
 }
 
-func (m method) givenGate() *state.Gate {
-	return &state.Gate{GateReply: state.GateReply{Command: m.GivenGate}, Check: m.GivenCheck}
+func (m rules) givenGate() *state.Gate {
+	return &state.Gate{GateReply: state.GateReply{Command: m.GateCommand}, Check: m.GateCheck}
 }
 
 // givenRed proves the user's own gate red, and returns how it fails.
-func (m method) givenRed() (state.Digest, Step) {
-	if m.GivenGate == "" {
+func (m rules) givenRed() (state.Digest, Step) {
+	if m.GateCommand == "" {
 		return state.Digest{}, nil
 	}
 	trial := m.givenGate().On(m.Tree)
@@ -93,28 +94,28 @@ func (m method) givenRed() (state.Digest, Step) {
 	if fault == nil {
 		return result.Digest, nil
 	}
-	return state.Digest{}, Abort{state.Hinted(fault.hint, "--gate %q %s", m.GivenGate, fault.text)}
+	return state.Digest{}, Abort{state.Hinted(fault.hint, "--gate %q %s", m.GateCommand, fault.text)}
 }
 
 // open starts the first stage that applies.
-func (m method) open() Step {
-	plan := state.SlicePlan{Title: state.Brief(firstLine(m.Request), titleLength)}
+func (m rules) open() Step {
+	plan := state.SlicePlan{Title: words.Truncate(firstLine(m.Request), titleLength)}
 	var kind state.SliceKind
 	var why string
 	switch {
-	case m.Judge != nil:
-		kind, why = state.SliceJudged, "the change is already made"
+	case m.Change != nil:
+		kind, why = state.SliceChecked, "the change is already made"
 		plan.Criteria = state.Lines{"The change's tests fail without it and pass with it"}
-	case m.GivenGate != "":
+	case m.GateCommand != "":
 		kind, why = state.SliceGiven, "the gate is given, and says what done means"
-		plan.Criteria = state.Lines{fmt.Sprintf("`%s` passes", m.GivenGate)}
+		plan.Criteria = state.Lines{fmt.Sprintf("`%s` passes", m.GateCommand)}
 	case m.Quick:
 		kind, why = state.SliceQuick, "--quick"
 		plan.Criteria = state.Lines{plan.Title}
 	default:
 		return record(m.enter(state.StageFrame, state.CauseFirst, nil))
 	}
-	spec := state.SliceSpec{SlicePlan: plan, ID: 1, Family: 1, Kind: kind}
+	spec := state.SliceSpec{SlicePlan: plan, ID: 1, BudgetID: 1, Kind: kind}
 	events := []state.Event{
 		&state.Skipped{Stage: state.StageFrame, Why: why}, &state.Skipped{Stage: state.StageModel, Why: why},
 		&state.Planned{Slices: []state.SliceSpec{spec}},

@@ -11,7 +11,7 @@ import (
 const maxRejections = 3
 
 // review gets the checker's verdict, with the gate's strength measured beside it.
-func (m method) review(strength *Mutate) Step {
+func (m rules) review(strength *Mutate) Step {
 	if m.Roles.Agent(state.Checker) != state.NoChecker {
 		if step := m.turn(strength); step != nil {
 			return step
@@ -27,7 +27,7 @@ func (m method) review(strength *Mutate) Step {
 }
 
 // objections returns the findings that block, after the person's rulings, and whether the verdict is a rejection.
-func (m method) objections(reply *state.VerifyReply) (blocking []state.Objection, rejected bool) {
+func (m rules) objections(reply *state.VerifyReply) (blocking []state.Objection, rejected bool) {
 	if reply == nil {
 		return nil, false
 	}
@@ -42,7 +42,7 @@ func (m method) objections(reply *state.VerifyReply) (blocking []state.Objection
 	return blocking, len(blocking) > 0 || onAll && len(reply.Findings) == 0
 }
 
-func (m method) rejections() int {
+func (m rules) rejections() int {
 	count := 0
 	for _, turn := range m.TurnsOf(state.Checker, m.slice.ID) {
 		if _, rejected := m.objections(turn.Ended.Reply.Verify); rejected {
@@ -53,11 +53,11 @@ func (m method) rejections() int {
 }
 
 // rejected follows the table to the earliest stage that a finding calls into question.
-func (m method) rejected(blocking []state.Objection) Step {
+func (m rules) rejected(blocking []state.Objection) Step {
 	ofKind := func(kind string) bool {
 		return slices.ContainsFunc(blocking, func(o state.Objection) bool { return o.Kind == kind })
 	}
-	back := setback{
+	back := regression{
 		trigger: "the checker found a fault", to: state.StageImplement, code: state.CodeRejected,
 		feedback: &state.Feedback{Objections: blocking},
 	}
@@ -77,7 +77,7 @@ func (m method) rejected(blocking []state.Objection) Step {
 }
 
 // objectionsAt returns the last review's findings on the commented lines, which a comment often answers.
-func (m method) objectionsAt(comments []state.Comment) []state.Objection {
+func (m rules) objectionsAt(comments []state.Comment) []state.Objection {
 	reviews := m.TurnsOf(state.Checker, m.slice.ID)
 	if len(reviews) == 0 || reviews[len(reviews)-1].Ended.Reply.Verify == nil {
 		return nil

@@ -5,27 +5,27 @@ import (
 	"slices"
 	"strings"
 
-	"loopgate/gate"
 	"loopgate/gate/census"
 	"loopgate/gate/source"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
-// weighed is a project check's result, set against the code before the slice.
-type weighed struct {
-	state.CheckStanding
+// comparedCheck is a project check's result, set against the code before the slice.
+type comparedCheck struct {
+	state.CheckResult
 	result *state.Checked
 	// fresh names the failures that the change caused; vanished, the tests that no longer run.
 	fresh, vanished []string
 }
 
 // applies reports whether the run has touched any of the check's paths.
-func (m method) applies(check state.Check) bool {
-	return len(check.Paths) == 0 || m.touched(func(file string) bool { return gate.Matches(check.Paths, file) })
+func (m rules) applies(check state.Check) bool {
+	return len(check.Paths) == 0 || m.touched(func(file string) bool { return source.Matches(check.Paths, file) })
 }
 
 // touched reports whether the run has at any time changed a file of some sort.
-func (m method) touched(sort func(file string) bool) bool {
+func (m rules) touched(sort func(file string) bool) bool {
 	return slices.ContainsFunc(m.Visits, func(visit *state.Visit) bool {
 		return slices.ContainsFunc(visit.Turns, func(turn *state.Turn) bool { return turn.Ended != nil && slices.ContainsFunc(turn.Ended.Changed, sort) }) ||
 			slices.ContainsFunc(visit.Moves, func(move *state.Moved) bool { return slices.ContainsFunc(move.Files, sort) })
@@ -33,16 +33,16 @@ func (m method) touched(sort func(file string) bool) bool {
 }
 
 // before returns the check's last result on committed code, or nil for a check that is new.
-func (m method) before(check state.Check) *state.Checked {
+func (m rules) before(check state.Check) *state.Checked {
 	for _, slice := range slices.Backward(m.Slices) {
 		if slice.Committed == nil || m.rebased() {
 			continue
 		}
-		if result := m.Checked(state.Trial{Check: check, Tree: slice.Committed.Tree}); result != nil {
+		if result := m.Checked(state.CheckRequest{Check: check, Tree: slice.Committed.Tree}); result != nil {
 			return result
 		}
 	}
-	return m.Checked(state.Trial{Check: check, Tree: m.Start.Tree})
+	return m.Checked(state.CheckRequest{Check: check, Tree: m.Start.Tree})
 }
 
 func digestOf(result *state.Checked) state.Digest {
@@ -52,31 +52,31 @@ func digestOf(result *state.Checked) state.Digest {
 	return result.Digest
 }
 
-// weigh runs a check on the work. A test that passed before is run again,
+// compareCheck runs a check on the work. A test that passed before is run again,
 // and on the code before, until the blame is certain.
-func (m method) weigh(check state.Check) (weighed, Step) {
+func (m rules) compareCheck(check state.Check) (comparedCheck, Step) {
 	if check.Kind == state.KindRuntime {
-		return m.weighProbes(check)
+		return m.compareProbes(check)
 	}
-	now, step := m.need(state.Trial{Check: check, Tree: m.Tree})
+	now, step := m.need(state.CheckRequest{Check: check, Tree: m.Tree})
 	if step != nil {
-		return weighed{}, step
+		return comparedCheck{}, step
 	}
 	before := m.before(check)
 	if before == nil && check.Kind == state.KindSkill {
-		return weighed{}, Try{state.Trial{Check: check, Tree: m.Start.Tree}} // it has no baseline, being due only now
+		return comparedCheck{}, RunCheck{state.CheckRequest{Check: check, Tree: m.Start.Tree}} // it has no baseline, being due only now
 	}
 	w := m.compare(check, now, digestOf(before))
 	if !w.Green && check.Kind == state.KindTest && now.Outcome != state.Broken && before != nil {
-		if w, step = m.secondLook(check, w, before); step != nil {
+		if w, step = m.ruleOutFlakes(check, w, before); step != nil {
 			return w, step
 		}
 	}
 	return w, nil
 }
 
-func (m method) compare(check state.Check, now *state.Checked, before state.Digest) weighed {
-	w := weighed{CheckStanding: state.CheckStanding{Name: check.Name, Outcome: now.Outcome}, result: now}
+func (m rules) compare(check state.Check, now *state.Checked, before state.Digest) comparedCheck {
+	w := comparedCheck{CheckResult: state.CheckResult{Name: check.Name, Outcome: now.Outcome}, result: now}
 	w.fresh = census.Fresh(now.Digest, before)
 	w.vanished = census.Unretired(census.Vanished(before, now.Digest), m.retiredSince(nil))
 	if now.Outcome == state.Empty && before.Outcome == state.Passed && len(before.Passed) == 0 {
@@ -91,7 +91,7 @@ func (m method) compare(check state.Check, now *state.Checked, before state.Dige
 	return w
 }
 
-func (m method) secondLook(check state.Check, first weighed, before *state.Checked) (weighed, Step) {
+func (m rules) ruleOutFlakes(check state.Check, first comparedCheck, before *state.Checked) (comparedCheck, Step) {
 	again, step := m.need(first.result.Again())
 	if step != nil {
 		return first, step
@@ -101,7 +101,7 @@ func (m method) secondLook(check state.Check, first weighed, before *state.Check
 		w.Flaky = census.Leaves(slices.Concat(first.fresh, first.vanished))
 		return w, nil
 	}
-	baseAgain, step := m.need(state.Trial{Check: check, Tree: before.Tree, Repeat: before.Repeat + 1})
+	baseAgain, step := m.need(state.CheckRequest{Check: check, Tree: before.Tree, Repeat: before.Repeat + 1})
 	if step != nil {
 		return first, step
 	}
@@ -116,7 +116,7 @@ func (m method) secondLook(check state.Check, first weighed, before *state.Check
 }
 
 // placeFailures counts a check's new failures inside the files and outside them.
-func (m method) placeFailures(check state.Check, result *state.Checked, files []string) (inside, outside int) {
+func (m rules) placeFailures(check state.Check, result *state.Checked, files []string) (inside, outside int) {
 	fresh := census.Fresh(result.Digest, digestOf(m.before(check)))
 	for _, failure := range result.Failures {
 		switch {
@@ -135,8 +135,8 @@ func (m method) placeFailures(check state.Check, result *state.Checked, files []
 }
 
 // blame finds the row of the regression table for a check that is not green.
-func (m method) blame(check state.Check, w weighed) (setback, Step) {
-	back := setback{trigger: "another check broke", to: state.StageImplement, code: state.CodeCheckFailed}
+func (m rules) blame(check state.Check, w comparedCheck) (regression, Step) {
+	back := regression{trigger: "another check broke", to: state.StageImplement, code: state.CodeCheckFailed}
 	if len(w.fresh) == 0 {
 		return m.blameVanished(check, w, back)
 	}
@@ -144,10 +144,10 @@ func (m method) blame(check state.Check, w weighed) (setback, Step) {
 	if w.result.Outcome == state.Empty {
 		back.feedback.Text = fmt.Sprintf("The check %q no longer runs any test.", check.Name)
 	} else if w.fresh[0] != census.Unnamed {
-		back.feedback.Text = fmt.Sprintf("The check %q fails: %s.", check.Name, state.Brief(state.Some(census.Leaves(w.fresh)), 300))
+		back.feedback.Text = fmt.Sprintf("The check %q fails: %s.", check.Name, words.Truncate(words.List(census.Leaves(w.fresh)), 300))
 	}
 	readsCode := !slices.Contains([]state.CheckKind{state.KindTest, state.KindRuntime, state.KindSkill}, check.Kind)
-	if !readsCode || w.result.Outcome != state.Failed || m.Judge != nil {
+	if !readsCode || w.result.Outcome != state.Failed || m.Change != nil {
 		return back, nil
 	}
 	if inside, outside := m.placeFailures(check, w.result, m.lockedAmong(w.result.Failures)); inside > 0 && outside == 0 {
@@ -157,7 +157,7 @@ func (m method) blame(check state.Check, w weighed) (setback, Step) {
 }
 
 // lockedAmong lists the gates' files, and the tests among the failures' files that no maker wrote.
-func (m method) lockedAmong(failures []state.Failure) []string {
+func (m rules) lockedAmong(failures []state.Failure) []string {
 	var made []string
 	for _, turn := range m.TurnsOf(state.Maker, m.slice.ID) {
 		made = append(made, turn.Ended.Changed...)
@@ -172,14 +172,14 @@ func (m method) lockedAmong(failures []state.Failure) []string {
 }
 
 // blameVanished sends lost tests to the tester when they were gone before the maker began.
-func (m method) blameVanished(check state.Check, w weighed, back setback) (setback, Step) {
-	names := state.Some(census.Leaves(w.vanished))
+func (m rules) blameVanished(check state.Check, w comparedCheck, back regression) (regression, Step) {
+	names := words.List(census.Leaves(w.vanished))
 	back.feedback = feedbackOf(w.result, "These tests passed before and no longer run in the check %q: %s.", check.Name, names)
 	back.feedback.Fingerprint = names
-	if m.slice.Gate == nil || m.usersGate() || m.Judge != nil {
+	if m.slice.Gate == nil || m.usersGate() || m.Change != nil {
 		return back, nil
 	}
-	bare, step := m.need(state.Trial{Check: check, Tree: m.slice.Gate.Tree})
+	bare, step := m.need(state.CheckRequest{Check: check, Tree: m.slice.Gate.Tree})
 	if step == nil && bare.Outcome != state.Broken && !bare.CutShort && len(census.Common(w.vanished, census.Vanished(m.before(check).Digest, bare.Digest))) > 0 {
 		back.trigger, back.to = "the gate removed tests without retiring them", state.StageGate
 	}

@@ -33,7 +33,7 @@ func casesFor(gate *state.Gate, criterion int) []state.CaseResult {
 
 // HasProof reports whether a case proves the criterion. A split repeats criteria, so it may be another slice's case.
 func HasProof(run *state.Run, criterion string) bool {
-	for _, slice := range standingSlices(run, specsOf(run.Slices)) {
+	for _, slice := range activeSlices(run, specsOf(run.Slices)) {
 		for i, text := range slice.Criteria {
 			proves := func(c state.CaseResult) bool { return Proves(slice, c) }
 			if sameWords(text, criterion) && slices.ContainsFunc(casesFor(slice.Gate, i+1), proves) {
@@ -44,11 +44,11 @@ func HasProof(run *state.Run, criterion string) bool {
 	return false
 }
 
-// standingSlices returns a plan's slices, and the split ones whose gates return with them.
-func standingSlices(run *state.Run, plan []state.SliceSpec) []*state.Slice {
+// activeSlices returns a plan's slices, and the split ones whose gates return with them.
+func activeSlices(run *state.Run, plan []state.SliceSpec) []*state.Slice {
 	var all []*state.Slice
 	for _, spec := range plan {
-		for _, id := range append([]int{spec.ID}, spec.Returns...) {
+		for _, id := range append([]int{spec.ID}, spec.AlsoMustPass...) {
 			if slice := run.SlicesByID[id]; slice != nil && !slices.Contains(all, slice) {
 				all = append(all, slice)
 			}
@@ -57,9 +57,9 @@ func standingSlices(run *state.Run, plan []state.SliceSpec) []*state.Slice {
 	return all
 }
 
-// doubtCriteria adds a reason for each criterion without proof, of the slice and of the one that it ends the split of.
-func (m method) doubtCriteria(d *doubts) {
-	for _, slice := range standingSlices(m.Run, []state.SliceSpec{m.slice.SliceSpec}) {
+// addCriteriaReasons adds a reason for each criterion without proof, of the slice and of the one that it ends the split of.
+func (m rules) addCriteriaReasons(d *reviewReasons) {
+	for _, slice := range activeSlices(m.Run, []state.SliceSpec{m.slice.SliceSpec}) {
 		if slice != m.slice && slice.Committed != nil {
 			continue
 		}
@@ -77,7 +77,7 @@ func (m method) doubtCriteria(d *doubts) {
 }
 
 // casesNeverRed names the cases whose worth the audit must judge.
-func (m method) casesNeverRed() []string {
+func (m rules) casesNeverRed() []string {
 	gate := m.slice.Gate
 	switch {
 	case gate == nil:
@@ -89,7 +89,7 @@ func (m method) casesNeverRed() []string {
 }
 
 // casesAwaitingMutant groups by criterion the idle cases that could yet prove one.
-func (m method) casesAwaitingMutant() [][]string {
+func (m rules) casesAwaitingMutant() [][]string {
 	var groups [][]string
 	for i, criterion := range m.slice.Criteria {
 		var idle []string
@@ -115,7 +115,7 @@ func criteriaOf(run *state.Run, plan []state.SliceSpec) []string {
 	var criteria []string
 	for _, spec := range plan {
 		criteria = append(criteria, spec.Criteria...)
-		for _, id := range spec.Returns {
+		for _, id := range spec.AlsoMustPass {
 			criteria = append(criteria, run.SlicesByID[id].Criteria...)
 		}
 	}
@@ -123,7 +123,7 @@ func criteriaOf(run *state.Run, plan []state.SliceSpec) []string {
 }
 
 // agreedCriteria lists those of the last plan that a person approved, and of each plan since.
-func (m method) agreedCriteria() []string {
+func (m rules) agreedCriteria() []string {
 	var agreed []string
 	for _, visit := range m.Visits {
 		if visit.Stage != state.StageFrame || visit.Planned == nil {
@@ -138,7 +138,7 @@ func (m method) agreedCriteria() []string {
 }
 
 // droppedBy lists the agreed criteria that a plan does not have, word for word.
-func (m method) droppedBy(plan []state.SliceSpec) []string {
+func (m rules) droppedBy(plan []state.SliceSpec) []string {
 	seen := criteriaOf(m.Run, plan)
 	var dropped []string
 	for _, criterion := range m.agreedCriteria() {
@@ -152,7 +152,7 @@ func (m method) droppedBy(plan []state.SliceSpec) []string {
 
 // Dropping lists the criteria that approving the plan which waits would give up.
 func Dropping(run *state.Run) []string {
-	m := methodOf(run)
+	m := rulesOf(run)
 	proposal := m.visit.Proposal()
 	if m.Stage() != state.StageFrame || proposal == nil || len(proposal.Slices) == 0 {
 		return nil
@@ -161,8 +161,8 @@ func Dropping(run *state.Run) []string {
 	return m.droppedBy(planned.Slices)
 }
 
-// doubtPlan speaks with the last slice, since until then another plan may bring a criterion back.
-func (m method) doubtPlan(d *doubts) {
+// addPlanReasons speaks with the last slice, since until then another plan may bring a criterion back.
+func (m rules) addPlanReasons(d *reviewReasons) {
 	if m.Place < len(m.Slices) {
 		return
 	}

@@ -31,7 +31,7 @@ func choiceWithText(option, effect, prompt string) state.Choice {
 var stopChoice = choice(state.Stop, "end as FAIL; the work is kept for resume")
 
 // decide returns the answer, or the step that asks for it or acts on a stop.
-func (m method) decide(q question) (*state.Answer, Step) {
+func (m rules) decide(q question) (*state.Answer, Step) {
 	topic := cmp.Or(q.topic, string(q.kind))
 	decided := m.visit.Decided(topic)
 	switch {
@@ -55,7 +55,7 @@ func (m method) decide(q question) (*state.Answer, Step) {
 }
 
 // approval is decide for the stops that the configuration may leave out.
-func (m method) approval(q question) (*state.Answer, Step) {
+func (m rules) approval(q question) (*state.Answer, Step) {
 	if !slices.Contains(m.Config.Ask, q.kind) {
 		return &state.Answer{Option: state.Approve, Assumed: true}, nil
 	}
@@ -64,7 +64,7 @@ func (m method) approval(q question) (*state.Answer, Step) {
 }
 
 // approveOrRevise returns nil once a proposal is approved. A revision sends the person's words back to its author.
-func (m method) approveOrRevise(q question, approving, revising string) Step {
+func (m rules) approveOrRevise(q question, approving, revising string) Step {
 	q.choices = []state.Choice{choice(state.Approve, approving), choiceWithText(state.Revise, revising, "What should change"), stopChoice}
 	answer, step := m.approval(q)
 	if step != nil || answer.Option != state.Revise {

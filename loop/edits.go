@@ -3,6 +3,7 @@ package loop
 import (
 	"loopgate/gate/census"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // WorkspaceEdit is what a person changed in the agents' workspace while the run waited.
@@ -17,7 +18,7 @@ type WorkspaceEdit struct {
 // TakeEdit returns the events by which such an edit becomes part of the work before the step is taken.
 // Where it cannot, or only in part, it is frozen whole.
 func TakeEdit(run *state.Run, next Step, edit WorkspaceEdit) []state.Event {
-	m := methodOf(run)
+	m := rulesOf(run)
 	_, ending := next.(End)
 	open := !ending && m.slice != nil && m.slice.Committed == nil && m.Stage().Number() >= state.StageGate.Number()
 	taken := open && edit.Allowed.Tree != m.Tree
@@ -42,5 +43,5 @@ func TakeEdit(run *state.Run, next Step, edit WorkspaceEdit) []state.Event {
 
 // DescribeSetAside says that a person's edit is not part of the work, and where it is.
 func DescribeSetAside(frozen *state.Frozen) string {
-	return "Your edit of " + state.Some(frozen.Edited) + " in the workspace could not join the work at that point. It is kept as " + frozen.Ref + "."
+	return "Your edit of " + words.List(frozen.Edited) + " in the workspace could not join the work at that point. It is kept as " + frozen.Ref + "."
 }

@@ -5,6 +5,7 @@ import (
 
 	"loopgate/gate/census"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // StillFailing names the slice's checks, and its gate, that fail with no new failure.
@@ -41,9 +42,9 @@ func RoundExcused(run *state.Run, round *state.Round) bool {
 }
 
 // soFar opens the verdict's question.
-func (m method) soFar() string {
+func (m rules) soFar() string {
 	if failing := StillFailing(m.Run, m.slice); len(failing) > 0 {
-		return "There is no new failure (still failing: " + state.Some(failing) + ")"
+		return "There is no new failure (still failing: " + words.List(failing) + ")"
 	}
 	return "All is green"
 }

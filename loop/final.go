@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // afterCommit starts the next slice, or after the last one makes the final pass.
-func (m method) afterCommit() Step {
+func (m rules) afterCommit() Step {
 	if m.Place < len(m.Slices) {
 		return record(begin(m.Slices[m.Place].SliceSpec, m.Place+1, state.CauseFirst, nil)...)
 	}
@@ -33,7 +34,7 @@ func (m method) afterCommit() Step {
 }
 
 // stillOpen adds the slices' reasons to those of the whole, and leaves out what a person has accepted since.
-func (m method) stillOpen(whole []state.Reason) []state.Reason {
+func (m rules) stillOpen(whole []state.Reason) []state.Reason {
 	var all, open []state.Reason
 	for _, slice := range m.Slices {
 		whole = slices.DeleteFunc(whole, func(reason state.Reason) bool { return slices.Contains(slice.Committed.Accepted, reason) })
@@ -48,13 +49,13 @@ func (m method) stillOpen(whole []state.Reason) []state.Reason {
 }
 
 // lateReview puts what an unattended run left open to the person who has come back to it.
-func (m method) lateReview(open []state.Reason) Step {
+func (m rules) lateReview(open []state.Reason) Step {
 	if !m.Reviewing || m.Unattended {
 		return nil
 	}
 	q := question{
 		kind: state.AskVerdict, topic: fmt.Sprint("review ", m.Reviews), review: open, recommended: state.Approve,
-		text: fmt.Sprintf("The work is committed, with %s for you to judge. Accept?", state.Count(len(open), "point")),
+		text: fmt.Sprintf("The work is committed, with %s for you to judge. Accept?", words.Plural(len(open), "point")),
 		choices: []state.Choice{
 			choice(state.Approve, "accept what is listed"),
 			choiceWithText(state.Reject, "a further slice mends it", "What is wrong"),
@@ -82,7 +83,7 @@ func (m method) lateReview(open []state.Reason) Step {
 }
 
 // finalPass runs the earlier slices' gates on the whole. The last one's, and the project's checks, have passed on this very tree.
-func (m method) finalPass() Step {
+func (m rules) finalPass() Step {
 	for _, slice := range m.Slices[:m.Place-1] {
 		gates, step := m.judgeGates(slice, m.Tree)
 		if step != nil {
@@ -96,18 +97,18 @@ func (m method) finalPass() Step {
 }
 
 // repair opens a slice whose gate is every gate that stands, so that it cannot mend one by breaking another.
-func (m method) repair(title string, problem *state.Feedback) Step {
+func (m rules) repair(title string, problem *state.Feedback) Step {
 	id := m.nextSliceID()
-	spec := state.SliceSpec{ID: id, Family: id, Kind: state.SliceRepair, SlicePlan: state.SlicePlan{
+	spec := state.SliceSpec{ID: id, BudgetID: id, Kind: state.SliceRepair, SlicePlan: state.SlicePlan{
 		Title: title, Criteria: state.Lines{"Every slice's gate passes on the whole"},
 	}}
 	for _, slice := range m.Slices {
 		if slice.Kind == state.SliceRepair {
-			spec.Family = slice.Family // one round limit bounds all repairs
+			spec.BudgetID = slice.BudgetID // one round limit bounds all repairs
 		}
-		for _, standing := range append([]int{slice.ID}, slice.Returns...) {
-			if m.SlicesByID[standing].Gate != nil && !slices.Contains(spec.Returns, standing) {
-				spec.Returns = append(spec.Returns, standing)
+		for _, standing := range append([]int{slice.ID}, slice.AlsoMustPass...) {
+			if m.SlicesByID[standing].Gate != nil && !slices.Contains(spec.AlsoMustPass, standing) {
+				spec.AlsoMustPass = append(spec.AlsoMustPass, standing)
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // maxQuestions is how many questions the planner may ask for one plan.
 const maxQuestions = 5
 
-func (m method) frame() Step {
+func (m rules) frame() Step {
 	if step := m.reply(); step != nil {
 		return step
 	}
@@ -31,9 +31,9 @@ func (m method) frame() Step {
 
 // QuestionsLeft is how many more questions the planner may ask.
 func QuestionsLeft(run *state.Run) int {
-	m := methodOf(run)
+	m := rulesOf(run)
 	left := maxQuestions
-	for _, visit := range m.stay() {
+	for _, visit := range m.visitsSinceEntry() {
 		if visit != m.visit && visit.Decided(string(state.AskQuestion)) != nil {
 			left--
 		}
@@ -41,7 +41,7 @@ func QuestionsLeft(run *state.Run) int {
 	return left
 }
 
-func (m method) putQuestion(asked *state.Question) Step {
+func (m rules) putQuestion(asked *state.Question) Step {
 	if QuestionsLeft(m.Run) <= 0 {
 		return m.stuckInStage(&state.Feedback{
 			Text: fmt.Sprintf("The planner has asked %d questions and has no plan yet. It would ask next: %s", maxQuestions, asked.Text),
@@ -68,7 +68,7 @@ func (m method) putQuestion(asked *state.Question) Step {
 	return record(&state.Retried{Cause: state.CauseAnswered})
 }
 
-func (m method) approvePlan(reply *state.FrameReply) Step {
+func (m rules) approvePlan(reply *state.FrameReply) Step {
 	planned, place := m.replan(reply)
 	proposal := question{
 		kind: state.AskFrame, text: "Approve this goal and its criteria? They are fixed from here on.",

@@ -6,15 +6,16 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // testerTries is how many gates in a row may fail their proof before the hatch opens.
 const testerTries = 3
 
-func (m method) gate() Step {
+func (m rules) gate() Step {
 	switch {
-	case m.slice.Kind == state.SliceJudged:
-		return m.judgedGate()
+	case m.slice.Kind == state.SliceChecked:
+		return m.gateOfCheckedChange()
 	case m.visit.Draft == nil:
 		return m.draft()
 	case m.visit.Draft.Proof == "":
@@ -26,9 +27,9 @@ func (m method) gate() Step {
 }
 
 // usersGate reports whether the slice's gate is the user's own command.
-func (m method) usersGate() bool { return m.slice.Kind == state.SliceGiven && m.slice.Downgraded == "" }
+func (m rules) usersGate() bool { return m.slice.Kind == state.SliceGiven && m.slice.Downgraded == "" }
 
-func (m method) draft() Step {
+func (m rules) draft() Step {
 	if m.usersGate() {
 		return Draft{Gate: *m.givenGate(), From: m.Tree}
 	}
@@ -46,12 +47,12 @@ func (m method) draft() Step {
 	named := slices.DeleteFunc(slices.Clone(draft.Gate.Cases), func(c state.Case) bool { return c.Name == "" })
 	draft.Gate.Cases = m.numbered(withProbeCases(named, draft.Gate.Probes))
 	if len(turn.Ended.Hidden) > 0 {
-		draft.Gate.Hidden = state.Overlay{Hidden: turn.N, Paths: turn.Ended.Hidden}
+		draft.Gate.Hidden = state.Overlay{HiddenTurn: turn.N, Paths: turn.Ended.Hidden}
 	}
 	if earlier := m.slice.Gate; earlier != nil {
 		draft.From, draft.Onto, draft.Gate.Files = m.makersWork(), earlier.Tree, earlier.Files
 		draft.Gate.Retires = slices.Concat(earlier.Retires, draft.Gate.Retires)
-		if earlier.Joined && draft.Gate.Hidden.Hidden == 0 {
+		if earlier.Joined && draft.Gate.Hidden.HiddenTurn == 0 {
 			// Hidden cases that have joined the work go on running with the gate.
 			draft.Gate.Joined, draft.Gate.HiddenCommand = true, cmp.Or(draft.Gate.HiddenCommand, earlier.HiddenCommand)
 		}
@@ -62,7 +63,7 @@ func (m method) draft() Step {
 }
 
 // makersWork is the tree that came back to the gate stage.
-func (m method) makersWork() string {
+func (m rules) makersWork() string {
 	tree := m.Tree
 	for _, visit := range slices.Backward(m.Visits) {
 		if visit.Stage != state.StageGate {
@@ -74,7 +75,7 @@ func (m method) makersWork() string {
 }
 
 // numbered spares the tester of a slice with one criterion from saying which.
-func (m method) numbered(cases []state.Case) []state.Case {
+func (m rules) numbered(cases []state.Case) []state.Case {
 	// Beside behaviour that must stay, a tester that numbers some cases means the others for that.
 	deliberate := len(m.slice.Keeps) > 0 && slices.ContainsFunc(cases, func(c state.Case) bool { return c.Criterion == 1 })
 	if len(m.slice.Criteria) != 1 || deliberate {
@@ -87,23 +88,23 @@ func (m method) numbered(cases []state.Case) []state.Case {
 }
 
 // returnParents brings a split parent's gate back before the last child's tester starts.
-func (m method) returnParents() Step {
-	if m.slice.Gate != nil || m.visit != m.visit.Entry || len(m.visit.Turns) > 0 || len(m.visit.Moves) >= len(m.slice.Returns) {
+func (m rules) returnParents() Step {
+	if m.slice.Gate != nil || m.visit != m.visit.Entry || len(m.visit.Turns) > 0 || len(m.visit.Moves) >= len(m.slice.AlsoMustPass) {
 		return nil
 	}
-	parent := m.SlicesByID[m.slice.Returns[len(m.visit.Moves)]]
-	return Lay{Why: state.MoveReturn, Overlay: state.Overlay{Tree: parent.Gate.Tree, Paths: parent.Gate.Files}, Unless: parent.Base}
+	parent := m.SlicesByID[m.slice.AlsoMustPass[len(m.visit.Moves)]]
+	return ApplyOverlay{Why: state.MoveReturn, Overlay: state.Overlay{Tree: parent.Gate.Tree, Paths: parent.Gate.Files}, Unless: parent.Base}
 }
 
 // backToTester returns a gate that did not hold.
-func (m method) backToTester(feedback *state.Feedback) Step {
+func (m rules) backToTester(feedback *state.Feedback) Step {
 	if turns := m.visit.Finished(); len(turns) > 0 {
 		for _, phrase := range state.DescribeLeftOut(m.lastTurn().Ended.Omitted()) {
 			feedback.Text += " Left out, " + phrase + "."
 		}
 	}
 	tries := 1
-	for _, visit := range slices.Backward(m.stay()) {
+	for _, visit := range slices.Backward(m.visitsSinceEntry()) {
 		if visit.Cause != state.CauseRetry {
 			break
 		}
@@ -115,7 +116,7 @@ func (m method) backToTester(feedback *state.Feedback) Step {
 	return record(retry(feedback))
 }
 
-func (m method) approveGate() Step {
+func (m rules) approveGate() Step {
 	if m.usersGate() {
 		return record(&state.Locked{})
 	}
@@ -128,7 +129,7 @@ func (m method) approveGate() Step {
 	return record(&state.Locked{})
 }
 
-func (m method) describeGate(gate *state.Gate) []string {
+func (m rules) describeGate(gate *state.Gate) []string {
 	lines := []string{"$ " + gate.Command, DescribeProof(gate)}
 	for i, criterion := range m.slice.Criteria {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, criterion))
@@ -150,7 +151,7 @@ func (m method) describeGate(gate *state.Gate) []string {
 		lines = append(lines, "Weak gate: "+gate.Weak)
 	}
 	if hidden := len(gate.Hidden.Paths); hidden > 0 {
-		lines = append(lines, fmt.Sprintf("Hidden from the maker: %s", state.Count(hidden, "file")))
+		lines = append(lines, fmt.Sprintf("Hidden from the maker: %s", words.Plural(hidden, "file")))
 	}
 	for _, retired := range gate.Retires {
 		lines = append(lines, fmt.Sprintf("Changes or retires %s: %s", retired.Name, retired.Why))
@@ -162,7 +163,7 @@ func (m method) describeGate(gate *state.Gate) []string {
 }
 
 // leaveGate sets the locked gate against the work. After a regression, that may already satisfy it.
-func (m method) leaveGate() Step {
+func (m rules) leaveGate() Step {
 	cause := state.CauseFirst
 	if len(m.TurnsOf(state.Maker, m.slice.ID)) > 0 {
 		cause = state.CauseRegression
@@ -183,7 +184,7 @@ func (m method) leaveGate() Step {
 	return record(m.enter(state.StageImplement, cause, standing.problem))
 }
 
-func (m method) regenerate() Step {
+func (m rules) regenerate() Step {
 	if gate := m.slice.Gate; gate != nil && gate.Regenerate != "" && m.visit.Moved(state.MoveRegenerate) == nil {
 		return Regenerate{gate}
 	}

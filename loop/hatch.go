@@ -6,8 +6,8 @@ import (
 	"loopgate/state"
 )
 
-// sticking is a point that the run cannot get past on its own.
-type sticking struct {
+// stuck is a point that the run cannot get past on its own.
+type stuck struct {
 	text     string
 	feedback *state.Feedback
 	// code is why the run has failed, should it stop here.
@@ -19,20 +19,20 @@ type sticking struct {
 }
 
 // stuckInStage opens the hatch for a planner or tester that has used up its tries.
-func (m method) stuckInStage(feedback *state.Feedback) Step {
+func (m rules) stuckInStage(feedback *state.Feedback) Step {
 	text := "The planner is stuck."
 	if m.Stage() == state.StageGate {
 		text = "The tester has not written a gate that holds."
 	}
-	return m.hatch(sticking{text: text, feedback: feedback, code: state.CodeStuck, again: record(retry(feedback))})
+	return m.hatch(stuck{text: text, feedback: feedback, code: state.CodeStuck, again: record(retry(feedback))})
 }
 
 // hatchFor opens the hatch in place of a regression.
-func (m method) hatchFor(back setback, text string, again Record) Step {
-	return m.hatch(sticking{text: text, feedback: back.feedback, code: back.code, again: again})
+func (m rules) hatchFor(back regression, text string, again Record) Step {
+	return m.hatch(stuck{text: text, feedback: back.feedback, code: back.code, again: again})
 }
 
-func (m method) hatch(point sticking) Step {
+func (m rules) hatch(point stuck) Step {
 	// A limit comes first, since every way out of the hatch would run into it.
 	if step := m.withinLimits(m.stuckStage()); step != nil {
 		return step
@@ -49,12 +49,12 @@ func (m method) hatch(point sticking) Step {
 	if point.code == state.CodeStuck {
 		q.ifStopped[0].Text += " " + point.feedback.Text
 	} else {
-		q.ifStopped = append(q.ifStopped, state.Reason{Code: point.code, Text: setback{feedback: point.feedback}.fact()})
+		q.ifStopped = append(q.ifStopped, state.Reason{Code: point.code, Text: regression{feedback: point.feedback}.fact()})
 	}
 	switch {
 	case point.shrinking:
 		q.recommended = state.Retry
-	case point.splittable && m.GivenGate == "" && m.slice.Gate != nil && !m.wasSplit() && m.rejections() == 0:
+	case point.splittable && m.GateCommand == "" && m.slice.Gate != nil && !m.wasSplit() && m.rejections() == 0:
 		q.recommended = state.Split
 	}
 	answer, step := m.decide(q)
@@ -65,17 +65,17 @@ func (m method) hatch(point sticking) Step {
 }
 
 // stuckStage is the stage whose role another try would go to.
-func (m method) stuckStage() state.Stage {
+func (m rules) stuckStage() state.Stage {
 	if m.Stage() == state.StageVerify {
 		return state.StageImplement
 	}
 	return m.Stage()
 }
 
-func (m method) escapes() []state.Choice {
+func (m rules) escapes() []state.Choice {
 	role := string(m.stuckStage().Role())
 	guide := "plan again with your advice"
-	if m.GivenGate != "" {
+	if m.GateCommand != "" {
 		guide = "the " + role + " tries again with your advice"
 	}
 	choices := []state.Choice{
@@ -95,7 +95,7 @@ func (m method) escapes() []state.Choice {
 	return choices
 }
 
-func (m method) escape(answer *state.Answer, point sticking) Step {
+func (m rules) escape(answer *state.Answer, point stuck) Step {
 	told := *point.feedback
 	told.Text = point.text + " " + told.Text
 	switch answer.Option {
@@ -105,16 +105,16 @@ func (m method) escape(answer *state.Answer, point sticking) Step {
 		return record(m.setAside("the gate was downgraded"), &state.Voided{Downgraded: answer.Text}, m.reset(),
 			m.enter(state.StageGate, state.CauseRegression, &told))
 	case state.Guide:
-		if m.GivenGate == "" && m.Stage() != state.StageFrame {
+		if m.GateCommand == "" && m.Stage() != state.StageFrame {
 			told.Text = answer.Text
-			return m.goBack(state.StageFrame, setback{trigger: "the work was stuck, and the person gave advice", feedback: &told})
+			return m.goBack(state.StageFrame, regression{trigger: "the work was stuck, and the person gave advice", feedback: &told})
 		}
 	}
 	// Advice and a change of agent are in the journal already, so the next turn gets them.
 	return point.again
 }
 
-func (m method) setAside(why string) *state.Frozen {
+func (m rules) setAside(why string) *state.Frozen {
 	frozen := m.freeze(why)
 	frozen.Offered = true
 	return frozen

@@ -8,9 +8,10 @@ import (
 
 	"loopgate/gate/census"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
-func (m method) implement() Step {
+func (m rules) implement() Step {
 	if step := m.turn(nil); step != nil {
 		return step
 	}
@@ -34,7 +35,7 @@ func (m method) implement() Step {
 	return m.judgeRound()
 }
 
-func (m method) dependencies(packages []string) Step {
+func (m rules) dependencies(packages []string) Step {
 	q := question{
 		kind: state.AskDependency, text: "Add the dependency " + strings.Join(packages, ", ") + "?", recommended: state.Deny,
 		choices: []state.Choice{
@@ -53,8 +54,8 @@ func (m method) dependencies(packages []string) Step {
 }
 
 // blocked follows the table. The maker names the kind of obstacle, never the stage.
-func (m method) blocked(blocked *state.Blocked) Step {
-	back := setback{
+func (m rules) blocked(blocked *state.Blocked) Step {
+	back := regression{
 		trigger: "the maker met a hidden constraint", to: state.StageFrame, code: state.CodeGateRed,
 		feedback: &state.Feedback{Text: cmp.Or(blocked.Fact, "The maker gave no fact.")},
 	}
@@ -64,7 +65,7 @@ func (m method) blocked(blocked *state.Blocked) Step {
 	case "gate":
 		back.trigger, back.to = "the maker says the gate is wrong", state.StageGate
 	case "external":
-		if m.visit.Forgiven > 0 {
+		if m.visit.TurnsBeforeResume > 0 {
 			return record(retry(m.visit.Feedback))
 		}
 		return m.fail(fmt.Sprintf("mend that, then `loopgate resume %s`", m.ID),
@@ -73,7 +74,7 @@ func (m method) blocked(blocked *state.Blocked) Step {
 	return m.regress(back)
 }
 
-func (m method) judgeRound() Step {
+func (m rules) judgeRound() Step {
 	now, step := m.judgeGates(m.slice, m.Tree)
 	if step != nil {
 		return step
@@ -94,18 +95,18 @@ func (m method) judgeRound() Step {
 		return record(round)
 	}
 	round.RolledBack = true
-	round.Problem.Text = fmt.Sprintf("It broke what had passed: %s.", state.Some(broke))
+	round.Problem.Text = fmt.Sprintf("It broke what had passed: %s.", words.List(broke))
 	return record(round, m.freeze(fmt.Sprintf("round %d made things worse", round.N)),
 		&state.Moved{Why: state.MoveRollback, Tree: m.visit.From})
 }
 
 // gateRounds returns the rounds played against the gate that stands.
-func (m method) gateRounds() []*state.Round {
+func (m rules) gateRounds() []*state.Round {
 	return slices.DeleteFunc(slices.Clone(m.slice.Rounds), func(round *state.Round) bool { return round.Gate != len(m.slice.Gates) })
 }
 
 // brokenBy names what passed on the work that an earlier round left, and passes no longer.
-func (m method) brokenBy(now standing) []string {
+func (m rules) brokenBy(now gateResult) []string {
 	gate := m.slice.Gate
 	if now.problem == nil || gate == nil || m.visit.Moved(state.MoveInstall) != nil || m.visit.From == gate.Tree {
 		return nil
@@ -124,13 +125,13 @@ func (m method) brokenBy(now standing) []string {
 	return census.Leaves(census.Without(before.Passed, after.Passed))
 }
 
-func (m method) afterRound(round *state.Round) Step {
+func (m rules) afterRound(round *state.Round) Step {
 	feedback := m.nextFeedback(round)
 	if moved := m.visit.Moved(state.MoveInstall); moved != nil && moved.Problem == nil && !round.Green {
 		return record(retry(feedback)) // the maker has not yet had a round with its package
 	}
 	if point := m.stuckAt(round); point != "" {
-		return m.hatch(sticking{
+		return m.hatch(stuck{
 			text: point, feedback: feedback, code: stuckCode(round, feedback), shrinking: m.shrinking(round),
 			splittable: !round.Green, again: record(retry(feedback)),
 		})
@@ -152,7 +153,7 @@ func stuckCode(round *state.Round, feedback *state.Feedback) state.Code {
 	return state.CodeRejected
 }
 
-func (m method) verifyCause() state.Cause {
+func (m rules) verifyCause() state.Cause {
 	if len(m.TurnsOf(state.Checker, m.slice.ID)) > 0 {
 		return state.CauseRegression
 	}
@@ -160,7 +161,7 @@ func (m method) verifyCause() state.Cause {
 }
 
 // nextFeedback describes the work that the next maker will find. After a rollback that is not the round's.
-func (m method) nextFeedback(round *state.Round) *state.Feedback {
+func (m rules) nextFeedback(round *state.Round) *state.Feedback {
 	if !round.RolledBack && !round.Green {
 		return round.Problem
 	}
@@ -168,7 +169,7 @@ func (m method) nextFeedback(round *state.Round) *state.Feedback {
 }
 
 // stuckAt says why another round would be wasted, or "".
-func (m method) stuckAt(round *state.Round) string {
+func (m rules) stuckAt(round *state.Round) string {
 	if sent := m.visit.Entry.Feedback; round.Green && sent != nil && sent.OnMessage {
 		return "" // the same code with another message is just what was asked for
 	}
@@ -191,13 +192,13 @@ func (m method) stuckAt(round *state.Round) string {
 		}
 	}
 	if red >= m.Limits.EscapeAfter {
-		return fmt.Sprintf("The gate is still red after %s.", state.Count(red, "round"))
+		return fmt.Sprintf("The gate is still red after %s.", words.Plural(red, "round"))
 	}
 	return ""
 }
 
 // shrinking reports whether the round has fewer failures than every red one since the gate was last green.
-func (m method) shrinking(round *state.Round) bool {
+func (m rules) shrinking(round *state.Round) bool {
 	if round.Green || round.RolledBack {
 		return false
 	}
@@ -219,9 +220,9 @@ func Attempts(run *state.Run, slice *state.Slice) []string {
 	var lines []string
 	for _, round := range slice.Rounds[max(0, len(slice.Rounds)-shown):] {
 		ended := run.Turns[round.Turn-1].Ended
-		parts := []string{"changed " + cmp.Or(state.Some(ended.Changed), "nothing")}
+		parts := []string{"changed " + cmp.Or(words.List(ended.Changed), "nothing")}
 		if len(ended.PutBack) > 0 {
-			parts = append(parts, "its edit of locked "+state.Some(ended.PutBack)+" was put back")
+			parts = append(parts, "its edit of locked "+words.List(ended.PutBack)+" was put back")
 		}
 		if ended.Wiped {
 			parts = append(parts, "it wiped the workspace, which was rebuilt")
@@ -233,7 +234,7 @@ func Attempts(run *state.Run, slice *state.Slice) []string {
 			parts = append(parts, "left out "+phrase)
 		}
 		if reply := ended.Reply.Implement; reply != nil && reply.RootCause != "" {
-			parts = append(parts, "it blamed “"+state.Brief(reply.RootCause, 140)+"”")
+			parts = append(parts, "it blamed “"+words.Truncate(reply.RootCause, 140)+"”")
 		}
 		switch {
 		case round.Green:

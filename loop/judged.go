@@ -7,12 +7,12 @@ import (
 	"loopgate/state"
 )
 
-// judgedGate finds the gate of a change that is already made: a test check
+// gateOfCheckedChange finds the gate of a change that is already made: a test check
 // that fails when the change's tests are laid on the base, and passes with the change.
-func (m method) judgedGate() Step {
+func (m rules) gateOfCheckedChange() Step {
 	switch {
-	case m.visit.Moved(state.MoveSubject) == nil:
-		return record(&state.Moved{Why: state.MoveSubject, Tree: m.Judge.Tree, Files: m.Judge.Files})
+	case m.visit.Moved(state.MoveCheckedChange) == nil:
+		return record(&state.Moved{Why: state.MoveCheckedChange, Tree: m.Change.Tree, Files: m.Change.Files})
 	case m.visit.Detected != m.Tree:
 		return Detect{}
 	case m.visit.Draft == nil:
@@ -36,12 +36,12 @@ func (m method) judgedGate() Step {
 	return record(verify)
 }
 
-func (m method) redThenGreen(check state.Check) (*state.Proved, Step) {
-	red, fault, step := m.seenRed(state.Trial{Check: check, Tree: m.visit.Draft.Tree}, nil)
+func (m rules) redThenGreen(check state.Check) (*state.Proved, Step) {
+	red, fault, step := m.seenRed(state.CheckRequest{Check: check, Tree: m.visit.Draft.Tree}, nil)
 	if step != nil || fault != nil || red.Unavailable != "" {
 		return nil, step
 	}
-	now, step := m.need(state.Trial{Check: check, Tree: m.Tree})
+	now, step := m.need(state.CheckRequest{Check: check, Tree: m.Tree})
 	if step != nil {
 		return nil, step
 	}
@@ -56,11 +56,11 @@ func (m method) redThenGreen(check state.Check) (*state.Proved, Step) {
 }
 
 // curedByEditing names the tests that fail on the base, and pass there once the change's tests are laid on it.
-func (m method) curedByEditing(check state.Check) []string {
+func (m rules) curedByEditing(check state.Check) []string {
 	at := slices.IndexFunc(m.Visits, func(visit *state.Visit) bool { return visit.Draft != nil })
-	if m.Judge == nil || at < 0 {
+	if m.Change == nil || at < 0 {
 		return nil
 	}
-	onBase := digestOf(m.Checked(state.Trial{Check: check, Tree: m.Visits[at].Draft.Tree}))
+	onBase := digestOf(m.Checked(state.CheckRequest{Check: check, Tree: m.Visits[at].Draft.Tree}))
 	return census.Leaves(census.Common(census.FailedTests(digestOf(m.before(check))), onBase.Passed))
 }

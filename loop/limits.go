@@ -8,10 +8,11 @@ import (
 	"time"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // withinLimits asks the person when a turn in the stage would pass a limit.
-func (m method) withinLimits(stage state.Stage) Step {
+func (m rules) withinLimits(stage state.Stage) Step {
 	var name state.LimitName
 	var text string
 	switch {
@@ -21,8 +22,8 @@ func (m method) withinLimits(stage state.Stage) Step {
 		name, text = state.LimitTokens, fmt.Sprintf("The run has used %d tokens of unknown cost, and its limit is %d.", m.Unpriced, m.Limits.Tokens)
 	case m.Elapsed >= m.Limits.Time.Std():
 		name, text = state.LimitTime, fmt.Sprintf("The run has reached its time limit of %s.", m.Limits.Time)
-	case stage == state.StageImplement && m.FamilyRounds(m.slice) >= m.Limits.Rounds:
-		name, text = state.LimitRounds, fmt.Sprintf("The slice has used its limit of %s.", state.Count(m.Limits.Rounds, "round"))
+	case stage == state.StageImplement && m.BudgetRounds(m.slice) >= m.Limits.Rounds:
+		name, text = state.LimitRounds, fmt.Sprintf("The slice has used its limit of %s.", words.Plural(m.Limits.Rounds, "round"))
 	default:
 		return nil
 	}
@@ -53,7 +54,7 @@ func limitText(limits state.Limits, name state.LimitName) string {
 }
 
 // raise returns the limits with one set to value, or with no value granted its configured amount again.
-func (m method) raise(name state.LimitName, value string) (state.Limits, error) {
+func (m rules) raise(name state.LimitName, value string) (state.Limits, error) {
 	limits, grant := m.Limits, m.Config.Limits
 	value = strings.TrimPrefix(strings.TrimSpace(value), "$")
 	var err error

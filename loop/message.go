@@ -10,16 +10,16 @@ import (
 	"loopgate/state"
 )
 
-// messageTrial puts a commit message to the repository's commit-msg hook.
-func (m method) messageTrial(message string) state.Trial {
-	return state.Trial{Tree: m.Tree, Check: state.Check{
+// messageRequest puts a commit message to the repository's commit-msg hook.
+func (m rules) messageRequest(message string) state.CheckRequest {
+	return state.CheckRequest{Tree: m.Tree, Check: state.Check{
 		Name: "commit-msg", Kind: state.KindHook, Message: message,
 		Run: fmt.Sprintf("%s %s # %08x", m.Project.MessageHook, state.MessageFile, crc32.ChecksumIEEE([]byte(message))),
 	}}
 }
 
 // commitMessage is the first account of the change that the hook has not refused. Later ones tend to describe a mend to it.
-func (m method) commitMessage() string {
+func (m rules) commitMessage() string {
 	var criteria string
 	if m.slice.Kind != state.SliceQuick {
 		criteria = "\n- " + strings.Join(m.slice.Criteria, "\n- ")
@@ -37,7 +37,7 @@ func (m method) commitMessage() string {
 	return message
 }
 
-func (m method) refused(message string) bool {
+func (m rules) refused(message string) bool {
 	for _, checked := range m.Checks {
 		if checked.Message == message && census.Red(checked.Digest) {
 			return true
@@ -47,12 +47,12 @@ func (m method) refused(message string) bool {
 }
 
 // hookedMessage returns the commit message as the hook leaves it, or the step that gets one past the hook.
-func (m method) hookedMessage() (string, Step) {
+func (m rules) hookedMessage() (string, Step) {
 	message := m.commitMessage()
-	if m.Project.MessageHook == "" || m.Judge != nil {
+	if m.Project.MessageHook == "" || m.Change != nil {
 		return message, nil
 	}
-	result, step := m.need(m.messageTrial(message))
+	result, step := m.need(m.messageRequest(message))
 	if step != nil {
 		return "", step
 	}
@@ -61,5 +61,5 @@ func (m method) hookedMessage() (string, Step) {
 	}
 	feedback := feedbackOf(result, "The commit-msg hook refuses “%s”. Give another `commit_message`; the code can stay as it is.", firstLine(message))
 	feedback.OnMessage = true
-	return "", m.sendBack(setback{trigger: "a commit hook failed", to: state.StageImplement, feedback: feedback, code: state.CodeCheckFailed})
+	return "", m.sendBack(regression{trigger: "a commit hook failed", to: state.StageImplement, feedback: feedback, code: state.CodeCheckFailed})
 }

@@ -6,7 +6,7 @@ import (
 	"loopgate/state"
 )
 
-func (m method) model() Step {
+func (m rules) model() Step {
 	if step := m.reply(); step != nil {
 		return step
 	}

@@ -12,7 +12,7 @@ import (
 // every time and returns the first thing that the journal does not hold yet,
 // so a step that a crash cut short is simply asked for again.
 func Next(run *state.Run) Step {
-	m := methodOf(run)
+	m := rulesOf(run)
 	switch {
 	case run.Start == nil:
 		return Prepare{}
@@ -37,34 +37,34 @@ func Next(run *state.Run) Step {
 	}
 }
 
-// method is the run as the rules see it. A rule that returns a nil Step is satisfied.
-type method struct {
+// rules is the run as the rules see it. A rule that returns a nil Step is satisfied.
+type rules struct {
 	*state.Run
 	visit *state.Visit
 	slice *state.Slice
 }
 
-func methodOf(run *state.Run) method { return method{run, run.Visit(), run.Slice()} }
+func rulesOf(run *state.Run) rules { return rules{run, run.Visit(), run.Slice()} }
 
 func record(events ...state.Event) Record { return Record{events} }
 
 // need returns the trial's result, or the step that gets it. No trial runs twice.
-func (m method) need(trial state.Trial) (*state.Checked, Step) {
+func (m rules) need(trial state.CheckRequest) (*state.Checked, Step) {
 	if result := m.Checked(trial); result != nil {
 		return result, nil
 	}
-	return nil, Try{trial}
+	return nil, RunCheck{trial}
 }
 
 // replyTries is how often a role is asked for a reply that can be read.
 const replyTries = 2
 
 // turn returns the visit's turn while one is due. The maker's reply is not needed, only its edits.
-func (m method) turn(beside *Mutate) Step {
+func (m rules) turn(beside *Mutate) Step {
 	turns, cause := m.visit.Finished(), m.visit.Cause
 	if len(turns) > 0 {
 		settled := turns[len(turns)-1].Ended.Unreadable == "" || m.visit.Stage == state.StageImplement
-		if settled || len(turns)-m.visit.Forgiven >= replyTries {
+		if settled || len(turns)-m.visit.TurnsBeforeResume >= replyTries {
 			return nil
 		}
 		cause = state.CauseRetry
@@ -79,13 +79,13 @@ func (m method) turn(beside *Mutate) Step {
 }
 
 // lastTurn is the visit's last finished turn.
-func (m method) lastTurn() *state.Turn {
+func (m rules) lastTurn() *state.Turn {
 	turns := m.visit.Finished()
 	return turns[len(turns)-1]
 }
 
 // reply gets the reply of a role that the run cannot do without.
-func (m method) reply() Step {
+func (m rules) reply() Step {
 	if step := m.turn(nil); step != nil {
 		return step
 	}
@@ -103,15 +103,15 @@ func (m method) reply() Step {
 }
 
 // fail ends the run at its last commit, with the rest of the work frozen.
-func (m method) fail(hint string, reasons ...state.Reason) End {
+func (m rules) fail(hint string, reasons ...state.Reason) End {
 	end := End{Status: state.StatusFail, Reasons: reasons, Hint: hint}
-	if m.Tree != m.HeadTree && m.Judge == nil {
+	if m.Tree != m.HeadTree && m.Change == nil {
 		end.Events = []state.Event{m.freeze("the run stopped")}
 	}
 	return end
 }
 
-func (m method) enter(stage state.Stage, cause state.Cause, feedback *state.Feedback) *state.Entered {
+func (m rules) enter(stage state.Stage, cause state.Cause, feedback *state.Feedback) *state.Entered {
 	return &state.Entered{Stage: stage, Slice: m.Place, Cause: cause, Feedback: feedback}
 }
 
@@ -119,8 +119,10 @@ func retry(feedback *state.Feedback) *state.Retried {
 	return &state.Retried{Cause: state.CauseRetry, Feedback: feedback}
 }
 
-// stay returns the visits since the stage was entered, this one included.
-func (m method) stay() []*state.Visit { return m.Visits[slices.Index(m.Visits, m.visit.Entry):] }
+// visitsSinceEntry returns the visits since the stage was entered, this one included.
+func (m rules) visitsSinceEntry() []*state.Visit {
+	return m.Visits[slices.Index(m.Visits, m.visit.Entry):]
+}
 
 // feedbackOf describes what a check showed.
 func feedbackOf(result *state.Checked, format string, args ...any) *state.Feedback {
@@ -129,7 +131,7 @@ func feedbackOf(result *state.Checked, format string, args ...any) *state.Feedba
 		Digest: result.Text, Fingerprint: result.Fingerprint,
 	}
 	const shown = 4
-	for _, sighting := range result.Sightings {
+	for _, sighting := range result.ProbeResults {
 		if len(sighting.Problems) > 0 && sighting.Screenshot != "" && len(feedback.Screenshots) < shown {
 			feedback.Screenshots = append(feedback.Screenshots, sighting.Screenshot)
 		}

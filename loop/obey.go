@@ -11,7 +11,7 @@ import (
 // Obey returns the events that a person's command comes to, or why it is refused.
 // EditFile and Restore need git, so the runner turns them into trees and calls Replace.
 func Obey(run *state.Run, command state.Command) ([]state.Event, error) {
-	m := methodOf(run)
+	m := rulesOf(run)
 	switch command := command.(type) {
 	case state.Answer:
 		return m.answer(command)
@@ -31,7 +31,7 @@ func Obey(run *state.Run, command state.Command) ([]state.Event, error) {
 	case state.RaiseLimit:
 		limits, err := m.raise(command.Limit, command.Value)
 		return []state.Event{&state.Limited{Limits: limits}}, err
-	case state.Request:
+	case state.GoBack:
 		return []state.Event{&command, &state.Pause{}}, m.mayGoBack(command)
 	case state.EditPlan:
 		return m.editPlan(command)
@@ -39,7 +39,7 @@ func Obey(run *state.Run, command state.Command) ([]state.Event, error) {
 	return nil, errors.New("the run does not know this command")
 }
 
-func (m method) answer(answer state.Answer) ([]state.Event, error) {
+func (m rules) answer(answer state.Answer) ([]state.Event, error) {
 	waiting := m.Waiting
 	if waiting == nil || answer.ID != waiting.ID {
 		return nil, state.Hinted("`loopgate status` shows where the run stands", "that decision is not waiting for an answer")
@@ -64,7 +64,7 @@ func (m method) answer(answer state.Answer) ([]state.Event, error) {
 }
 
 // switchAgent gives the stuck role to the named agent, or to the next one that is available.
-func (m method) switchAgent(name string) (*state.Switched, error) {
+func (m rules) switchAgent(name string) (*state.Switched, error) {
 	role := m.stuckStage().Role()
 	at := slices.Index(m.Agents, m.Roles.Agent(role))
 	others := slices.Concat(m.Agents[at+1:], m.Agents[:max(at, 0)])
@@ -79,7 +79,7 @@ func (m method) switchAgent(name string) (*state.Switched, error) {
 	return &state.Switched{Role: role, Agent: name}, nil
 }
 
-func (m method) mayGoBack(request state.Request) error {
+func (m rules) mayGoBack(request state.GoBack) error {
 	switch {
 	case m.slice == nil || m.Stage() == state.StageFrame:
 		return state.Hinted("leave a note, or revise the plan when it is shown", "there is no earlier stage to go back to")
@@ -87,7 +87,7 @@ func (m method) mayGoBack(request state.Request) error {
 		return state.Hinted("start a new run for a further change", "this slice is committed already")
 	case request.To.Number() == 0 || request.To == state.StageVerify || request.To.Number() > m.Stage().Number():
 		return state.Hinted("choose the present stage or an earlier one", "the run cannot go back to %s from %s", request.To, m.Stage())
-	case m.closed(request.To):
+	case m.replacedByGivenGate(request.To):
 		return state.Hinted("go back to implement, or start a run without --gate", "with a given gate there is no %s stage to go back to", request.To)
 	case strings.TrimSpace(request.Fact) == "" && len(request.Comments) == 0:
 		return state.Hinted("say what the agent should know", "going back needs a reason")
@@ -95,7 +95,7 @@ func (m method) mayGoBack(request state.Request) error {
 	return nil
 }
 
-func (m method) editPlan(edit state.EditPlan) ([]state.Event, error) {
+func (m rules) editPlan(edit state.EditPlan) ([]state.Event, error) {
 	if m.Waiting == nil || m.Waiting.Kind != state.AskFrame {
 		return nil, state.Hinted("go back to frame to change an approved plan", "no plan is waiting for approval")
 	}
@@ -109,7 +109,7 @@ func (m method) editPlan(edit state.EditPlan) ([]state.Event, error) {
 
 // Replace makes the person's own tree the work, to be verified like any other.
 func Replace(run *state.Run, moved *state.Moved) ([]state.Event, error) {
-	m := methodOf(run)
+	m := rulesOf(run)
 	switch {
 	case m.Stage().Number() < state.StageImplement.Number() || m.slice.Committed != nil:
 		return nil, state.Hinted("wait until the slice is in implement or verify", "there is no work to change yet")

@@ -8,28 +8,29 @@ import (
 
 	"loopgate/gate/census"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // Whoever changes the code and its tests together can make any test pass. So the tests
 // are also run as they stood before, with their helpers, and that needs no rule on how a test may be made harmless.
 
 // revertTests returns the step that makes the trees for that, while it is due.
-func (m method) revertTests() Step {
+func (m rules) revertTests() Step {
 	if reverted := m.slice.Reverted; reverted != nil && reverted.Tree == m.Tree {
 		return nil
 	}
 	step := RevertTests{Base: m.HeadTree, Kept: m.regenerated()}
-	if m.Judge == nil {
+	if m.Change == nil {
 		step.Kept = append(step.Kept, m.meantFiles()...)
 	}
-	if gate := m.slice.Gate; gate != nil && m.Judge == nil && m.slice.Kind != state.SliceSetup {
+	if gate := m.slice.Gate; gate != nil && m.Change == nil && m.slice.Kind != state.SliceSetup {
 		step.Gate = gate
 	}
 	return step
 }
 
 // regenerated lists the golden files that the gate's own command has rewritten in this slice.
-func (m method) regenerated() []string {
+func (m rules) regenerated() []string {
 	var files []string
 	for _, visit := range m.Visits {
 		if moved := visit.Moved(state.MoveRegenerate); moved != nil && visit.SliceID == m.slice.ID {
@@ -47,7 +48,7 @@ type oldTests struct {
 }
 
 // runOldTests runs the project's tests as they stood before the slice, if they have changed in a way that could matter.
-func (m method) runOldTests(checks []weighed) (oldTests, Step) {
+func (m rules) runOldTests(checks []comparedCheck) (oldTests, Step) {
 	var results []state.OldTest
 	var passed []string
 	ran, unseen := false, false
@@ -59,7 +60,7 @@ func (m method) runOldTests(checks []weighed) (oldTests, Step) {
 			continue
 		}
 		check.Name = now.Name + ", with the old tests"
-		old, step := m.needSteady(state.Trial{Check: check, Tree: m.slice.Reverted.ToBase.Tree}, now.result.Digest)
+		old, step := m.needSteady(state.CheckRequest{Check: check, Tree: m.slice.Reverted.ToBase.Tree}, now.result.Digest)
 		if step != nil {
 			return oldTests{}, step
 		}
@@ -69,7 +70,7 @@ func (m method) runOldTests(checks []weighed) (oldTests, Step) {
 			vanished = census.Common(vanished, now.result.Passed)
 		}
 		if len(vanished) > 0 && len(changed) == 0 {
-			changed = []state.OldTest{{Name: "the check " + now.Name, Outcome: state.Empty, Text: state.Some(census.Leaves(vanished))}}
+			changed = []state.OldTest{{Name: "the check " + now.Name, Outcome: state.Empty, Text: words.List(census.Leaves(vanished))}}
 		}
 		ran, unseen = true, unseen || len(vanished) > 0 || old.Outcome == state.Broken
 		results, passed = append(results, changed...), append(passed, old.Passed...)
@@ -78,16 +79,16 @@ func (m method) runOldTests(checks []weighed) (oldTests, Step) {
 }
 
 // oldTestsDiffer leaves out the tests that a tester only added: it wrote them before there was any work to cover for.
-func (m method) oldTestsDiffer() bool {
+func (m rules) oldTestsDiffer() bool {
 	files, gate := m.slice.Reverted.ToBase.Files, m.slice.Gate
-	if m.Judge != nil || gate == nil || slices.ContainsFunc(m.slice.Gates, func(locked *state.Gate) bool { return locked.EditsOld }) {
+	if m.Change != nil || gate == nil || slices.ContainsFunc(m.slice.Gates, func(locked *state.Gate) bool { return locked.EditsOld }) {
 		return len(files) > 0
 	}
 	return slices.ContainsFunc(files, func(file string) bool { return !slices.Contains(gate.Files, file) })
 }
 
 // needSteady runs a trial, and once more if it has failures that the known result lacks, since those may be flakes.
-func (m method) needSteady(trial state.Trial, known state.Digest) (*state.Checked, Step) {
+func (m rules) needSteady(trial state.CheckRequest, known state.Digest) (*state.Checked, Step) {
 	result, step := m.need(trial)
 	if step != nil || result.Outcome != state.Failed || len(census.Fresh(result.Digest, known)) == 0 {
 		return result, step
@@ -96,7 +97,7 @@ func (m method) needSteady(trial state.Trial, known state.Digest) (*state.Checke
 }
 
 // changedBehaviour lists the old tests that fail on the work, though the work's own versions do not.
-func (m method) changedBehaviour(now weighed, old *state.Checked) []state.OldTest {
+func (m rules) changedBehaviour(now comparedCheck, old *state.Checked) []state.OldTest {
 	failed := census.Leaves(census.Fresh(old.Digest, now.result.Digest))
 	failed = census.Without(failed, m.curedByEditing(now.result.Check)) // those have a reason of their own
 	var results []state.OldTest
@@ -109,15 +110,15 @@ func (m method) changedBehaviour(now weighed, old *state.Checked) []state.OldTes
 	before := digestOf(m.before(now.result.Check))
 	asBefore := len(census.Fresh(old.Digest, before)) == 0 || census.Red(before) && len(before.Passed) == 0
 	if len(results) < len(failed) && !asBefore {
-		results = append(results, state.OldTest{Name: "the check " + now.Name, Outcome: old.Outcome, Text: gist(old)})
+		results = append(results, state.OldTest{Name: "the check " + now.Name, Outcome: old.Outcome, Text: firstProblem(old)})
 	}
 	return results
 }
 
 // withRetirements gives each old test the tester's reason for changing it, and adds the retired ones that did not fail.
-func (m method) withRetirements(results []state.OldTest, passed []string) []state.OldTest {
+func (m rules) withRetirements(results []state.OldTest, passed []string) []state.OldTest {
 	gate := m.slice.Gate
-	if gate == nil || m.Judge != nil {
+	if gate == nil || m.Change != nil {
 		return results
 	}
 	for i, result := range results {
@@ -199,7 +200,7 @@ func namesOf(tests []state.OldTest) []string {
 	return names
 }
 
-func (m method) doubtOldTests(d *doubts) {
+func (m rules) addOldTestReasons(d *reviewReasons) {
 	const shown = 10
 	changed := undeclaredChanges(m.slice.Audit.OldTests)
 	for _, test := range changed[:min(len(changed), shown)] {
@@ -210,29 +211,29 @@ func (m method) doubtOldTests(d *doubts) {
 		d.add(code, "%s", DescribeOldTest(test))
 	}
 	if len(changed) > shown {
-		d.add(state.CodeBehaviourChanged, "more tests, as they stood before, fail on the change: %s", state.Some(namesOf(changed[shown:])))
+		d.add(state.CodeBehaviourChanged, "more tests, as they stood before, fail on the change: %s", words.List(namesOf(changed[shown:])))
 	}
 }
 
 // gateAsLocked is the gate on the work less the maker's own tests and its changes to the runner's settings, if there are any.
 // The lock does not cover those, and one of them can patch the code or the runner.
-func (m method) gateAsLocked() (state.Trial, bool) {
+func (m rules) gateAsLocked() (state.CheckRequest, bool) {
 	reverted := m.slice.Reverted
 	if m.slice.Gate == nil || reverted == nil || reverted.Tree != m.Tree || len(reverted.ToGate.Files) == 0 {
-		return state.Trial{}, false
+		return state.CheckRequest{}, false
 	}
 	trial := m.slice.Gate.On(reverted.ToGate.Tree)
 	trial.Name = "gate, without the maker's tests"
 	return trial, true
 }
 
-func (m method) doubtMakersTests(d *doubts) {
+func (m rules) addMakersTestReasons(d *reviewReasons) {
 	trial, due := m.gateAsLocked()
 	if !due {
 		return
 	}
 	result, _ := m.needGate(trial, m.slice.Gate.Probes) // verify has run it
 	if m.judgeOwn(m.slice, result, nil).problem != nil {
-		d.add(state.CodeUnproved, "the gate passes only with the maker's own tests, or its changes to how tests run: %s", state.Some(m.slice.Reverted.ToGate.Files))
+		d.add(state.CodeUnproved, "the gate passes only with the maker's own tests, or its changes to how tests run: %s", words.List(m.slice.Reverted.ToGate.Files))
 	}
 }

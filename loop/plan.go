@@ -11,7 +11,7 @@ import (
 
 // replan returns the plan that a frame reply leads to, and the place at which work goes on.
 // Committed slices stay. A split replaces the current slice; any other plan, all that are left.
-func (m method) replan(reply *state.FrameReply) (*state.Planned, int) {
+func (m rules) replan(reply *state.FrameReply) (*state.Planned, int) {
 	done := max(m.Place-1, 0)
 	kept := specsOf(m.Slices[:done])
 	if m.visit.Entry.Cause == state.CauseSplit {
@@ -25,7 +25,7 @@ func (m method) replan(reply *state.FrameReply) (*state.Planned, int) {
 	}
 	if m.slice != nil {
 		// The slice that was sent back lives on, so that its counters do.
-		specs[0].ID, specs[0].Family = m.slice.ID, m.slice.Family
+		specs[0].ID, specs[0].BudgetID = m.slice.ID, m.slice.BudgetID
 	}
 	return &state.Planned{Frame: reply, Slices: append(kept, specs...)}, done + 1
 }
@@ -39,7 +39,7 @@ func specsOf(plan []*state.Slice) []state.SliceSpec {
 }
 
 // newSpecs numbers the reply's slices. Planners like to repeat those that stand; these are left out.
-func (m method) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []state.SliceSpec {
+func (m rules) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []state.SliceSpec {
 	plans := slices.DeleteFunc(slices.Clone(reply.Slices), func(plan state.SlicePlan) bool {
 		return slices.ContainsFunc(standing, func(spec state.SliceSpec) bool { return strings.EqualFold(spec.Title, plan.Title) })
 	})
@@ -49,7 +49,7 @@ func (m method) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []
 	specs := make([]state.SliceSpec, len(plans))
 	for i, plan := range plans {
 		id := m.nextSliceID() + i
-		specs[i] = state.SliceSpec{SlicePlan: plan, ID: id, Family: id, Kind: state.SliceOrdinary}
+		specs[i] = state.SliceSpec{SlicePlan: plan, ID: id, BudgetID: id, Kind: state.SliceOrdinary}
 		if plan.Setup {
 			specs[i].Kind = state.SliceSetup
 		} else if plan.Refactor {
@@ -59,7 +59,7 @@ func (m method) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []
 	return specs
 }
 
-func (m method) nextSliceID() int {
+func (m rules) nextSliceID() int {
 	highest := 0
 	for id := range m.SlicesByID {
 		highest = max(highest, id)
@@ -69,19 +69,19 @@ func (m method) nextSliceID() int {
 
 // children makes the specs cover the current slice: its gate returns with the
 // last of them, and where it has no gate yet, that one takes over its criteria.
-func (m method) children(specs []state.SliceSpec) []state.SliceSpec {
+func (m rules) children(specs []state.SliceSpec) []state.SliceSpec {
 	parent := m.slice
 	uncovered := slices.Clone(parent.Criteria)
 	for i := range specs {
-		specs[i].Family = parent.Family
+		specs[i].BudgetID = parent.BudgetID
 		specs[i].Keeps = slices.Concat(specs[i].Keeps, census.Without(parent.Keeps, specs[i].Keeps))
 		specs[i].HighRisk = specs[i].HighRisk || parent.HighRisk
 		uncovered = slices.DeleteFunc(uncovered, func(criterion string) bool { return slices.Contains(specs[i].Criteria, criterion) })
 	}
 	last := &specs[len(specs)-1]
-	last.Returns, last.Runtime = slices.Clone(parent.Returns), last.Runtime || parent.Runtime
+	last.AlsoMustPass, last.Runtime = slices.Clone(parent.AlsoMustPass), last.Runtime || parent.Runtime
 	if parent.Gate != nil {
-		last.Returns = append(last.Returns, parent.ID)
+		last.AlsoMustPass = append(last.AlsoMustPass, parent.ID)
 	} else {
 		last.Criteria = slices.Concat(last.Criteria, uncovered)
 	}
@@ -89,7 +89,7 @@ func (m method) children(specs []state.SliceSpec) []state.SliceSpec {
 }
 
 // wasSplit reports whether the current slice is the child of a split.
-func (m method) wasSplit() bool { return m.slice.Family != m.slice.ID }
+func (m rules) wasSplit() bool { return m.slice.BudgetID != m.slice.ID }
 
 // Unplanned lists the card's criteria that no slice repeats. The tester and the checker are given them all the same.
 func Unplanned(card state.Card, specs []state.SliceSpec) []string {
@@ -112,7 +112,7 @@ func unplannedLines(items []string) []string {
 }
 
 // meantFiles lists the files that the slice is about: those of its plan, and what may be paths in a request that had no planner.
-func (m method) meantFiles() []string {
+func (m rules) meantFiles() []string {
 	if m.Frame != nil {
 		return m.slice.Files
 	}
@@ -124,4 +124,4 @@ func (m method) meantFiles() []string {
 }
 
 // MeantFiles is meantFiles for the run's current slice.
-func MeantFiles(run *state.Run) []string { return methodOf(run).meantFiles() }
+func MeantFiles(run *state.Run) []string { return rulesOf(run).meantFiles() }

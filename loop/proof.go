@@ -7,10 +7,11 @@ import (
 
 	"loopgate/gate/census"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
-// hiddenTrial runs the hidden cases. On the gate's own tree they are only laid over it.
-func hiddenTrial(gate *state.Gate, tree string) state.Trial {
+// hiddenRequest runs the hidden cases. On the gate's own tree they are only laid over it.
+func hiddenRequest(gate *state.Gate, tree string) state.CheckRequest {
 	trial := gate.On(tree)
 	trial.Name, trial.Run = "hidden", cmp.Or(gate.HiddenCommand, gate.Command)
 	if tree == gate.Tree {
@@ -28,17 +29,17 @@ func notRed(result *state.Checked) *fault {
 	case result.Outcome == state.Passed:
 		return &fault{"is already green, so it can prove nothing", "give a command that fails now, or leave --gate out and a tester writes one"}
 	case len(result.Rewrote) > 0:
-		return &fault{"rewrites " + state.Some(result.Rewrote) + ", so it could never pass", "a check must leave tracked files alone; delete and ignore those that it makes"}
+		return &fault{"rewrites " + words.List(result.Rewrote) + ", so it could never pass", "a check must leave tracked files alone; delete and ignore those that it makes"}
 	case result.Outcome == state.Empty:
 		return &fault{"runs no test", "check its paths and filters; it must fail now and pass when the goal is met"}
 	case result.Outcome == state.Broken && len(result.Missing) == 0:
-		return &fault{"cannot run: " + gist(result), "it runs under `sh -c` at the root of a clean copy; ignored files need `setup` or `copy` in loopgate.toml"}
+		return &fault{"cannot run: " + firstProblem(result), "it runs under `sh -c` at the root of a clean copy; ignored files need `setup` or `copy` in loopgate.toml"}
 	}
 	return nil
 }
 
 // seenRed runs the trial twice. It returns a fault unless it was red both times, alike.
-func (m method) seenRed(trial state.Trial, probes []state.Probe) (*state.Checked, *fault, Step) {
+func (m rules) seenRed(trial state.CheckRequest, probes []state.Probe) (*state.Checked, *fault, Step) {
 	first, step := m.needGate(trial, probes)
 	if step != nil {
 		return nil, nil, step
@@ -61,7 +62,7 @@ func (m method) seenRed(trial state.Trial, probes []state.Probe) (*state.Checked
 }
 
 // prove makes the red proof of the visit's draft, or sends the draft back.
-func (m method) prove() Step {
+func (m rules) prove() Step {
 	gate := m.visit.Draft
 	if problem := invalidProbes(gate.Probes); problem != "" {
 		return m.backToTester(&state.Feedback{Text: problem})
@@ -82,14 +83,14 @@ func (m method) prove() Step {
 	if problem := m.casesProblem(gate, proved, result); problem != "" {
 		return m.backToTester(feedbackOf(result, "%s", problem))
 	}
-	if step := m.vet(gate, proof, result); step != nil {
+	if step := m.checkDraft(gate, proof, result); step != nil {
 		return step
 	}
 	return record(proved)
 }
 
 // proofOf finds what stands for red in this kind of slice.
-func (m method) proofOf(trial state.Trial, probes []state.Probe) (state.Proof, *state.Checked, *fault, Step) {
+func (m rules) proofOf(trial state.CheckRequest, probes []state.Probe) (state.Proof, *state.Checked, *fault, Step) {
 	if kind := m.slice.Kind; kind == state.SliceRefactor || kind == state.SliceSetup {
 		result, step := m.needGate(trial, probes)
 		switch {
@@ -121,7 +122,7 @@ func failingCases(result *state.Checked) []state.Case {
 	return cases
 }
 
-func (m method) weakness(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
+func (m rules) weakness(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
 	ran := proved.Proof == state.ProofRed || proved.Proof == state.ProofGreen
 	switch {
 	case m.slice.Downgraded != "":
@@ -139,7 +140,7 @@ func (m method) weakness(gate *state.Gate, proved *state.Proved, result *state.C
 }
 
 // casesProblem checks that the red is the named cases' own, and that all of them run.
-func (m method) casesProblem(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
+func (m rules) casesProblem(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
 	absent := census.Named(proved.Red, state.Empty)
 	switch {
 	case gate.Tier == state.TierWeak && gate.Reason == "" && m.slice.Downgraded == "":
@@ -149,7 +150,7 @@ func (m method) casesProblem(gate *state.Gate, proved *state.Proved, result *sta
 	case proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0 && len(census.FailedTests(result.Digest)) > 0:
 		return "The gate fails, but not in any of the cases that it names. Name each case as the runner prints it."
 	case len(absent) > 0 && !result.CutShort && result.Runner != "" && (len(result.Passed) > 0 || len(absent) == len(proved.Red)):
-		return fmt.Sprintf("These cases did not run: %s. Name each as the runner prints it, and skip none.", state.Some(absent))
+		return fmt.Sprintf("These cases did not run: %s. Name each as the runner prints it, and skip none.", words.List(absent))
 	case proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0:
 		return "The gate's command fails, but none of its cases does."
 	}
@@ -180,7 +181,7 @@ func DescribeCase(result state.CaseResult) string {
 	case result.Outcome == state.Empty:
 		return "did not run"
 	case result.Failure != nil && result.Failure.Text != "":
-		return "failed: " + state.Brief(result.Failure.Text, 120)
+		return "failed: " + words.Truncate(result.Failure.Text, 120)
 	}
 	return string(result.Outcome)
 }

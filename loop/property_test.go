@@ -64,7 +64,7 @@ func (w *world) play(prompts prompt.Set) *loop.End {
 func (w *world) answer(asked state.Asked) {
 	answer := state.Answer{ID: asked.ID, Option: asked.Recommended, Assumed: w.run.Unattended}
 	if !w.run.Unattended && w.chance(5) {
-		if events, err := loop.Obey(w.run, state.Request{To: pick(w, state.Stages...), Fact: "again"}); err == nil {
+		if events, err := loop.Obey(w.run, state.GoBack{To: pick(w, state.Stages...), Fact: "again"}); err == nil {
 			w.record(append(events, &state.Withdrawn{ID: asked.ID})...)
 			return
 		}
@@ -162,13 +162,13 @@ func (w *world) approvedByPerson(slice *state.Slice) bool {
 
 // requireGreen holds even with a person's key.
 func (w *world) requireGreen(slice *state.Slice) {
-	for _, id := range append([]int{slice.ID}, slice.Returns...) {
+	for _, id := range append([]int{slice.ID}, slice.AlsoMustPass...) {
 		gate := w.run.SlicesByID[id].Gate
 		if gate != nil && (!w.passed(gate.Command, slice.Committed.Tree) || !w.passed(gate.Command, w.run.HeadTree)) {
 			w.t.Fatalf("PASS, but %s did not pass on the slice and on the whole", gate.Command)
 		}
 	}
-	if gate := slice.Gate; gate != nil && gate.Hidden.Hidden != 0 && !w.passed(gate.HiddenCommand, w.run.HeadTree) {
+	if gate := slice.Gate; gate != nil && gate.Hidden.HiddenTurn != 0 && !w.passed(gate.HiddenCommand, w.run.HeadTree) {
 		w.t.Fatal("PASS, but the hidden cases did not pass")
 	}
 	for _, check := range w.run.Project.Checks {

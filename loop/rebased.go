@@ -4,15 +4,16 @@ import (
 	"fmt"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // proveRebased repeats on the rebased work whatever can be run: every gate, and every check
 // against the new base. The reviews stand, since the change is the same. If anything is
 // not green, the run goes back to the result that it had.
-func (m method) proveRebased() ([]state.Reason, Step) {
+func (m rules) proveRebased() ([]state.Reason, Step) {
 	undo := func(problem *state.Feedback) Step {
 		back := *m.Rebase.Before
-		back.Failed = fmt.Sprintf("%s %s", problem.Text, state.Brief(problem.Digest, 300))
+		back.Failed = fmt.Sprintf("%s %s", problem.Text, words.Truncate(problem.Digest, 300))
 		return record(&back)
 	}
 	for _, slice := range m.Slices {
@@ -24,12 +25,12 @@ func (m method) proveRebased() ([]state.Reason, Step) {
 			return nil, undo(gates.problem)
 		}
 	}
-	var checks []weighed
+	var checks []comparedCheck
 	for _, check := range m.dueChecks() {
-		if _, step := m.need(state.Trial{Check: check, Tree: m.Start.Tree}); step != nil {
+		if _, step := m.need(state.CheckRequest{Check: check, Tree: m.Start.Tree}); step != nil {
 			return nil, step
 		}
-		w, step := m.weigh(check)
+		w, step := m.compareCheck(check)
 		if step != nil {
 			return nil, step
 		}
@@ -38,21 +39,21 @@ func (m method) proveRebased() ([]state.Reason, Step) {
 		}
 		checks = append(checks, w)
 	}
-	var d doubts
-	m.doubtChecks(&d, checks)
+	var d reviewReasons
+	m.addCheckReasons(&d, checks)
 	return d, nil
 }
 
 // rebased reports whether the work stands on a later base than the one it was made on.
-func (m method) rebased() bool {
+func (m rules) rebased() bool {
 	return m.Rebase != nil && m.Rebase.Before != nil && m.Rebase.Commit == m.Head && m.slice.Committed != nil
 }
 
 // GivenGateOnBase is the user's own gate on the base alone, if the run has one. What made it
 // red may be a change of the user's, and on a base without that change its passing shows nothing.
-func GivenGateOnBase(run *state.Run) (trial state.Trial, given bool) {
-	if run.GivenGate == "" {
+func GivenGateOnBase(run *state.Run) (trial state.CheckRequest, given bool) {
+	if run.GateCommand == "" {
 		return trial, false
 	}
-	return methodOf(run).givenGate().On(run.Start.Tree), true
+	return rulesOf(run).givenGate().On(run.Start.Tree), true
 }

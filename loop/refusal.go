@@ -18,7 +18,7 @@ const (
 )
 
 // refusals returns the turns in a row that a service has refused since this process took the run, the latest first.
-func (m method) refusals() []*state.Turn {
+func (m rules) refusals() []*state.Turn {
 	var refused []*state.Turn
 	for _, turn := range slices.Backward(m.visit.Turns) {
 		if turn.Ended.Refused == nil || turn.N <= m.TurnsBefore {
@@ -30,7 +30,7 @@ func (m method) refusals() []*state.Turn {
 }
 
 // afterRefusal moves to the fallback agent, or waits for the service, before a refused turn is taken again.
-func (m method) afterRefusal() Step {
+func (m rules) afterRefusal() Step {
 	refused := m.refusals()
 	if len(refused) == 0 {
 		return nil

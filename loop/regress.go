@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // maxRegressions is how often a run may go back to its plan, or a slice to its gate, before the hatch opens.
 const maxRegressions = 3
 
-// setback is a row of the regression table, with what was learned.
-type setback struct {
+// regression is a row of the regression table, with what was learned.
+type regression struct {
 	trigger  string
 	to       state.Stage
 	feedback *state.Feedback
@@ -21,7 +22,7 @@ type setback struct {
 }
 
 // fact is the setback in one line.
-func (s setback) fact() string {
+func (s regression) fact() string {
 	parts := []string{s.feedback.Text}
 	for _, objection := range s.feedback.Objections {
 		parts = append(parts, objection.String())
@@ -29,19 +30,19 @@ func (s setback) fact() string {
 	for _, comment := range s.feedback.Comments {
 		parts = append(parts, comment.String())
 	}
-	return state.Brief(strings.Join(parts, " "), 600)
+	return words.Truncate(strings.Join(parts, " "), 600)
 }
 
-func (s setback) reason() state.Reason {
+func (s regression) reason() state.Reason {
 	return state.Reason{Code: s.code, Text: s.trigger + ": " + s.fact()}
 }
 
 // regress asks where to go back to, recommending the table's stage.
-func (m method) regress(back setback) Step {
+func (m rules) regress(back regression) Step {
 	switch {
-	case m.Judge != nil:
+	case m.Change != nil:
 		return m.fail("the package has each check's log", state.Reason{Code: back.code, Text: back.fact()})
-	case m.closed(back.to):
+	case m.replacedByGivenGate(back.to):
 		return m.hatchFor(back, m.closedText(back), m.goBack(state.StageImplement, back))
 	case back.to != state.StageImplement && m.regressionsTo(back.to) >= maxRegressions:
 		text := fmt.Sprintf("The run has gone back %d times already, and again %s.", m.regressionsTo(back.to), back.trigger)
@@ -71,14 +72,14 @@ func (m method) regress(back setback) Step {
 		told.Text += " The person adds: " + answer.Text
 		back.feedback = &told
 	}
-	if back.to = state.Stage(answer.Option); m.closed(back.to) {
+	if back.to = state.Stage(answer.Option); m.replacedByGivenGate(back.to) {
 		return m.hatchFor(back, m.closedText(back), m.goBack(state.StageImplement, back))
 	}
 	return m.goBack(back.to, back)
 }
 
-func (m method) stageChoice(stage state.Stage, effect string) state.Choice {
-	if m.closed(stage) {
+func (m rules) stageChoice(stage state.Stage, effect string) state.Choice {
+	if m.replacedByGivenGate(stage) {
 		effect = "the gate is given, so the escape hatch opens"
 	}
 	return choice(string(stage), effect)
@@ -86,20 +87,20 @@ func (m method) stageChoice(stage state.Stage, effect string) state.Choice {
 
 func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
-// closed reports whether --gate has taken the stage's place.
-func (m method) closed(stage state.Stage) bool {
-	return m.GivenGate != "" && stage.Number() < state.StageGate.Number() || stage == state.StageGate && m.usersGate()
+// replacedByGivenGate reports whether --gate has taken the stage's place.
+func (m rules) replacedByGivenGate(stage state.Stage) bool {
+	return m.GateCommand != "" && stage.Number() < state.StageGate.Number() || stage == state.StageGate && m.usersGate()
 }
 
-func (m method) closedText(back setback) string {
+func (m rules) closedText(back regression) string {
 	return fmt.Sprintf("%s, but with a given gate there is no %s stage to go back to.", sentence(back.trigger), back.to)
 }
 
 // regressionsTo counts those to the gate within the slice's family, and those to the plan within the run.
-func (m method) regressionsTo(stage state.Stage) int {
+func (m rules) regressionsTo(stage state.Stage) int {
 	count := 0
 	for _, past := range m.Regressions {
-		toGate := past.To == state.StageGate && m.SlicesByID[past.SliceID].Family == m.slice.Family
+		toGate := past.To == state.StageGate && m.SlicesByID[past.SliceID].BudgetID == m.slice.BudgetID
 		if stage == state.StageGate && toGate || stage != state.StageGate && past.To.Number() < state.StageGate.Number() {
 			count++
 		}
@@ -108,7 +109,7 @@ func (m method) regressionsTo(stage state.Stage) int {
 }
 
 // goBack freezes the work, records why, and enters the stage that is to be corrected.
-func (m method) goBack(to state.Stage, back setback) Record {
+func (m rules) goBack(to state.Stage, back regression) Record {
 	frozen := m.freeze(back.trigger)
 	events := []state.Event{frozen, &state.Regressed{
 		From: m.Stage(), To: to, Trigger: back.trigger, Fact: back.fact(), Frozen: frozen.Ref, SliceID: m.slice.ID,
@@ -123,12 +124,12 @@ func (m method) goBack(to state.Stage, back setback) Record {
 	return record(append(events, m.enter(to, state.CauseRegression, &told))...)
 }
 
-func (m method) reset() *state.Moved { return &state.Moved{Why: state.MoveReset, Tree: m.HeadTree} }
+func (m rules) reset() *state.Moved { return &state.Moved{Why: state.MoveReset, Tree: m.HeadTree} }
 
 // RefPrefix is where a run's snapshots and frozen work are kept.
 func RefPrefix(runID string) string { return "refs/loopgate/" + runID + "/" }
 
-func (m method) freeze(why string) *state.Frozen {
+func (m rules) freeze(why string) *state.Frozen {
 	frozen := &state.Frozen{
 		Ref: fmt.Sprintf("%sfrozen/%d", RefPrefix(m.ID), len(m.Frozen)+1), Tree: m.Tree, Base: m.HeadTree, Why: why,
 	}
@@ -145,12 +146,12 @@ func (m method) freeze(why string) *state.Frozen {
 
 // Offered returns the frozen work that the next maker may borrow from, or nil.
 func Offered(run *state.Run) *state.Frozen {
-	m := methodOf(run)
+	m := rulesOf(run)
 	if len(m.gateRounds()) > 0 || len(m.slice.Gates) > m.slice.Voided+1 {
 		return nil
 	}
 	for _, frozen := range slices.Backward(run.Frozen) {
-		if frozen.Offered && frozen.Base != frozen.Tree && run.SlicesByID[frozen.SliceID].Family == m.slice.Family {
+		if frozen.Offered && frozen.Base != frozen.Tree && run.SlicesByID[frozen.SliceID].BudgetID == m.slice.BudgetID {
 			return frozen
 		}
 	}
@@ -158,8 +159,8 @@ func Offered(run *state.Run) *state.Frozen {
 }
 
 // requested carries out the person's own way back, which needs no question.
-func (m method) requested() Step {
-	back := setback{trigger: "the person sent the work back", feedback: &state.Feedback{Text: m.Back.Fact, Comments: m.Back.Comments}}
+func (m rules) requested() Step {
+	back := regression{trigger: "the person sent the work back", feedback: &state.Feedback{Text: m.Back.Fact, Comments: m.Back.Comments}}
 	if len(m.Back.Comments) > 0 {
 		back.trigger, back.feedback.Objections = "the person commented on lines", m.objectionsAt(m.Back.Comments)
 	}

@@ -6,31 +6,31 @@ import (
 	"strings"
 	"sync"
 
-	"loopgate/gate"
 	"loopgate/gate/census"
+	"loopgate/gate/probe/saved"
 	"loopgate/gate/source"
 	"loopgate/state"
 )
 
-func probeTrial(probes []state.Probe, tree string) state.Trial {
-	return state.Trial{Check: gate.ProbeCheck("gate-probes", probes), Tree: tree}
+func probeRequest(probes []state.Probe, tree string) state.CheckRequest {
+	return state.CheckRequest{Check: saved.AsCheck("gate-probes", probes), Tree: tree}
 }
 
 // needGate runs a trial of a gate's command and, on the same tree, its probes. It gives
 // them as one result, so that a probe is proved, counted and rolled back like any other case.
-func (m method) needGate(trial state.Trial, probes []state.Probe) (*state.Checked, Step) {
+func (m rules) needGate(trial state.CheckRequest, probes []state.Probe) (*state.Checked, Step) {
 	command, step := m.need(trial)
 	if step != nil || len(probes) == 0 {
 		return command, step
 	}
-	probing := probeTrial(probes, trial.Tree)
+	probing := probeRequest(probes, trial.Tree)
 	probing.Repeat = trial.Repeat
 	probed, step := m.need(probing)
 	if step != nil {
 		return nil, step
 	}
 	both := *command
-	both.Sightings, both.Unavailable = probed.Sightings, probed.Unavailable
+	both.ProbeResults, both.Unavailable = probed.ProbeResults, probed.Unavailable
 	both.Passed, both.Failures = slices.Concat(command.Passed, probed.Passed), slices.Concat(command.Failures, probed.Failures)
 	switch both.Fingerprint += probed.Fingerprint; {
 	case !census.Red(probed.Digest):
@@ -74,11 +74,11 @@ func invalidProbes(probes []state.Probe) string {
 }
 
 // proveProbes sends back probes that are unsound, or would have passed without the change.
-func (m method) proveProbes(draft *state.Gate, proof state.Proof) Step {
+func (m rules) proveProbes(draft *state.Gate, proof state.Proof) Step {
 	if len(draft.Probes) == 0 {
 		return nil
 	}
-	result := m.Checked(probeTrial(draft.Probes, draft.Tree))
+	result := m.Checked(probeRequest(draft.Probes, draft.Tree))
 	if result.Outcome == state.Broken {
 		return m.backToTester(feedbackOf(result, "A probe cannot run."))
 	}
@@ -89,22 +89,22 @@ func (m method) proveProbes(draft *state.Gate, proof state.Proof) Step {
 }
 
 // smokeCheck opens the application's first page. It stands in where no probe opens any.
-var smokeCheck = sync.OnceValue(func() state.Check { return gate.ProbeCheck("app", []state.Probe{{Name: "home page", Path: "/"}}) })
+var smokeCheck = sync.OnceValue(func() state.Check { return saved.AsCheck("app", []state.Probe{{Name: "home page", Path: "/"}}) })
 
 func opensPage(probes []state.Probe) bool {
 	return slices.ContainsFunc(probes, func(each state.Probe) bool { return each.Path != "" })
 }
 
 // dueChecks returns the project's checks for this slice: without retired probes, and with the smoke check where it is due.
-func (m method) dueChecks() []state.Check {
+func (m rules) dueChecks() []state.Check {
 	var probes []state.Probe
 	if m.slice.Gate != nil {
 		probes = m.slice.Gate.Probes
 	}
 	var due []state.Check
 	for _, check := range m.Project.Checks {
-		if check.Name == gate.SavedProbesCheck {
-			check = gate.ProbeCheck(check.Name, gate.Unretired(check.Probes, m.retiredSince(nil)))
+		if check.Name == saved.CheckName {
+			check = saved.AsCheck(check.Name, saved.Unretired(check.Probes, m.retiredSince(nil)))
 		}
 		if m.applies(check) && (check.Kind != state.KindRuntime || len(check.Probes) > 0) {
 			due, probes = append(due, check), slices.Concat(probes, check.Probes)
@@ -120,15 +120,15 @@ func (m method) dueChecks() []state.Check {
 	return due
 }
 
-// weighProbes is weigh for a runtime check. A probe is a requirement that someone wrote down,
+// compareProbes is weigh for a runtime check. A probe is a requirement that someone wrote down,
 // so unlike a test it must pass by the last slice even if it failed at the start.
-func (m method) weighProbes(check state.Check) (weighed, Step) {
+func (m rules) compareProbes(check state.Check) (comparedCheck, Step) {
 	smoke, before := check.Run == smokeCheck().Run, m.before(check)
 	if smoke && before == nil {
-		return weighed{}, Try{state.Trial{Check: check, Tree: m.HeadTree}}
+		return comparedCheck{}, RunCheck{state.CheckRequest{Check: check, Tree: m.HeadTree}}
 	}
-	var w weighed
-	for trial := (state.Trial{Check: check, Tree: m.Tree}); trial.Repeat < 2 && !w.Green; trial = trial.Again() {
+	var w comparedCheck
+	for trial := (state.CheckRequest{Check: check, Tree: m.Tree}); trial.Repeat < 2 && !w.Green; trial = trial.Again() {
 		now, step := m.need(trial)
 		if step != nil {
 			return w, step
@@ -141,17 +141,17 @@ func (m method) weighProbes(check state.Check) (weighed, Step) {
 		if len(failed) == 0 && census.Red(now.Digest) && now.Unavailable == "" {
 			fresh = []string{census.Unnamed}
 		}
-		standing := state.CheckStanding{Name: check.Name, Outcome: now.Outcome, Green: len(fresh) == 0, Known: census.Without(failed, fresh)}
+		standing := state.CheckResult{Name: check.Name, Outcome: now.Outcome, Green: len(fresh) == 0, Known: census.Without(failed, fresh)}
 		if standing.Green {
 			standing.Flaky = w.fresh
 		}
-		w = weighed{CheckStanding: standing, result: now, fresh: fresh}
+		w = comparedCheck{CheckResult: standing, result: now, fresh: fresh}
 	}
 	return w, nil
 }
 
-// doubtRuntime adds a reason when the running application needed a look and did not get one.
-func (m method) doubtRuntime(d *doubts, gates standing, checks []weighed) {
+// addRuntimeReasons adds a reason when the running application needed a look and did not get one.
+func (m rules) addRuntimeReasons(d *reviewReasons, gates gateResult, checks []comparedCheck) {
 	results := slices.Clone(gates.results)
 	for _, w := range checks {
 		if w.result.Run != smokeCheck().Run || len(w.Known) == 0 {
@@ -180,7 +180,7 @@ func (m method) doubtRuntime(d *doubts, gates standing, checks []weighed) {
 // FailingProbes describes the project's probes that fail before the change, since the maker must make them pass.
 func FailingProbes(run *state.Run) []*state.Feedback {
 	var failing []*state.Feedback
-	m := methodOf(run)
+	m := rulesOf(run)
 	for _, check := range run.Project.Checks {
 		if before := m.before(check); check.Kind == state.KindRuntime && before != nil && len(m.unlisted(check, census.Failures(before.Digest))) > 0 {
 			failing = append(failing, feedbackOf(before, "These probes of the running app fail too, and must pass when the goal is met."))
@@ -190,5 +190,5 @@ func FailingProbes(run *state.Run) []*state.Feedback {
 }
 
 func liveProbes(locked *state.Gate, retired []state.Retirement) []state.Probe {
-	return gate.Unretired(locked.Probes, retired)
+	return saved.Unretired(locked.Probes, retired)
 }

@@ -6,12 +6,13 @@ import (
 
 	"loopgate/gate/census"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 const gateIsRed = "The gate is red."
 
-// standing is how a slice's gates fare on a tree.
-type standing struct {
+// gateResult is how a slice's gates fare on a tree.
+type gateResult struct {
 	// problem is nil when all are green.
 	problem *state.Feedback
 	failing int
@@ -22,7 +23,7 @@ type standing struct {
 	whole *state.Checked
 }
 
-func (s *standing) add(other standing) {
+func (s *gateResult) add(other gateResult) {
 	s.failing += other.failing
 	if s.problem == nil {
 		s.problem = other.problem
@@ -30,13 +31,13 @@ func (s *standing) add(other standing) {
 }
 
 // judgeGates runs the slice's own gate and those that return with it.
-func (m method) judgeGates(slice *state.Slice, tree string) (standing, Step) {
+func (m rules) judgeGates(slice *state.Slice, tree string) (gateResult, Step) {
 	all, step := m.judgeGate(slice, tree)
-	for _, id := range slice.Returns {
+	for _, id := range slice.AlsoMustPass {
 		if step != nil {
 			break
 		}
-		var returned standing
+		var returned gateResult
 		returned, step = m.judgeGate(m.SlicesByID[id], tree)
 		all.add(returned)
 	}
@@ -44,15 +45,15 @@ func (m method) judgeGates(slice *state.Slice, tree string) (standing, Step) {
 }
 
 // judgeGate runs one slice's gate, and its hidden cases once they have joined the work.
-func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
+func (m rules) judgeGate(owner *state.Slice, tree string) (gateResult, Step) {
 	gate := owner.Gate
 	if gate == nil {
-		return standing{}, nil
+		return gateResult{}, nil
 	}
 	retired := m.retiredSince(owner)
 	cases := liveCases(gate, retired)
 	if len(cases) == 0 && len(gate.Red) > 0 {
-		return standing{}, nil // a later tester has retired every case
+		return gateResult{}, nil // a later tester has retired every case
 	}
 	trial, splitParent := gate.On(tree), !slices.Contains(m.Slices, owner)
 	if splitParent && len(cases) == len(gate.Red) {
@@ -62,11 +63,11 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 	probes := liveProbes(gate, retired)
 	result, step := m.needGate(trial, probes)
 	if step != nil {
-		return standing{}, step
+		return gateResult{}, step
 	}
 	own := m.judgeOwn(owner, result, retired)
 	if own.results = []*state.Checked{m.Checked(trial)}; len(probes) > 0 {
-		own.results = append(own.results, m.Checked(probeTrial(probes, tree)))
+		own.results = append(own.results, m.Checked(probeRequest(probes, tree)))
 	}
 	if own.problem != nil && owner != m.slice {
 		own.problem.Text = "The gate of “" + owner.Title + "” must pass too. " + own.problem.Text
@@ -74,10 +75,10 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 	if !gate.Joined || splitParent || len(retired) > 0 {
 		return own, nil
 	}
-	if result, step = m.need(hiddenTrial(gate, tree)); step != nil || result == own.results[0] {
+	if result, step = m.need(hiddenRequest(gate, tree)); step != nil || result == own.results[0] {
 		return own, step
 	}
-	red := m.Checked(hiddenTrial(gate, gate.Tree))
+	red := m.Checked(hiddenRequest(gate, gate.Tree))
 	hidden := m.judge(owner, result, red, m.hiddenCases(red), nil)
 	if hidden.problem != nil {
 		hidden.problem.Text = "The tester's hidden cases, which try other inputs, fail. They are now part of the gate."
@@ -88,7 +89,7 @@ func (m method) judgeGate(owner *state.Slice, tree string) (standing, Step) {
 }
 
 // judgeOwn judges a run of the gate's own command against its red proof.
-func (m method) judgeOwn(owner *state.Slice, now *state.Checked, retired []state.Retirement) standing {
+func (m rules) judgeOwn(owner *state.Slice, now *state.Checked, retired []state.Retirement) gateResult {
 	gate := owner.Gate
 	cases := runnable(liveCases(gate, retired), gate.Probes, now)
 	s := m.judge(owner, now, m.Checked(gate.On(gate.Tree)), cases, retired)
@@ -96,7 +97,7 @@ func (m method) judgeOwn(owner *state.Slice, now *state.Checked, retired []state
 	return s
 }
 
-func (m method) hiddenCases(red *state.Checked) []state.Case {
+func (m rules) hiddenCases(red *state.Checked) []state.Case {
 	if red == nil {
 		return nil
 	}
@@ -105,8 +106,8 @@ func (m method) hiddenCases(red *state.Checked) []state.Case {
 }
 
 // judge decides whether a gate's result is green: it passed, and everything that should have run did.
-func (m method) judge(owner *state.Slice, now, red *state.Checked, cases []state.Case, retired []state.Retirement) standing {
-	s := standing{cases: census.Cases(cases, now.Digest), results: []*state.Checked{now}}
+func (m rules) judge(owner *state.Slice, now, red *state.Checked, cases []state.Case, retired []state.Retirement) gateResult {
+	s := gateResult{cases: census.Cases(cases, now.Digest), results: []*state.Checked{now}}
 	var before state.Digest
 	if red != nil {
 		before = red.Digest
@@ -130,7 +131,7 @@ func (m method) judge(owner *state.Slice, now, red *state.Checked, cases []state
 	case now.Outcome == state.Failed && (mustPass || !m.greenButKnown(now, s.cases)):
 		s.problem = feedbackOf(now, gateIsRed)
 	case len(absent) > 0:
-		s.problem = feedbackOf(now, "The gate's command passed, but these cases were not seen to run: %s.", state.Some(absent))
+		s.problem = feedbackOf(now, "The gate's command passed, but these cases were not seen to run: %s.", words.List(absent))
 		s.problem.Fingerprint = strings.Join(absent, "\n")
 	default:
 		return s
@@ -140,7 +141,7 @@ func (m method) judge(owner *state.Slice, now, red *state.Checked, cases []state
 }
 
 // greenButKnown reports whether a gate passed, or failed only in tests that failed at the start and are not its cases.
-func (m method) greenButKnown(result *state.Checked, cases []state.CaseResult) bool {
+func (m rules) greenButKnown(result *state.Checked, cases []state.CaseResult) bool {
 	if result.Outcome != state.Failed {
 		return result.Outcome == state.Passed
 	}
@@ -150,22 +151,22 @@ func (m method) greenButKnown(result *state.Checked, cases []state.CaseResult) b
 }
 
 // baselineNames collects names from the checks' results at the start.
-func (m method) baselineNames(of func(state.Digest) []string) []string {
+func (m rules) baselineNames(of func(state.Digest) []string) []string {
 	var names []string
 	for _, check := range m.Start.Project.Checks {
-		names = append(names, of(digestOf(m.Checked(state.Trial{Check: check, Tree: m.Start.Tree})))...)
+		names = append(names, of(digestOf(m.Checked(state.CheckRequest{Check: check, Tree: m.Start.Tree})))...)
 	}
 	return names
 }
 
-func (m method) baselineFailures() []string { return m.baselineNames(census.FailedTests) }
+func (m rules) baselineFailures() []string { return m.baselineNames(census.FailedTests) }
 
-func (m method) baselineTests() []string {
+func (m rules) baselineTests() []string {
 	return m.baselineNames(func(d state.Digest) []string { return slices.Concat(d.Passed, census.FailedTests(d)) })
 }
 
 // retiredSince lists what testers have retired after the owner's gate was locked, or with no owner in the whole run.
-func (m method) retiredSince(owner *state.Slice) []state.Retirement {
+func (m rules) retiredSince(owner *state.Slice) []state.Retirement {
 	var retired []state.Retirement
 	for _, slice := range m.Slices[slices.Index(m.Slices, owner)+1:] {
 		if slice.Gate != nil {
@@ -188,7 +189,7 @@ func liveCases(gate *state.Gate, retired []state.Retirement) []state.Case {
 // GateFiles lists the files of every gate that stands.
 func GateFiles(run *state.Run) []string {
 	var files []string
-	for _, slice := range standingSlices(run, specsOf(run.Slices)) {
+	for _, slice := range activeSlices(run, specsOf(run.Slices)) {
 		if slice.Gate != nil {
 			files = append(files, slice.Gate.Files...)
 		}
@@ -203,7 +204,7 @@ func GateScripts(run *state.Run) []string {
 		return nil
 	}
 	var scripts []string
-	for _, slice := range standingSlices(run, specsOf(run.Slices)) {
+	for _, slice := range activeSlices(run, specsOf(run.Slices)) {
 		if slice.Gate != nil {
 			scripts = append(scripts, slice.Gate.Scripts...)
 		}
@@ -211,10 +212,10 @@ func GateScripts(run *state.Run) []string {
 	return scripts
 }
 
-// GateStanding returns how a slice's gate fares on a tree, and each of its cases.
+// GateOutcome returns how a slice's gate fares on a tree, and each of its cases.
 // A command that passed without running its cases has failed. With no result yet, the outcome is "".
-func GateStanding(run *state.Run, slice *state.Slice, tree string) (state.Outcome, []state.CaseResult) {
-	own, step := methodOf(run).judgeGate(slice, tree)
+func GateOutcome(run *state.Run, slice *state.Slice, tree string) (state.Outcome, []state.CaseResult) {
+	own, step := rulesOf(run).judgeGate(slice, tree)
 	switch {
 	case step != nil || len(own.results) == 0:
 		return "", nil

@@ -10,8 +10,8 @@ type Step interface{ step() }
 // Prepare takes the user's working state and sets the workspaces up.
 type Prepare struct{}
 
-// Try runs a check on a tree.
-type Try struct{ Trial state.Trial }
+// RunCheck runs a check on a tree.
+type RunCheck struct{ Request state.CheckRequest }
 
 // Turn gives the current stage to its role's agent.
 type Turn struct {
@@ -28,8 +28,8 @@ type Draft struct {
 	Onto string
 }
 
-// Lay copies files into the work: hidden cases, or a split parent's gate.
-type Lay struct {
+// ApplyOverlay copies files into the work: hidden cases, or a split parent's gate.
+type ApplyOverlay struct {
 	Why     state.Move
 	Overlay state.Overlay
 	// Unless, where set, is a tree: a file that has changed since then is left alone.
@@ -110,21 +110,21 @@ type End struct {
 // Abort stops at an error in the set-up or the usage.
 type Abort struct{ Err error }
 
-func (Prepare) step()     {}
-func (Try) step()         {}
-func (Turn) step()        {}
-func (Draft) step()       {}
-func (Lay) step()         {}
-func (Regenerate) step()  {}
-func (Install) step()     {}
-func (Detect) step()      {}
-func (RevertTests) step() {}
-func (Audit) step()       {}
-func (Mutate) step()      {}
-func (Ask) step()         {}
-func (Record) step()      {}
-func (Commit) step()      {}
-func (Sleep) step()       {}
-func (Hold) step()        {}
-func (End) step()         {}
-func (Abort) step()       {}
+func (Prepare) step()      {}
+func (RunCheck) step()     {}
+func (Turn) step()         {}
+func (Draft) step()        {}
+func (ApplyOverlay) step() {}
+func (Regenerate) step()   {}
+func (Install) step()      {}
+func (Detect) step()       {}
+func (RevertTests) step()  {}
+func (Audit) step()        {}
+func (Mutate) step()       {}
+func (Ask) step()          {}
+func (Record) step()       {}
+func (Commit) step()       {}
+func (Sleep) step()        {}
+func (Hold) step()         {}
+func (End) step()          {}
+func (Abort) step()        {}

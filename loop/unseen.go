@@ -9,9 +9,9 @@ import (
 	"loopgate/state"
 )
 
-// doubtUnseen keeps an old failure from excusing tests that never ran. Listing the failure
+// addUnseenReasons keeps an old failure from excusing tests that never ran. Listing the failure
 // under known_failures makes no difference, as that says nothing of the tests behind it.
-func (m method) doubtUnseen(d *doubts, checks []weighed) {
+func (m rules) addUnseenReasons(d *reviewReasons, checks []comparedCheck) {
 	if m.Place < len(m.Slices) {
 		return // a later slice may yet cure the failure, and its checks run on the whole
 	}
@@ -25,7 +25,7 @@ func (m method) doubtUnseen(d *doubts, checks []weighed) {
 	}
 	if gate := m.slice.Gate; gate != nil {
 		trial := gate.On(m.Tree)
-		isCheck := slices.ContainsFunc(checks, func(w weighed) bool { return w.result.Run == trial.Run && w.result.Dir == trial.Dir })
+		isCheck := slices.ContainsFunc(checks, func(w comparedCheck) bool { return w.result.Run == trial.Run && w.result.Dir == trial.Dir })
 		if !isCheck {
 			doubt("the gate's command", m.Checked(trial))
 		}

@@ -5,21 +5,22 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
-func (m method) verify() Step {
+func (m rules) verify() Step {
 	if m.slice.Committed != nil {
 		return m.afterCommit()
 	}
-	if gate := m.slice.Gate; gate != nil && gate.Hidden.Hidden != 0 && !gate.Joined {
-		return Lay{Why: state.MoveJoin, Overlay: gate.Hidden}
+	if gate := m.slice.Gate; gate != nil && gate.Hidden.HiddenTurn != 0 && !gate.Joined {
+		return ApplyOverlay{Why: state.MoveJoin, Overlay: gate.Hidden}
 	}
 	gates, step := m.judgeGates(m.slice, m.Tree)
 	if step != nil {
 		return step
 	}
-	if gates.problem != nil && m.Judge == nil {
-		return m.sendBack(setback{trigger: "the gate is not green", to: state.StageImplement, feedback: gates.problem, code: state.CodeGateRed})
+	if gates.problem != nil && m.Change == nil {
+		return m.sendBack(regression{trigger: "the gate is not green", to: state.StageImplement, feedback: gates.problem, code: state.CodeGateRed})
 	}
 	checks, step := m.runChecks(gates)
 	if step != nil {
@@ -55,23 +56,23 @@ func HasTests(checks []state.Check) bool {
 }
 
 // runChecks runs the project's checks, cheapest first, as far as the first that is not green.
-func (m method) runChecks(gates standing) ([]weighed, Step) {
+func (m rules) runChecks(gates gateResult) ([]comparedCheck, Step) {
 	mayHaveChecks := len(m.Config.Checks) == 0 && (m.slice.Kind == state.SliceSetup || !HasTests(m.Project.Checks))
 	mayHaveApp := m.slice.Runtime && m.Project.App.Start == ""
-	if (mayHaveChecks || mayHaveApp || m.mayHaveSkills()) && m.Judge == nil && m.visit.Detected != m.Tree {
+	if (mayHaveChecks || mayHaveApp || m.mayHaveSkills()) && m.Change == nil && m.visit.Detected != m.Tree {
 		return nil, Detect{}
 	}
 	verified := &state.Verified{Tree: m.Tree, Cases: gates.cases}
-	var checks []weighed
-	var back *setback
+	var checks []comparedCheck
+	var back *regression
 	for _, check := range m.dueChecks() {
-		w, step := m.weigh(check)
+		w, step := m.compareCheck(check)
 		if step != nil {
 			return nil, step
 		}
 		// With no tester to declare it, a removed test is for a person to judge.
-		w.Green = w.Green || m.Judge != nil && len(w.fresh) == 0 && w.result.Outcome != state.Empty
-		checks, verified.Checks = append(checks, w), append(verified.Checks, w.CheckStanding)
+		w.Green = w.Green || m.Change != nil && len(w.fresh) == 0 && w.result.Outcome != state.Empty
+		checks, verified.Checks = append(checks, w), append(verified.Checks, w.CheckResult)
 		if !w.Green {
 			blamed, step := m.blame(check, w)
 			if step != nil {
@@ -90,10 +91,10 @@ func (m method) runChecks(gates standing) ([]weighed, Step) {
 	return checks, nil
 }
 
-func sameStanding(a, b state.CheckStanding) bool { return a.Name == b.Name && a.Green == b.Green }
+func sameStanding(a, b state.CheckResult) bool { return a.Name == b.Name && a.Green == b.Green }
 
 // sendBack regresses, unless the maker has been sent this very failure before.
-func (m method) sendBack(back setback) Step {
+func (m rules) sendBack(back regression) Step {
 	repeated := back.to == state.StageImplement && slices.ContainsFunc(m.Visits, func(visit *state.Visit) bool {
 		return visit.SliceID == m.slice.ID && visit.Stage == state.StageImplement && visit.Cause == state.CauseRegression &&
 			visit.Feedback != nil && visit.Feedback.Fingerprint == back.feedback.Fingerprint
@@ -101,20 +102,20 @@ func (m method) sendBack(back setback) Step {
 	if !repeated {
 		return m.regress(back)
 	}
-	return m.hatch(sticking{
+	return m.hatch(stuck{
 		text: "The maker was sent this failure before, and it is back unchanged.", feedback: back.feedback,
 		code: back.code, splittable: true, again: m.goBack(back.to, back),
 	})
 }
 
 // audit returns the audit, or first the steps whose results it needs.
-func (m method) audit(gates standing, checks []weighed) Step {
+func (m rules) audit(gates gateResult, checks []comparedCheck) Step {
 	old, step := m.runOldTests(checks)
 	if step != nil {
 		return step
 	}
 	// In a run, a tester must declare what it rewrites, whether or not the old test still passes.
-	audit := Audit{Scope: m.slice.Files, Regenerated: m.regenerated(), OldTests: old.results, OldTestsRan: old.whole && m.Judge != nil}
+	audit := Audit{Scope: m.slice.Files, Regenerated: m.regenerated(), OldTests: old.results, OldTestsRan: old.whole && m.Change != nil}
 	if gate := m.slice.Gate; gate != nil {
 		audit.Retired, audit.Cases = gate.Retires, m.casesNeverRed()
 		audit.NewCode = gate.Proof == state.ProofMissing || gate.Proof == state.ProofRed
@@ -153,7 +154,7 @@ func putBackNotes(visit *state.Visit) []state.Finding {
 	return notes
 }
 
-func (m method) coverageFloors() Step {
+func (m rules) coverageFloors() Step {
 	covered, floors := m.slice.Audit.Coverage, m.Config.Coverage
 	if covered == nil {
 		return nil
@@ -170,7 +171,7 @@ func (m method) coverageFloors() Step {
 	for _, place := range covered.Uncovered[:min(shown, len(covered.Uncovered))] {
 		feedback.Comments = append(feedback.Comments, state.Comment{File: place.File, Line: place.Line, Text: "not covered"})
 	}
-	return m.regress(setback{trigger: "coverage is under its floor", to: state.StageGate, feedback: feedback, code: state.CodeCoverage})
+	return m.regress(regression{trigger: "coverage is under its floor", to: state.StageGate, feedback: feedback, code: state.CodeCoverage})
 }
 
 // needsMutant reports whether the gate's proof is complete only once it has caught a mutant.
@@ -179,21 +180,21 @@ func needsMutant(gate *state.Gate) bool {
 }
 
 // mutate returns the measuring of the gate's strength while that is due.
-func (m method) mutate(gates standing) *Mutate {
+func (m rules) mutate(gates gateResult) *Mutate {
 	gate, measured := m.slice.Gate, m.slice.Strength
 	if len(gates.results) == 0 || measured != nil && measured.Tree == m.Tree {
 		return nil
 	}
 	inDoubt := m.casesAwaitingMutant()
 	needed := needsMutant(gate) || len(inDoubt) > 0
-	if !needed && (m.Limits.Strength == 0 || m.GivenCheck != nil || gate.Proof == state.ProofAbsent) {
+	if !needed && (m.Limits.Strength == 0 || m.GateCheck != nil || gate.Proof == state.ProofAbsent) {
 		return nil
 	}
 	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), InDoubt: inDoubt, Refactor: gate.Proof == state.ProofGreen}
 }
 
-func (m method) verdict(reasons []state.Reason, message string) Step {
-	if m.Judge != nil {
+func (m rules) verdict(reasons []state.Reason, message string) Step {
+	if m.Change != nil {
 		return record(&state.Committed{Slice: m.Place, Commit: m.Head, Tree: m.Tree, Open: reasons})
 	}
 	answer, step := m.approval(m.verdictQuestion(reasons))
@@ -201,7 +202,7 @@ func (m method) verdict(reasons []state.Reason, message string) Step {
 	case step != nil:
 		return step
 	case answer.Option == state.Reject:
-		return m.regress(setback{
+		return m.regress(regression{
 			trigger: "the person rejected the change", to: state.StageImplement,
 			feedback: &state.Feedback{Text: answer.Text}, code: state.CodeRejected,
 		})
@@ -219,11 +220,11 @@ func (m method) verdict(reasons []state.Reason, message string) Step {
 }
 
 // wasShown reports whether the verdict listed the reason. One that came up after the question has nobody's key.
-func (m method) wasShown(reason state.Reason) bool {
+func (m rules) wasShown(reason state.Reason) bool {
 	return slices.ContainsFunc(m.visit.Decided(string(state.AskVerdict)).Review, func(shown state.Reason) bool { return shown.ID() == reason.ID() })
 }
 
-func (m method) verdictQuestion(reasons []state.Reason) question {
+func (m rules) verdictQuestion(reasons []state.Reason) question {
 	q := question{
 		kind: state.AskVerdict, text: m.soFar() + " and the checker approves. Commit this slice?", review: reasons,
 		detail: RetiredTests(m.slice),
@@ -234,7 +235,7 @@ func (m method) verdictQuestion(reasons []state.Reason) question {
 		},
 	}
 	if len(reasons) > 0 {
-		q.text = fmt.Sprintf("%s, with %s for you to judge. Commit this slice?", m.soFar(), state.Count(len(reasons), "point"))
+		q.text = fmt.Sprintf("%s, with %s for you to judge. Commit this slice?", m.soFar(), words.Plural(len(reasons), "point"))
 		q.choices[0].Effect = "accept what is listed, and commit"
 	}
 	return q

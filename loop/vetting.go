@@ -6,10 +6,11 @@ import (
 
 	"loopgate/gate/census"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
-// vet holds a gate that is red in the right way to the rest of what is asked of it.
-func (m method) vet(gate *state.Gate, proof state.Proof, red *state.Checked) Step {
+// checkDraft holds a gate that is red in the right way to the rest of what is asked of it.
+func (m rules) checkDraft(gate *state.Gate, proof state.Proof, red *state.Checked) Step {
 	if gate.Unusable != "" && red.Outcome != state.Broken {
 		return m.backToTester(&state.Feedback{Text: "The regenerate command does not work. " + gate.Unusable})
 	}
@@ -29,7 +30,7 @@ func (m method) vet(gate *state.Gate, proof state.Proof, red *state.Checked) Ste
 }
 
 // proveBare makes sure that the red is the old code's, and not the tester's own doing.
-func (m method) proveBare(gate *state.Gate, proof state.Proof) Step {
+func (m rules) proveBare(gate *state.Gate, proof state.Proof) Step {
 	if gate.Bare == "" || proof == state.ProofGreen {
 		return nil
 	}
@@ -42,13 +43,13 @@ func (m method) proveBare(gate *state.Gate, proof state.Proof) Step {
 
 // proveDeclared makes sure that each old test which the tester has turned red is one of its cases, or is retired.
 // One that it removed shows at verify, since a red run may stop before reaching it.
-func (m method) proveDeclared(gate *state.Gate) Step {
+func (m rules) proveDeclared(gate *state.Gate) Step {
 	for _, check := range m.Project.Checks {
 		before := digestOf(m.before(check))
 		if !gate.EditsOld || check.Kind != state.KindTest || len(before.Passed) == 0 {
 			continue
 		}
-		trial := state.Trial{Check: check, Tree: gate.Tree}
+		trial := state.CheckRequest{Check: check, Tree: gate.Tree}
 		result, step := m.need(trial)
 		if step == nil && len(undeclared(gate, before, result.Digest)) > 0 {
 			result, step = m.need(trial.Again()) // it may only be a flake
@@ -58,7 +59,7 @@ func (m method) proveDeclared(gate *state.Gate) Step {
 		}
 		if names := undeclared(gate, before, result.Digest); len(names) > 0 {
 			return m.backToTester(feedbackOf(result,
-				"These existing tests now fail: %s. Restore them, or say why under `retires`.", state.Some(names)))
+				"These existing tests now fail: %s. Restore them, or say why under `retires`.", words.List(names)))
 		}
 	}
 	return nil
@@ -72,11 +73,11 @@ func undeclared(gate *state.Gate, before, now state.Digest) []string {
 	return census.Unretired(names, gate.Retires)
 }
 
-func (m method) proveHidden(gate *state.Gate) Step {
-	if gate.Hidden.Hidden == 0 || m.slice.Kind == state.SliceSetup {
+func (m rules) proveHidden(gate *state.Gate) Step {
+	if gate.Hidden.HiddenTurn == 0 || m.slice.Kind == state.SliceSetup {
 		return nil
 	}
-	result, step := m.need(hiddenTrial(gate, gate.Tree))
+	result, step := m.need(hiddenRequest(gate, gate.Tree))
 	switch {
 	case step != nil:
 		return step
@@ -89,13 +90,13 @@ func (m method) proveHidden(gate *state.Gate) Step {
 }
 
 // lintGate holds the gate's own files to the linters, since the maker cannot mend them.
-func (m method) lintGate(gate *state.Gate, missing []string) Step {
+func (m rules) lintGate(gate *state.Gate, missing []string) Step {
 	files := slices.Concat(gate.Files, gate.Hidden.Paths)
 	for _, check := range m.Project.Checks {
 		if check.Kind != state.KindLint || len(files) == 0 {
 			continue
 		}
-		result, step := m.need(state.Trial{Check: check, Tree: gate.Tree, Overlay: gate.Hidden})
+		result, step := m.need(state.CheckRequest{Check: check, Tree: gate.Tree, Overlay: gate.Hidden})
 		if step != nil {
 			return step
 		}

@@ -57,7 +57,7 @@ func newWorld(t *rapid.T) *world {
 	}}
 	switch pick(w, "full", "full", "full", "given", "quick") {
 	case "given":
-		started.GivenGate = "given"
+		started.GateCommand = "given"
 	case "quick":
 		started.Quick = true
 	}
@@ -74,11 +74,11 @@ func (w *world) take(step loop.Step) {
 		w.record(&state.Prepared{Commit: "start", Tree: w.newTree(false), Branch: "branch", Project: state.Project{Checks: checks}})
 	case loop.Record:
 		w.record(step.Events...)
-	case loop.Try:
-		if run.Checked(step.Trial) != nil {
-			w.t.Fatalf("%+v runs a second time", step.Trial)
+	case loop.RunCheck:
+		if run.Checked(step.Request) != nil {
+			w.t.Fatalf("%+v runs a second time", step.Request)
 		}
-		w.record(&state.Checked{Trial: step.Trial, Digest: w.digest(step.Trial)})
+		w.record(&state.Checked{CheckRequest: step.Request, Digest: w.digest(step.Request)})
 	case loop.Turn:
 		w.turn(step)
 	case loop.Draft:
@@ -86,7 +86,7 @@ func (w *world) take(step loop.Step) {
 			step.Gate.Tree = w.newTree(false)
 		}
 		w.record(&state.Drafted{Gate: step.Gate})
-	case loop.Lay:
+	case loop.ApplyOverlay:
 		w.record(&state.Moved{Why: step.Why, Tree: w.newTree(w.solved[run.Tree])})
 	case loop.Regenerate:
 		w.record(&state.Moved{Why: state.MoveRegenerate, Tree: run.Tree})
@@ -120,7 +120,7 @@ func (w *world) take(step loop.Step) {
 	}
 }
 
-func (w *world) digest(trial state.Trial) state.Digest {
+func (w *world) digest(trial state.CheckRequest) state.Digest {
 	if trial.Repeat > 0 && w.honest() {
 		trial.Repeat--
 		if first := w.run.Checked(trial); first != nil {

@@ -104,13 +104,13 @@ type Failure struct {
 type Overlay struct {
 	// Tree holds the files, unless Hidden does.
 	Tree string `json:"tree,omitempty"`
-	// Hidden is the turn whose hidden files these are. They are kept out of git.
-	Hidden int      `json:"hidden,omitempty"`
-	Paths  []string `json:"paths,omitempty"`
+	// HiddenTurn is the turn whose hidden files these are. They are kept out of git.
+	HiddenTurn int      `json:"hidden,omitempty"`
+	Paths      []string `json:"paths,omitempty"`
 }
 
-// Trial is a check on one tree.
-type Trial struct {
+// CheckRequest is a check on one tree.
+type CheckRequest struct {
 	Check
 	Tree    string  `json:"tree"`
 	Overlay Overlay `json:"overlay,omitzero"`
@@ -118,36 +118,36 @@ type Trial struct {
 	Repeat int `json:"repeat,omitempty"`
 }
 
-// trialKey leaves the name out, so that one command runs once whatever it is called.
-type trialKey struct {
+// checkKey leaves the name out, so that one command runs once whatever it is called.
+type checkKey struct {
 	run, dir, tree, overlay string
 	hidden, repeat          int
 }
 
-func (t Trial) key() trialKey {
-	return trialKey{t.Run, t.Dir, t.Tree, t.Overlay.Tree, t.Overlay.Hidden, t.Repeat}
+func (t CheckRequest) key() checkKey {
+	return checkKey{t.Run, t.Dir, t.Tree, t.Overlay.Tree, t.Overlay.HiddenTurn, t.Repeat}
 }
 
 // Again is the same trial, to be run once more.
-func (t Trial) Again() Trial {
+func (t CheckRequest) Again() CheckRequest {
 	t.Repeat++
 	return t
 }
 
 // Checked is the result of a trial.
 type Checked struct {
-	Trial
+	CheckRequest
 	Digest
 	Exit int      `json:"exit"`
 	Took Duration `json:"took"`
 	// Rewrote lists the tracked files that it changed, and so did not pass.
 	Rewrote []string `json:"rewrote,omitempty"`
-	// Products are gitignore patterns for what it left that git does not ignore.
-	Products []string `json:"products,omitempty"`
+	// BuildOutput are gitignore patterns for what it left that git does not ignore.
+	BuildOutput []string `json:"products,omitempty"`
 	// Log is the whole output, relative to the run's folder.
 	Log string `json:"log,omitempty"`
-	// Sightings are a runtime check's evidence; its Log is the application's output.
-	Sightings []Sighting `json:"sightings,omitempty"`
+	// ProbeResults are a runtime check's evidence; its Log is the application's output.
+	ProbeResults []ProbeResult `json:"sightings,omitempty"`
 	// Unavailable says what to install or configure, when a runtime check could not run at all.
 	Unavailable string `json:"unavailable,omitempty"`
 	// Artifacts are the reports and screenshots that a test runner left, relative to the run's folder.

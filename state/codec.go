@@ -10,7 +10,7 @@ import (
 
 // eventTypes gives each event its name in the journal and the JSON stream.
 var eventTypes = map[string]Event{
-	"run": &Started{}, "opened": &Opened{}, "step": &Began{}, "prepared": &Prepared{},
+	"run": &Started{}, "opened": &Opened{}, "step": &StepStarted{}, "prepared": &Prepared{},
 	"detected": &Detected{}, "check": &Checked{}, "stage": &Entered{}, "retry": &Retried{},
 	"skipped": &Skipped{}, "turn_started": &TurnStarted{}, "turn": &TurnEnded{}, "plan": &Planned{},
 	"plan_edited": &EditPlan{}, "gate_drafted": &Drafted{}, "gate_proved": &Proved{},
@@ -18,7 +18,7 @@ var eventTypes = map[string]Event{
 	"frozen": &Frozen{}, "regression": &Regressed{}, "verified": &Verified{}, "audit": &Audited{},
 	"tests_reverted": &TestsReverted{}, "strength": &Strength{}, "commit": &Committed{}, "decision": &Asked{}, "answer": &Answer{},
 	"withdrawn": &Withdrawn{}, "note": &Note{}, "pause": &Pause{}, "unattended": &Unattended{},
-	"ruling": &Ruling{}, "request": &Request{}, "limits": &Limited{}, "switched": &Switched{},
+	"ruling": &Ruling{}, "request": &GoBack{}, "limits": &Limited{}, "switched": &Switched{},
 	"sleeping": &Sleeping{}, "woke": &Woke{}, "rebased": &Rebased{}, "error": &Errored{}, "result": &Result{},
 	"tampered": &Tampered{},
 }

@@ -37,10 +37,10 @@ type Ruling struct {
 	Text string `json:"text"`
 }
 
-// Request sends the run back, interrupting the step under way. It is a regression
+// GoBack sends the run back, interrupting the step under way. It is a regression
 // whose trigger is the person: to implement with Comments, to gate with unguarded
 // lines as Comments, or to any earlier stage with a Fact.
-type Request struct {
+type GoBack struct {
 	To       Stage     `json:"to"`
 	Fact     string    `json:"fact,omitempty"`
 	Comments []Comment `json:"comments,omitempty"`
@@ -76,7 +76,7 @@ func (Note) command()       {}
 func (Pause) command()      {}
 func (Unattended) command() {}
 func (Ruling) command()     {}
-func (Request) command()    {}
+func (GoBack) command()     {}
 func (Interrupt) command()  {}
 func (RaiseLimit) command() {}
 func (EditPlan) command()   {}
@@ -84,7 +84,7 @@ func (EditFile) command()   {}
 func (Restore) command()    {}
 
 var commandTypes = []Command{
-	Answer{}, Note{}, Pause{}, Unattended{}, Ruling{}, Request{}, Interrupt{}, RaiseLimit{}, EditPlan{}, EditFile{}, Restore{},
+	Answer{}, Note{}, Pause{}, Unattended{}, Ruling{}, GoBack{}, Interrupt{}, RaiseLimit{}, EditPlan{}, EditFile{}, Restore{},
 }
 
 // Wrapped is a command on its way to another process, as {"TypeName": {…}}.

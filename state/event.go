@@ -22,15 +22,15 @@ type Started struct {
 	ID     string `json:"run"`
 	// Request is the goal in the person's own words.
 	Request string `json:"goal"`
-	// GivenGate is the command of --gate.
-	GivenGate string `json:"gate,omitempty"`
-	// GivenCheck is set when that gate is a check of loopgate's own, which GivenGate only names.
-	GivenCheck *Check `json:"gate_check,omitempty"`
+	// GateCommand is the command of --gate.
+	GateCommand string `json:"gate,omitempty"`
+	// GateCheck is set when that gate is a check of loopgate's own, which GivenGate only names.
+	GateCheck *Check `json:"gate_check,omitempty"`
 	// Card is what the request asks for in lists.
 	Card  Card `json:"card,omitzero"`
 	Quick bool `json:"quick,omitempty"`
-	// Judge is set when the run only judges a finished change.
-	Judge *Subject `json:"judge,omitempty"`
+	// Change is set when the run only judges a finished change.
+	Change *CheckedChange `json:"judge,omitempty"`
 	// Demo marks the agent as scripted.
 	Demo bool `json:"demo,omitempty"`
 	// Checkout is the user's working tree.
@@ -38,8 +38,8 @@ type Started struct {
 	Config   Config `json:"config"`
 }
 
-// Subject is a finished change: a tree, and the commit to compare it with.
-type Subject struct {
+// CheckedChange is a finished change: a tree, and the commit to compare it with.
+type CheckedChange struct {
 	Base  string   `json:"base"`
 	Tree  string   `json:"tree"`
 	Files []string `json:"files"`
@@ -58,8 +58,8 @@ type Opened struct {
 	Unconfined string `json:"unconfined,omitempty"`
 }
 
-// Began opens a step that is not a turn. The next event that the step gives closes it.
-type Began struct {
+// StepStarted opens a step that is not a turn. The next event that the step gives closes it.
+type StepStarted struct {
 	// What is a phrase such as "running go test ./...".
 	What string `json:"what"`
 }
@@ -142,15 +142,15 @@ type Move string
 
 // The moves.
 const (
-	MoveReset       Move = "reset"       // back to the last commit
-	MoveRollback    Move = "rollback"    // back to a better round
-	MoveJoin        Move = "join"        // hidden cases joined
-	MoveReturn      Move = "return"      // a split parent's gate came back
-	MoveRegenerate  Move = "regenerate"  // golden files were rewritten
-	MoveInstall     Move = "install"     // a dependency was installed
-	MoveEdit        Move = "edit"        // the person edited a file
-	MoveRestoration Move = "restoration" // the person restored frozen work
-	MoveSubject     Move = "subject"     // the change to be judged was laid on its base
+	MoveReset         Move = "reset"       // back to the last commit
+	MoveRollback      Move = "rollback"    // back to a better round
+	MoveJoin          Move = "join"        // hidden cases joined
+	MoveReturn        Move = "return"      // a split parent's gate came back
+	MoveRegenerate    Move = "regenerate"  // golden files were rewritten
+	MoveInstall       Move = "install"     // a dependency was installed
+	MoveEdit          Move = "edit"        // the person edited a file
+	MoveRestoration   Move = "restoration" // the person restored frozen work
+	MoveCheckedChange Move = "subject"     // the change to be judged was laid on its base
 )
 
 // Moved changes the work outside a turn.

@@ -29,7 +29,7 @@ func (e *Started) apply(r *Run) {
 	r.SlicesByID = map[int]*Slice{}
 	r.Skips = map[Stage]string{}
 	r.Rulings = map[string]Ruling{}
-	r.checked = map[trialKey]*Checked{}
+	r.checked = map[checkKey]*Checked{}
 	r.visit(&Visit{})
 }
 
@@ -38,7 +38,7 @@ func (e *Opened) apply(r *Run) {
 	if r.Result != nil && r.Result.Status == StatusFail {
 		// The answer that stopped the run has had its effect, so its decision is open again.
 		visit := r.Visit()
-		visit.Forgiven = len(visit.Finished())
+		visit.TurnsBeforeResume = len(visit.Finished())
 		visit.Decisions = slices.DeleteFunc(visit.Decisions, func(d *Decision) bool {
 			return d.Answer != nil && d.Answer.Option == Stop
 		})
@@ -56,7 +56,7 @@ func (e *Opened) apply(r *Run) {
 	}
 }
 
-func (e *Began) apply(r *Run) { r.Doing = e.What }
+func (e *StepStarted) apply(r *Run) { r.Doing = e.What }
 
 func (e *Prepared) apply(r *Run) {
 	r.Start, r.Project, r.Doing = e, e.Project, ""
@@ -210,7 +210,7 @@ func (e *Note) apply(r *Run)       { r.Notes = append(r.Notes, e.Text) }
 func (e *Pause) apply(r *Run)      { r.Paused = e.On }
 func (e *Unattended) apply(r *Run) { r.Unattended = e.On }
 func (e *Ruling) apply(r *Run)     { r.Rulings[e.ID] = *e }
-func (e *Request) apply(r *Run)    { r.Back = e }
+func (e *GoBack) apply(r *Run)     { r.Back = e }
 func (e *Limited) apply(r *Run)    { r.Limits = e.Limits }
 func (e *Switched) apply(r *Run)   { r.Roles.Set(e.Role, e.Agent) }
 func (e *Errored) apply(r *Run)    { r.Error, r.Doing = e, "" }

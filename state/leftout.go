@@ -1,6 +1,10 @@
 package state
 
-import "slices"
+import (
+	"slices"
+
+	"loopgate/state/words"
+)
 
 // LeftOut is a file that an author wrote, and that is not part of the work.
 type LeftOut struct {
@@ -57,7 +61,7 @@ func DescribeLeftOut(files []LeftOut) []string {
 	const shown = 20
 	phrases := make([]string, len(causes))
 	for i, cause := range causes {
-		phrases[i] = "as " + omissionWords[cause] + ": " + someOf(byCause[cause], shown)
+		phrases[i] = "as " + omissionWords[cause] + ": " + words.ListAtMost(byCause[cause], shown)
 	}
 	return phrases
 }

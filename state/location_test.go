@@ -14,13 +14,13 @@ func TestCommandsFollowAMoveAndKeepTheirResults(t *testing.T) {
 		`pytest src/app/tests /apple /srv/app/`: `pytest src/app/tests /apple /srv/app/`,
 	} {
 		prepared := &state.Prepared{Project: state.Project{Checks: []state.Check{{Run: before}}}}
-		baseline := &state.Checked{Trial: state.Trial{Check: state.Check{Run: before}, Tree: "start"}}
+		baseline := &state.Checked{CheckRequest: state.CheckRequest{Check: state.Check{Run: before}, Tree: "start"}}
 		run := state.Fold([]state.Entry{
 			{Event: &state.Started{Checkout: "/app"}}, {Event: prepared}, {Event: baseline},
 			{Event: &state.Opened{Location: state.Location{Checkout: "/my shop", GitDir: "/my shop/.git"}}},
 		})
 		check := run.Project.Checks[0]
-		if check.Run != want || run.Checked(state.Trial{Check: check, Tree: "start"}) != baseline {
+		if check.Run != want || run.Checked(state.CheckRequest{Check: check, Tree: "start"}) != baseline {
 			t.Errorf("%s became %s, or lost its baseline; want %s", before, check.Run, want)
 		}
 		if prepared.Project.Checks[0].Run != before {

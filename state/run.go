@@ -49,7 +49,7 @@ type Run struct {
 	Waiting *Decision
 	// Notes wait for the next turn; Back waits for the step under way to end.
 	Notes []string
-	Back  *Request
+	Back  *GoBack
 	// Doing describes the step under way, when that is not a turn.
 	Doing string
 
@@ -74,7 +74,7 @@ type Run struct {
 	Error  *Errored
 	Result *Result
 
-	checked map[trialKey]*Checked
+	checked map[checkKey]*Checked
 }
 
 // Visit is one stay in a stage: at most one readable turn, and what follows from it.
@@ -100,8 +100,8 @@ type Visit struct {
 	Round   *Round
 	// Detected is the tree on which the project was last detected again.
 	Detected string
-	// Forgiven counts the turns that were finished when the run was last resumed after a stop.
-	Forgiven int
+	// TurnsBeforeResume counts the turns that were finished when the run was last resumed after a stop.
+	TurnsBeforeResume int
 }
 
 // Visit returns the current visit.
@@ -127,7 +127,7 @@ func (r *Run) Goal() string {
 }
 
 // Checked returns the trial's result, or nil if it has not run.
-func (r *Run) Checked(trial Trial) *Checked { return r.checked[trial.key()] }
+func (r *Run) Checked(trial CheckRequest) *Checked { return r.checked[trial.key()] }
 
 // Working returns the turn under way, or nil.
 func (r *Run) Working() *Turn {
@@ -150,11 +150,11 @@ func (r *Run) TurnsOf(role Role, sliceID int) []*Turn {
 	})
 }
 
-// FamilyRounds counts the rounds that go against the slice's limit.
-func (r *Run) FamilyRounds(slice *Slice) int {
+// BudgetRounds counts the rounds that go against the slice's limit.
+func (r *Run) BudgetRounds(slice *Slice) int {
 	rounds := 0
 	for _, turn := range r.Turns {
-		if turn.Role == Maker && turn.Counts() && r.SlicesByID[turn.SliceID].Family == slice.Family {
+		if turn.Role == Maker && turn.Counts() && r.SlicesByID[turn.SliceID].BudgetID == slice.BudgetID {
 			rounds++
 		}
 	}

@@ -84,8 +84,8 @@ type ProbeStep struct {
 	Text string `json:"text,omitempty" toml:"text,omitempty"`
 }
 
-// Sighting is what one probe saw: a page in one viewport, or an HTTP response.
-type Sighting struct {
+// ProbeResult is what one probe saw: a page in one viewport, or an HTTP response.
+type ProbeResult struct {
 	Probe string `json:"probe"`
 	// Viewport is empty for an HTTP probe.
 	Viewport string `json:"viewport,omitempty"`

@@ -11,7 +11,7 @@ const (
 	SliceGiven    SliceKind = "given" // the user's own --gate
 	SliceQuick    SliceKind = "quick"
 	SliceRepair   SliceKind = "repair"
-	SliceJudged   SliceKind = "judged" // a finished change, under `loopgate check`
+	SliceChecked  SliceKind = "judged" // a finished change, under `loopgate check`
 )
 
 // SliceSpec is a slice as the plan holds it.
@@ -20,10 +20,10 @@ type SliceSpec struct {
 	// ID outlives changes of plan; a slice's place does not.
 	ID   int       `json:"id"`
 	Kind SliceKind `json:"kind"`
-	// Family is the ID of the slice whose round limit this one shares.
-	Family int `json:"family"`
-	// Returns lists the slices whose gates must pass with this one: split parents, or what a repair mends.
-	Returns []int `json:"returns,omitempty"`
+	// BudgetID is the ID of the slice whose round limit this one shares.
+	BudgetID int `json:"family"`
+	// AlsoMustPass lists the slices whose gates must pass with this one: split parents, or what a repair mends.
+	AlsoMustPass []int `json:"returns,omitempty"`
 }
 
 // Slice is the smallest change with its own gate and its own commit.
@@ -89,11 +89,11 @@ type Gate struct {
 }
 
 // On is the trial of the gate's command on a tree.
-func (g *Gate) On(tree string) Trial {
+func (g *Gate) On(tree string) CheckRequest {
 	if g.Check != nil {
-		return Trial{Check: *g.Check, Tree: tree}
+		return CheckRequest{Check: *g.Check, Tree: tree}
 	}
-	return Trial{Check: Check{Name: "gate", Run: g.Command, Kind: KindTest}, Tree: tree}
+	return CheckRequest{Check: Check{Name: "gate", Run: g.Command, Kind: KindTest}, Tree: tree}
 }
 
 // CaseResult is how a named case fared. Outcome is Passed, Failed, or Empty when it did not run.
@@ -140,13 +140,13 @@ type Feedback struct {
 
 // Verified is how the gates and checks stand on a tree, once the method has weighed them.
 type Verified struct {
-	Tree   string          `json:"tree"`
-	Cases  []CaseResult    `json:"cases,omitempty"`
-	Checks []CheckStanding `json:"checks"`
+	Tree   string        `json:"tree"`
+	Cases  []CaseResult  `json:"cases,omitempty"`
+	Checks []CheckResult `json:"checks"`
 }
 
-// CheckStanding is one check's part in Verified.
-type CheckStanding struct {
+// CheckResult is one check's part in Verified.
+type CheckResult struct {
 	Name    string  `json:"name"`
 	Outcome Outcome `json:"outcome"`
 	// Green is also true when every failure is Known or Flaky.
@@ -156,4 +156,4 @@ type CheckStanding struct {
 }
 
 // Excused reports a check that fails, though with no new failure. It must not be shown as green.
-func (c CheckStanding) Excused() bool { return c.Green && (c.Outcome == Failed || c.Outcome == Broken) }
+func (c CheckResult) Excused() bool { return c.Green && (c.Outcome == Failed || c.Outcome == Broken) }

@@ -1,6 +1,10 @@
 package state
 
-import "fmt"
+import (
+	"fmt"
+
+	"loopgate/state/words"
+)
 
 // CodeTampered needs review: something that agents and checks must leave alone changed while one of them ran.
 const CodeTampered Code = "tampered"
@@ -22,10 +26,10 @@ func (e *Tampered) apply(r *Run) { r.Tampered = append(r.Tampered, e) }
 // Reason words it for a person, who may well have made the change.
 func (e *Tampered) Reason() Reason {
 	if e.Hidden {
-		text := fmt.Sprintf("hidden cases were changed during %s, and are put back; the maker may have read them: %s", e.During, Some(e.Files))
+		text := fmt.Sprintf("hidden cases were changed during %s, and are put back; the maker may have read them: %s", e.During, words.List(e.Files))
 		return Reason{Code: CodeTampered, Text: text}
 	}
-	text := fmt.Sprintf("changed outside the workspace during %s, which was not confined: %s. If that was you, accept this", e.During, Some(e.Files))
+	text := fmt.Sprintf("changed outside the workspace during %s, which was not confined: %s. If that was you, accept this", e.During, words.List(e.Files))
 	if e.Before != "" {
 		text += fmt.Sprintf("; if not, `git restore --source=%.12s FILE` brings a file of the checkout back", e.Before)
 	}

@@ -175,8 +175,8 @@ func TestScopesOfTheDiff(t *testing.T) {
 func TestHiddenCasesStayHidden(t *testing.T) {
 	play(t, func(t *testing.T) {
 		b := benchAt(t, atPlan)
-		trial := state.Trial{Check: state.Check{Name: "hidden", Run: "secret"}, Tree: "t0", Overlay: state.Overlay{Hidden: 2}}
-		b.happen(&state.Checked{Trial: trial, Digest: state.Digest{Outcome: state.Failed, Text: "secret"}, Log: "secret.log"})
+		trial := state.CheckRequest{Check: state.Check{Name: "hidden", Run: "secret"}, Tree: "t0", Overlay: state.Overlay{HiddenTurn: 2}}
+		b.happen(&state.Checked{CheckRequest: trial, Digest: state.Digest{Outcome: state.Failed, Text: "secret"}, Log: "secret.log"})
 		b.keys("0", "k", "j")
 		b.expect(t, "✗ hidden")
 		if last := b.live.feed.Len() - 1; strings.Contains(b.screen(), "secret") || b.live.feed.Target(last) != nil {

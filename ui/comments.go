@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/keys"
 )
 
@@ -66,12 +67,12 @@ func (v *reviewView) sendComments() {
 		return
 	}
 	batch := slices.Clone(v.comments)
-	request := state.Request{To: state.StageImplement}
+	request := state.GoBack{To: state.StageImplement}
 	for _, comment := range batch {
 		request.Comments = append(request.Comments, *comment)
 	}
 	v.ask(&prompt{
-		title: "Send " + state.Count(len(batch), "comment") + " to the maker", placeholder: "anything more to say, or just enter", optional: true,
+		title: "Send " + words.Plural(len(batch), "comment") + " to the maker", placeholder: "anything more to say, or just enter", optional: true,
 		key: "comments",
 		submit: func(text string, refused func(error)) {
 			request.Fact = text
@@ -89,7 +90,7 @@ func (v *reviewView) sendToTester() {
 	if !v.changeable() {
 		return
 	}
-	request := state.Request{To: state.StageGate}
+	request := state.GoBack{To: state.StageGate}
 	for _, finding := range v.findings() {
 		if finding.ID == "" {
 			request.Comments = append(request.Comments, state.Comment{File: finding.File, Line: finding.Line, Text: finding.Label + ": " + finding.Text})
@@ -99,7 +100,7 @@ func (v *reviewView) sendToTester() {
 		v.tell("No line is unguarded or uncovered.")
 		return
 	}
-	v.confirm("Send "+state.Count(len(request.Comments), "unguarded or uncovered line")+" to the tester?",
+	v.confirm("Send "+words.Plural(len(request.Comments), "unguarded or uncovered line")+" to the tester?",
 		option{action: keys.ToTester, name: "send", effect: "the work is frozen, and the tester adds cases for these lines", take: func() { v.send(request, v.follow, nil) }})
 }
 
@@ -109,7 +110,7 @@ func (v *reviewView) discarding(action keys.Action, name string, do func()) {
 		do()
 		return
 	}
-	v.choose("You have "+state.Count(len(v.comments), "comment")+" that the maker has not seen.",
+	v.choose("You have "+words.Plural(len(v.comments), "comment")+" that the maker has not seen.",
 		option{action: keys.Send, name: "send", effect: "the maker gets another round with them", take: v.sendComments},
 		option{action: action, name: name, effect: "go ahead, and discard them", guarded: true, take: func() {
 			v.comments, v.noted = nil, -1

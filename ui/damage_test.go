@@ -13,7 +13,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/loop"
 	"loopgate/loop/report"
 	"loopgate/state"
@@ -75,7 +75,7 @@ func showEverywhere(t *testing.T, entries []state.Entry) (crash string) {
 			events[i] = entry.Event
 		}
 		run := state.Fold(entries)
-		plain.Result(io.Discard, report.Standing(run, false))
+		plain.Result(io.Discard, report.Unfinished(run, false))
 		if run.Working() == nil {
 			loop.Next(run)
 		}

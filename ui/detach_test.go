@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 // waiter makes check.sh pass once the test lets it, talking all the while.

@@ -191,7 +191,7 @@ func story(words string) [][]state.Event {
 	return [][]state.Event{
 		{
 			&state.Started{ID: "run", Request: words, Demo: true, Config: state.Config{Limits: state.Limits{Rounds: 10}}}, &state.Opened{},
-			&state.Prepared{Tree: "t0", Branch: words}, &state.Began{What: words},
+			&state.Prepared{Tree: "t0", Branch: words}, &state.StepStarted{What: words},
 		},
 		append(turn(1, state.StageFrame, "t0", "t0", state.Reply{Frame: plan}), asked("d1", state.AskQuestion, words, "1", "2", "3", "4", "5", "6", "7", "8", state.Other)),
 		{&state.Answer{ID: "d1", Option: "1"}, asked("d2", state.AskFrame, words, state.Approve, state.Revise, state.Stop)},
@@ -208,7 +208,7 @@ func story(words string) [][]state.Event {
 			&state.Answer{ID: "d4", Option: state.Retry}, &state.Frozen{Ref: "refs/frozen", Tree: "t2", Base: "t1", SliceID: 1, Why: words},
 			&state.Regressed{From: state.StageVerify, To: state.StageGate, Trigger: words, Fact: words, SliceID: 1},
 		}, append(turn(4, state.StageVerify, "t3", "t3", state.Reply{Verify: &state.VerifyReply{Approved: true, Findings: []state.Objection{objection}}}),
-			&state.Verified{Tree: "t3", Checks: []state.CheckStanding{{Name: words, Green: true}}},
+			&state.Verified{Tree: "t3", Checks: []state.CheckResult{{Name: words, Green: true}}},
 			&state.Strength{Tree: "t3", Tried: 2, Caught: 1, Unguarded: []state.Unguarded{{Place: state.Place{File: words + ".go", Line: 1}}}}, verdict)...),
 		{
 			&state.Answer{ID: "d6", Option: state.Approve}, &state.Committed{Slice: 1, Commit: "c1", Tree: "t3"},

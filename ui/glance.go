@@ -8,6 +8,7 @@ import (
 
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/detail"
 	"loopgate/ui/paint"
 )
@@ -75,7 +76,7 @@ func frameGlance(run *state.Run) []paint.Line {
 	for _, slice := range plan.Slices {
 		criteria += len(slice.Criteria)
 	}
-	return []paint.Line{paint.Plain(state.Count(len(plan.Slices), "slice")), paint.Muted(state.Count(criteria, "criterion"))}
+	return []paint.Line{paint.Plain(words.Plural(len(plan.Slices), "slice")), paint.Muted(words.Plural(criteria, "criterion"))}
 }
 
 func modelGlance(run *state.Run, width int) []paint.Line {
@@ -97,7 +98,7 @@ func modelGlance(run *state.Run, width int) []paint.Line {
 	if open > 0 {
 		settled = paint.Warn(fmt.Sprintf("%d open", open))
 	}
-	return []paint.Line{paint.Widest(width, paint.Plain(state.Count(found, "contradiction")), paint.Plain(state.Count(found, "conflict"))), settled}
+	return []paint.Line{paint.Widest(width, paint.Plain(words.Plural(found, "contradiction")), paint.Plain(words.Plural(found, "conflict"))), settled}
 }
 
 func gateGlance(standing detail.Standing, slice *state.Slice, width int) []paint.Line {
@@ -115,7 +116,7 @@ func gateGlance(standing detail.Standing, slice *state.Slice, width int) []paint
 	if standing.Gate.Proof != state.ProofGreen {
 		light = paint.Widest(width, paint.Cat(light, proof), light)
 	}
-	cases := paint.Muted(state.Count(len(standing.Gate.Cases), "case"))
+	cases := paint.Muted(words.Plural(len(standing.Gate.Cases), "case"))
 	switch {
 	case standing.Gate.Weak != "":
 		cases = paint.Warn("weak gate")
@@ -188,7 +189,7 @@ func verifyGlance(run *state.Run, slice *state.Slice, width int) (rows []paint.L
 				excused++
 			}
 		}
-		checks := paint.Good("✓ " + state.Count(green, "check"))
+		checks := paint.Good("✓ " + words.Plural(green, "check"))
 		if red := len(verified.Checks) - green; red > 0 {
 			checks = paint.Bad(fmt.Sprintf("✗ %d failing", red))
 		} else if excused > 0 {

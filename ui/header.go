@@ -43,7 +43,7 @@ func (a *app) header() paint.Line {
 
 // roundsUsed counts the round under way too.
 func (a *app) roundsUsed() int {
-	rounds := a.run.FamilyRounds(a.run.Slice())
+	rounds := a.run.BudgetRounds(a.run.Slice())
 	if a.making() {
 		rounds++
 	}

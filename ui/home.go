@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
 	"loopgate/ui/detail"
 	"loopgate/ui/keys"
@@ -209,7 +210,7 @@ func (h *home) drawRuns(area image.Rectangle) []paint.Line {
 		}
 		return box.Draw(words.Wrap(area.Dx()-paint.Margins), area.Dx(), area.Dy())
 	}
-	box.Note = paint.Muted(state.Count(h.runs.Len(), "run"))
+	box.Note = paint.Muted(words.Plural(h.runs.Len(), "run"))
 	var below []paint.Line
 	if result := h.results[h.runs.Cursor()]; area.Dy() >= 12 {
 		about := aboutRun(result)
@@ -226,6 +227,6 @@ func aboutRun(result state.Result) []paint.Line {
 	} else if len(result.Reasons) > 0 {
 		why = paint.Warn("! " + result.Reasons[0].Text)
 	}
-	effort := paint.Dotted(paint.Plain(result.Branch), paint.Muted(state.Count(result.ChangedFiles, "file")), paint.Muted(state.Count(result.Turns, "turn")))
+	effort := paint.Dotted(paint.Plain(result.Branch), paint.Muted(words.Plural(result.ChangedFiles, "file")), paint.Muted(words.Plural(result.Turns, "turn")))
 	return slices.DeleteFunc([]paint.Line{effort, why, next}, paint.Line.Empty)
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/terminal"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 	"loopgate/ui"
-	"loopgate/ui/terminal"
 )
 
 //go:embed testdata/agent.sh

@@ -4,7 +4,7 @@ import (
 	"image"
 	"time"
 
-	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/detail"
 	"loopgate/ui/keys"
 	"loopgate/ui/paint"
@@ -66,7 +66,7 @@ func (v *liveView) streamBox(width int) paint.Box {
 		box.Foot = paint.Muted("quiet for " + text.Clock(quiet))
 	}
 	if n := len(v.run.Notes); n > 0 && !v.ended {
-		box.Foot = paint.Dotted(paint.Warn(state.Count(n, "note")+" for the next turn"), box.Foot)
+		box.Foot = paint.Dotted(paint.Warn(words.Plural(n, "note")+" for the next turn"), box.Foot)
 	}
 	return box
 }

@@ -6,7 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
 
-	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/text"
 )
 
@@ -57,5 +57,5 @@ func (s *shell) copy(copied string) {
 		_ = clipboard.WriteAll(copied) // many machines have no clipboard program
 		return nil
 	})
-	s.tell("Copied " + state.Count(len([]rune(copied)), "character") + ".")
+	s.tell("Copied " + words.Plural(len([]rune(copied)), "character") + ".")
 }

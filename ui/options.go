@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/xdg"
 	"loopgate/themes"
 	"loopgate/ui/keys"
 )
@@ -27,7 +28,7 @@ func Check(options Options) error {
 }
 
 func (o Options) load() (themes.Pair, keys.Map, error) {
-	dir := filepath.Join(state.ConfigHome(), "loopgate", "themes")
+	dir := filepath.Join(xdg.ConfigHome(), "loopgate", "themes")
 	pair, err := themes.Load(o.Screen.Theme, dir)
 	if errors.Is(err, themes.ErrUnknown) {
 		return pair, nil, state.Hinted("choose from "+strings.Join(themes.Names(dir), ", ")+", or add a file to "+dir, "%w", err)

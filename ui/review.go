@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
 	"loopgate/ui/detail"
 	"loopgate/ui/diffview"
@@ -67,7 +68,7 @@ func (v *reviewView) arrange(area image.Rectangle) []pane {
 		box.Note = paint.Warn("no change")
 	}
 	if n := len(v.comments); n > 0 {
-		box.Foot = paint.Dotted(paint.In(themes.Back, state.Count(n, "comment")+" to send"), box.Foot)
+		box.Foot = paint.Dotted(paint.In(themes.Back, words.Plural(n, "comment")+" to send"), box.Foot)
 	}
 	return append([]pane{{&v.diff.View, box, area}}, side...)
 }

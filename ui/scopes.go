@@ -38,7 +38,7 @@ func (v *reviewView) record(event state.Event) {
 				v.lastReviewed = decision.Tree
 			}
 		}
-	case *state.Request:
+	case *state.GoBack:
 		if len(event.Comments) > 0 {
 			v.lastReviewed = v.run.Tree
 		}

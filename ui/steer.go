@@ -60,12 +60,12 @@ var backEffects = map[state.Stage]string{
 func (a *app) goBack() {
 	var options []option
 	for _, stage := range state.Stages[:min(a.run.Stage().Number(), state.StageImplement.Number())] {
-		if a.run.GivenGate != "" && stage != state.StageImplement {
+		if a.run.GateCommand != "" && stage != state.StageImplement {
 			continue // the run never had these stages
 		}
 		options = append(options, option{action: stageAction(stage), name: string(stage), effect: backEffects[stage], take: func() {
 			a.ask(&prompt{title: "Back to " + string(stage) + ": why?", placeholder: "what the " + string(stage.Role()) + " should know", submit: func(text string, refused func(error)) {
-				a.send(state.Request{To: stage, Fact: text}, a.follow, refused)
+				a.send(state.GoBack{To: stage, Fact: text}, a.follow, refused)
 			}})
 		}})
 	}

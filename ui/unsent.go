@@ -11,6 +11,7 @@ import (
 
 	"loopgate/state"
 	"loopgate/state/journal"
+	"loopgate/state/words"
 	"loopgate/ui/keys"
 	"loopgate/ui/paint"
 	"loopgate/ui/text"
@@ -55,13 +56,13 @@ func (a *app) remindOfUnsent() {
 	}
 	var kept []string
 	if n := len(a.review.comments); n > 0 {
-		kept = append(kept, fmt.Sprintf("%s in the diff (%s sends)", state.Count(n, "comment"), a.keys.Key(keys.Send)))
+		kept = append(kept, fmt.Sprintf("%s in the diff (%s sends)", words.Plural(n, "comment"), a.keys.Key(keys.Send)))
 	}
 	for _, key := range slices.Sorted(maps.Keys(a.unsent.words)) {
 		draft := a.unsent.words[key]
 		answered := draft.Decision != "" && (a.run.Waiting == nil || a.run.Waiting.ID != draft.Decision)
 		if !draft.Cancelled && !answered {
-			kept = append(kept, fmt.Sprintf("“%s” (open “%s” again)", state.Brief(text.Line(draft.Text), 60), draft.Title))
+			kept = append(kept, fmt.Sprintf("“%s” (open “%s” again)", words.Truncate(text.Line(draft.Text), 60), draft.Title))
 		}
 	}
 	if len(kept) > 0 {

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"loopgate/adapters/testenv"
-	"loopgate/ui/terminal"
+	"loopgate/internal/terminal"
+	"loopgate/internal/testenv"
 )
 
 const (

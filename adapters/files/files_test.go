@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 func TestNothingLeadsOutside(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // Branch returns the branch that the checkout is on, or "".
@@ -27,7 +27,7 @@ func (r *Repo) Contains(ctx context.Context, commit, ancestor string) bool {
 // ConflictError lists the files in which two changes disagree.
 type ConflictError struct{ Files []string }
 
-func (e *ConflictError) Error() string { return "there is a conflict in " + state.Some(e.Files) }
+func (e *ConflictError) Error() string { return "there is a conflict in " + words.List(e.Files) }
 
 // Replay makes the commits of base..tip again on onto, and returns the last. It touches no checkout.
 func (r *Repo) Replay(ctx context.Context, base, tip, onto string) (string, error) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"loopgate/adapters/git"
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

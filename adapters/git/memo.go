@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"loopgate/state"
+	"loopgate/state/xdg"
 )
 
 // memo holds answers that cannot change, since one round asks for the same ones several times.
@@ -25,7 +25,7 @@ func newMemo(ctx context.Context, r *Repo) *memo {
 	return &memo{globalIgnores: sync.OnceValue(func() []byte {
 		path := r.Setting(context.WithoutCancel(ctx), "path", "core.excludesFile")
 		if path == "" {
-			path = filepath.Join(state.ConfigHome(), "git", "ignore")
+			path = filepath.Join(xdg.ConfigHome(), "git", "ignore")
 		}
 		rules, _ := os.ReadFile(path) // most people have none
 		return rules

@@ -139,9 +139,9 @@ func setOf(names []string) map[string]bool {
 	return members
 }
 
-// Disturbed lists the checked-out files that have been changed or removed, and the files or whole
+// Changes lists the checked-out files that have been changed or removed, and the files or whole
 // folders that have appeared and are not ignored. Keep is as for CheckoutPristine.
-func (w *Worktree) Disturbed(ctx context.Context, keep []string) (modified, added []string, err error) {
+func (w *Worktree) Changes(ctx context.Context, keep []string) (modified, added []string, err error) {
 	// Git finds suspects on several threads, by their times alone; only those are then read.
 	suspects := make(chan bool, 1)
 	go func() { suspects <- w.call().run(ctx, "diff-files", "--quiet", "--ignore-submodules=all") != nil }()
@@ -162,9 +162,9 @@ func (w *Worktree) unignored(ctx context.Context) ([]string, error) {
 	return w.call().records(ctx, "ls-files", "-z", "--others", "--directory", "--exclude-standard", "--no-empty-directory")
 }
 
-// Strays lists what is in the folder and not in its tree: all of
+// Untracked lists what is in the folder and not in its tree: all of
 // it, and the part that a snapshot would take.
-func (w *Worktree) Strays(ctx context.Context) (all, unignored []string, err error) {
+func (w *Worktree) Untracked(ctx context.Context) (all, unignored []string, err error) {
 	if all, err = w.call().records(ctx, "ls-files", "-z", "--others", "--directory"); err == nil {
 		unignored, err = w.unignored(ctx)
 	}

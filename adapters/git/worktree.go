@@ -80,7 +80,7 @@ func excluding(patterns []string) []string {
 
 func (w *Worktree) checkout(ctx context.Context, tree, head string, clean ...string) error {
 	exact, tidy := w.exact, w.tidy
-	w.Use()
+	w.MarkDirty()
 	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
 		return err
 	}
@@ -97,8 +97,8 @@ func (w *Worktree) checkout(ctx context.Context, tree, head string, clean ...str
 	return w.writeRepository(head)
 }
 
-// Use says that something is about to run in the folder, or write to it.
-func (w *Worktree) Use() { w.exact, w.tidy = "", false }
+// MarkDirty says that something is about to run in the folder, or write to it.
+func (w *Worktree) MarkDirty() { w.exact, w.tidy = "", false }
 
 // writeRepository replaces the folder's .git, and with it any hook, setting or stash left there.
 func (w *Worktree) writeRepository(head string) error {

@@ -14,7 +14,7 @@ import (
 
 	"loopgate/adapters/proc"
 	"loopgate/adapters/sandbox"
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 func needSandbox(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"loopgate/gate/detect"
 	"loopgate/state"
 	"loopgate/state/journal"
+	"loopgate/state/xdg"
 )
 
 // Off returns nil if programs run confined, and otherwise why they do not.
@@ -49,7 +50,7 @@ func Rules(ctx context.Context, config state.Config, repo *git.Repo) sandbox.Rul
 // not hidden whole, since with an unusual XDG_STATE_HOME it holds other things too.
 func workspaceFolders() []string {
 	const digit = "[0-9a-f]"
-	parent := filepath.Join(state.WorkHome(), "loopgate")
+	parent := filepath.Join(xdg.WorkHome(), "loopgate")
 	entries, _ := os.ReadDir(parent) // there may be none yet
 	var folders []string
 	for _, entry := range entries {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/testenv"
 	"loopgate/gate/coverage"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

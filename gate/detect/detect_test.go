@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"loopgate/adapters/git"
-	"loopgate/adapters/testenv"
 	"loopgate/gate/detect"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

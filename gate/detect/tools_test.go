@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/testenv"
 	"loopgate/gate/detect"
+	"loopgate/internal/testenv"
 )
 
 // rustup keeps its tool chains in the real home.

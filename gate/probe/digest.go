@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 const (
@@ -31,7 +32,7 @@ func (s *session) result(cutShort bool) Result {
 			continue
 		}
 		look.Problems, look.Console = s.plain(look.Problems), s.plain(look.Console)
-		result.Sightings = append(result.Sightings, look.Sighting)
+		result.Sightings = append(result.Sightings, look.ProbeResult)
 		if len(look.Problems) == 0 {
 			result.Passed = append(result.Passed, look.name())
 			continue
@@ -113,7 +114,7 @@ func paragraphs(failed []*look) [][]string {
 			}
 			return alike
 		})
-		lines := []string{"FAIL " + brief(state.Some(names), maxLine)}
+		lines := []string{"FAIL " + brief(words.List(names), maxLine)}
 		for _, problem := range first.Problems {
 			lines = append(lines, "  "+problem)
 		}
@@ -167,9 +168,9 @@ func fingerprint(outcome state.Outcome, failed []*look) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(slices.Compact(lines), "\n"))))
 }
 
-// brief is state.Brief that cuts between words, since half a secret could no longer be masked.
+// brief is words.Truncate that cuts between words, since half a secret could no longer be masked.
 func brief(text string, limit int) string {
-	line := state.Brief(text, limit)
+	line := words.Truncate(text, limit)
 	if kept, cut := strings.CutSuffix(line, "…"); cut && utf8.RuneCountInString(line) == limit {
 		return strings.TrimRightFunc(kept, func(r rune) bool { return r != ' ' && r != '"' && r <= unicode.MaxASCII }) + "…"
 	}

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"loopgate/gate/probe"
+	"loopgate/gate/probe/saved"
 	"loopgate/state"
 )
 
@@ -20,16 +20,16 @@ func TestSavedProbesReadBack(t *testing.T) {
 			}},
 			{Name: text(), Request: "POST /b", Headers: []string{"A: b"}, Body: text(), Status: 201, Contains: text(), JSON: `{"a": 1}`},
 		}
-		if read, err := probe.Decode(probe.Encode(probes)); err != nil || !reflect.DeepEqual(read, probes) {
-			t.Fatalf("%+v, %v from\n%s", read, err, probe.Encode(probes))
+		if read, err := saved.Decode(saved.Encode(probes)); err != nil || !reflect.DeepEqual(read, probes) {
+			t.Fatalf("%+v, %v from\n%s", read, err, saved.Encode(probes))
 		}
 	})
 }
 
 func TestSavedProbesAreReadable(t *testing.T) {
 	const file = "[[probe]]\nname = \"login\"\npath = \"/\"\nsteps = [\n  { fill = \"#a\", with = \"x\" },\n  { press = \"Enter\" },\n]\n"
-	if probes, err := probe.Decode([]byte(file)); err != nil || string(probe.Encode(probes)) != file {
-		t.Errorf("%s, %v", probe.Encode(probes), err)
+	if probes, err := saved.Decode([]byte(file)); err != nil || string(saved.Encode(probes)) != file {
+		t.Errorf("%s, %v", saved.Encode(probes), err)
 	}
 }
 
@@ -55,7 +55,7 @@ func TestMalformedProbesGetOneHintedLine(t *testing.T) {
 		`path = "/", steps = [{click = "a", inside = "b"}]`:  "no expect",
 		`path = "/", steps = [{expect = "a", is = "green"}]`: `unknown value is = "green"`,
 	} {
-		_, err := probe.Decode([]byte("probe = [{" + fields + "}]"))
+		_, err := saved.Decode([]byte("probe = [{" + fields + "}]"))
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") || state.HintOf(err) == "" {
 			t.Errorf("%s: got %v, want %q", fields, err, want)
 		}

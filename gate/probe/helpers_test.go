@@ -14,8 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"loopgate/adapters/testenv"
 	"loopgate/gate/probe"
+	"loopgate/gate/probe/saved"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 
@@ -93,7 +94,7 @@ func site(t *testing.T, files map[string]string, tools ...string) probe.Spec {
 func run(t *testing.T, spec probe.Spec, probes string) probe.Result {
 	t.Helper()
 	var err error
-	if spec.Probes, err = probe.Decode([]byte(probes)); err != nil {
+	if spec.Probes, err = saved.Decode([]byte(probes)); err != nil {
 		t.Fatal(err)
 	}
 	result, err := probe.Run(t.Context(), spec)

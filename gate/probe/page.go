@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 const (
@@ -75,7 +76,7 @@ func (s *session) visit(l *look) (rebuilt bool, err error) {
 		_, l.unsound = errors.AsType[unsound](failure)
 		l.fail("%v", failure)
 		if open := w.unanswered(); len(open) > 0 {
-			l.fail("no answer came to %s", state.Some(open))
+			l.fail("no answer came to %s", words.List(open))
 		}
 	}
 	return w.rebuilt, err

@@ -38,7 +38,7 @@ type Spec struct {
 type Result struct {
 	state.Digest
 	// Sightings name their screenshots by base names in Shots.
-	Sightings []state.Sighting
+	Sightings []state.ProbeResult
 	// Unavailable says what to install or set, when some probes were skipped.
 	Unavailable string
 }
@@ -47,7 +47,7 @@ var defaultViewports = []string{"1280x800", "390x844"}
 
 // look is one probe in one viewport, and what came of it.
 type look struct {
-	state.Sighting
+	state.ProbeResult
 	probe state.Probe
 	// shot is the name that its screenshot gets.
 	shot    string
@@ -88,8 +88,8 @@ func plan(probes []state.Probe) [][]*look {
 		var group []*look
 		for _, viewport := range viewports {
 			group = append(group, &look{
-				Sighting: state.Sighting{Probe: name, Viewport: viewport, URL: probe.Path + probe.Request},
-				probe:    probe, shot: fmt.Sprintf("%d-%s-%s.png", i+1, slug(name), viewport),
+				ProbeResult: state.ProbeResult{Probe: name, Viewport: viewport, URL: probe.Path + probe.Request},
+				probe:       probe, shot: fmt.Sprintf("%d-%s-%s.png", i+1, slug(name), viewport),
 			})
 		}
 		groups = append(groups, group)

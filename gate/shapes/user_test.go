@@ -22,7 +22,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // The priorities.
@@ -60,7 +61,7 @@ type finding struct {
 func (s *skill) report(priority, rule string, at place, format string, args ...any) *finding {
 	s.found = append(s.found, finding{
 		priority: priority, rule: rule, file: path.Join(s.dir, at.file), line: max(at.line, 1),
-		text: state.Brief(fmt.Sprintf(format, args...), 400),
+		text: words.Truncate(fmt.Sprintf(format, args...), 400),
 	})
 	return &s.found[len(s.found)-1]
 }
@@ -131,8 +132,8 @@ func (r *Result) fail(f finding) {
 
 func summary(result Result, lines []string, skills int) string {
 	const shown = 18
-	head := fmt.Sprintf("%s: %s, %s, %s", result.Outcome, state.Count(skills, "skill"),
-		state.Count(len(lines), "blocking finding"), state.Count(len(result.Findings)-len(lines), "note"))
+	head := fmt.Sprintf("%s: %s, %s, %s", result.Outcome, words.Plural(skills, "skill"),
+		words.Plural(len(lines), "blocking finding"), words.Plural(len(result.Findings)-len(lines), "note"))
 	if len(lines) > shown {
 		lines = append(lines[:shown], fmt.Sprintf("and %d more", len(lines)-shown))
 	}

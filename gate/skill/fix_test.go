@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/modeltest"
-	"loopgate/adapters/testenv"
+	"loopgate/internal/modeltest"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // Node is a skill's place in the graph. Skills go by their folders.
@@ -129,7 +129,7 @@ func (s *skill) changedUpstream(changed []string) string {
 	var causes []string
 	for _, other := range s.ancestors() {
 		if files := other.changes(changed); len(files) > 0 {
-			causes = append(causes, fmt.Sprintf("%s changed %s", other.label(), state.Some(files)))
+			causes = append(causes, fmt.Sprintf("%s changed %s", other.label(), words.List(files)))
 		}
 	}
 	return strings.Join(causes, "; ")
@@ -175,7 +175,7 @@ func (l *library) cause(s *skill, f finding, changed []string) (cause string, fr
 	for _, other := range s.ancestors() {
 		if _, ok := below(other.abs("."), filepath.Join(l.root, f.upstream)); ok {
 			if files := other.changes(changed); len(files) > 0 {
-				return other.label() + " changed " + state.Some(files), true
+				return other.label() + " changed " + words.List(files), true
 			}
 			return other.label(), false
 		}

@@ -7,10 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"loopgate/adapters"
+	"loopgate/adapters/agent"
 	"loopgate/gate/audit"
 	"loopgate/gate/skill/script"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // act is a tool call as far as it concerns the skill.
@@ -33,13 +34,13 @@ type launch struct {
 var cutShort = lazy(`time limit|exited with status| failed: `)
 
 // observe judges the run. An agent that is a plain command shows no tool calls, so only its files can be judged.
-func (t *trial) observe(response adapters.Response, showsTools bool) {
+func (t *trial) observe(response agent.Response, showsTools bool) {
 	reply := response.Reply.Implement
 	switch {
 	case cutShort().MatchString(response.Unreadable):
 		t.report(p0, ruleStart, t.place(), "the agent did not finish").detail = ": " + response.Unreadable
 	case reply != nil && reply.Blocked != nil && reply.Blocked.Fact != "":
-		t.report(p0, ruleStart, t.place(), "the agent gave up").detail = ": " + state.Brief(reply.Blocked.Fact, 300)
+		t.report(p0, ruleStart, t.place(), "the agent gave up").detail = ": " + words.Truncate(reply.Blocked.Fact, 300)
 	case showsTools && len(t.calls) == 0:
 		t.report(p0, ruleStart, t.place(), "the agent used no tool, so it never began the skill")
 	}
@@ -150,7 +151,7 @@ func failureIn(output, file string) (line int, said string) {
 	}
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	lines = append(lines, errorLine().FindAllString(output, -1)...)
-	return line, state.Brief(varying().ReplaceAllString(lines[len(lines)-1], "${1}…"), 200)
+	return line, words.Truncate(varying().ReplaceAllString(lines[len(lines)-1], "${1}…"), 200)
 }
 
 // checkOrder finds the case's steps that did not happen, or not in their order.

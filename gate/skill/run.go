@@ -12,11 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"loopgate/adapters"
+	"loopgate/adapters/agent"
 	"loopgate/adapters/git"
 	"loopgate/adapters/sandbox"
 	"loopgate/gate/confine"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // The dynamic rules. The workaround's name is the audit's.
@@ -33,7 +34,7 @@ const (
 )
 
 // runCases has the agent run the cases of the skills that were asked for, and of those downstream of a change.
-func (l *library) runCases(ctx context.Context, spec Spec, agent adapters.Agent) (usage state.Usage, err error) {
+func (l *library) runCases(ctx context.Context, spec Spec, worker agent.Agent) (usage state.Usage, err error) {
 	rules := caseSandbox(ctx, spec)
 	for _, s := range l.skills {
 		if s.bystander && s.changedUpstream(spec.Changed) == "" {
@@ -44,7 +45,7 @@ func (l *library) runCases(ctx context.Context, spec Spec, agent adapters.Agent)
 		}
 		for _, c := range s.cases {
 			t := &trial{skill: s, testCase: c, from: len(s.found), sandbox: rules}
-			used, err := t.run(ctx, agent, spec)
+			used, err := t.run(ctx, worker, spec)
 			if usage = usage.Plus(used); err != nil {
 				return usage, err
 			}
@@ -87,7 +88,7 @@ type call struct {
 	result state.Output
 }
 
-func (t *trial) run(ctx context.Context, agent adapters.Agent, spec Spec) (state.Usage, error) {
+func (t *trial) run(ctx context.Context, worker agent.Agent, spec Spec) (state.Usage, error) {
 	if t.front.text("name") == "" || t.front.text("description") == "" {
 		t.report(p0, ruleStart, t.place(), "no agent can load the skill until its front matter is mended")
 		return state.Usage{}, nil
@@ -99,7 +100,7 @@ func (t *trial) run(ctx context.Context, agent adapters.Agent, spec Spec) (state
 	}
 	before := stamps(t.work)
 	fmt.Fprintf(spec.Log, "case %s\n", t.nameOf(t.testCase))
-	response, err := agent.Turn(ctx, adapters.Request{
+	response, err := worker.Turn(ctx, agent.Request{
 		TurnStarted: state.TurnStarted{N: 1, Stage: state.StageImplement, Role: state.Maker, Agent: spec.Agent, Cause: "case"},
 		Prompt:      t.prompt(), Dir: t.work, Scratch: scratch, Timeout: time.Duration(spec.Config.Limits.Turn),
 		Wrap: spec.Config.Wrap, Allow: spec.Config.Allow, Sandbox: t.sandbox,
@@ -203,13 +204,13 @@ func (t *trial) record(item state.Output, log io.Writer) {
 	switch item.Kind {
 	case state.OutputTool:
 		t.calls = append(t.calls, call{Output: item})
-		fmt.Fprintf(log, "  %s %s\n", item.Tool, state.Brief(item.Text, 200))
+		fmt.Fprintf(log, "  %s %s\n", item.Tool, words.Truncate(item.Text, 200))
 	case state.OutputResult:
 		if i := slices.IndexFunc(t.calls, func(c call) bool { return c.ID == item.ID }); i >= 0 {
 			t.calls[i].result = item
 		}
 		if item.Failed {
-			fmt.Fprintf(log, "    failed: %s\n", state.Brief(item.Text, 1000))
+			fmt.Fprintf(log, "    failed: %s\n", words.Truncate(item.Text, 1000))
 		}
 	}
 }

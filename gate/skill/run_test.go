@@ -12,19 +12,19 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters"
-	"loopgate/adapters/testenv"
+	"loopgate/adapters/agent"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 
 // player is an agent that runs its commands whatever comes of them.
 type player struct {
 	commands []string
-	response adapters.Response
+	response agent.Response
 	err      error
 }
 
-func (p player) Turn(ctx context.Context, request adapters.Request) (adapters.Response, error) {
+func (p player) Turn(ctx context.Context, request agent.Request) (agent.Response, error) {
 	for i, text := range p.commands {
 		command, id := exec.CommandContext(ctx, "sh", "-c", text), strconv.Itoa(i)
 		command.Dir = request.Dir
@@ -141,7 +141,7 @@ func TestDownstreamCasesRunAgain(t *testing.T) {
 func TestAnAgentThatStops(t *testing.T) {
 	testenv.New(t).Apply(t)
 	spec := Spec{Root: lay(t, altered(casesFile, "steps", "#")), Dirs: []string{"."}}
-	blocked := adapters.Response{Reply: state.Reply{Implement: &state.ImplementReply{Blocked: &state.Blocked{Fact: "no key"}}}}
+	blocked := agent.Response{Reply: state.Reply{Implement: &state.ImplementReply{Blocked: &state.Blocked{Fact: "no key"}}}}
 	expect(t, runWith(t, spec, player{response: blocked}), "P0 failed-start…no key", "P0 output-missing")
 
 	refused := errors.New("refused")

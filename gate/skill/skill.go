@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"loopgate/adapters"
+	"loopgate/adapters/agent"
 	"loopgate/state"
 )
 
@@ -43,14 +43,14 @@ func Judge(ctx context.Context, spec Spec) (Result, error) {
 	if spec.Agent == "" {
 		return judgeWith(ctx, spec, nil)
 	}
-	agent, err := adapters.Find(spec.Agent, spec.Config, spec.Checkout)
+	worker, err := agent.Find(spec.Agent, spec.Config, spec.Checkout)
 	if err != nil {
 		return Result{}, err
 	}
-	return judgeWith(ctx, spec, agent)
+	return judgeWith(ctx, spec, worker)
 }
 
-func judgeWith(ctx context.Context, spec Spec, agent adapters.Agent) (Result, error) {
+func judgeWith(ctx context.Context, spec Spec, worker agent.Agent) (Result, error) {
 	if spec.Log == nil {
 		spec.Log = io.Discard
 	}
@@ -62,8 +62,8 @@ func judgeWith(ctx context.Context, spec Spec, agent adapters.Agent) (Result, er
 		return Result{}, err
 	}
 	var usage state.Usage
-	if agent != nil {
-		if usage, err = lib.runCases(ctx, spec, agent); err != nil {
+	if worker != nil {
+		if usage, err = lib.runCases(ctx, spec, worker); err != nil {
 			return Result{Usage: usage}, err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 // rustup keeps its tool chains in the real home.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"loopgate/adapters/git"
-	"loopgate/adapters/testenv"
 	"loopgate/gate/source"
 	"loopgate/gate/usage"
+	"loopgate/internal/testenv"
 )
 
 // In each project, a file whose name ends in "!" serves only the tests. No other does.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 const (
@@ -75,6 +76,6 @@ func (a *actor) model() state.ModelReply {
 	a.say("It includes the shipping, which would then help to pay for itself.")
 	return state.ModelReply{Contradictions: []state.Contradiction{{
 		Claim: "the order total decides the shipping", Code: "a Total that includes shipping, and a Subtotal for the goods",
-		Where: state.At("cart.go", a.lineOf("cart.go", "c.Subtotal() + c.Shipping()")), Recommended: state.ByCode,
+		Where: words.At("cart.go", a.lineOf("cart.go", "c.Subtotal() + c.Shipping()")), Recommended: state.ByCode,
 	}}}
 }

@@ -9,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"loopgate/adapters"
+	"loopgate/adapters/agent"
 	"loopgate/adapters/git"
 	"loopgate/adapters/sandbox"
-	"loopgate/gate"
 	"loopgate/gate/confine"
+	"loopgate/gate/lock"
 	"loopgate/gate/probe"
+	"loopgate/gate/project"
 	"loopgate/loop"
 	"loopgate/loop/prompt"
 	"loopgate/loop/runner"
@@ -97,7 +98,7 @@ func (f *findings) agents(settings state.Config, checkout string) {
 			f.note(string(role), "", Warning, state.Hinted("give roles.checker an agent", "there is none, so an unattended run cannot PASS"))
 			continue
 		}
-		where, err := adapters.Describe(name, settings, checkout)
+		where, err := agent.Describe(name, settings, checkout)
 		f.note(string(role), fmt.Sprintf("%s (%s)", name, where), Fault, err)
 	}
 }
@@ -116,35 +117,35 @@ func (f *findings) confinement(settings state.Config) {
 
 func (f *findings) project(ctx context.Context, repo *git.Repo, settings state.Config) state.Project {
 	tree, err := runner.WorkingTree(ctx, repo, settings)
-	var project state.Project
+	var detected state.Project
 	if err == nil {
-		project, err = gate.Project(ctx, repo, tree, settings, nil)
+		detected, err = project.Read(ctx, repo, tree, settings, nil)
 	}
 	if err != nil {
 		f.note("checks", "", Fault, err)
-		return project
+		return detected
 	}
-	if project.Setup != "" {
-		f.note("set-up", project.Setup, Fault, programsOnPath(project.Setup))
+	if detected.Setup != "" {
+		f.note("set-up", detected.Setup, Fault, programsOnPath(detected.Setup))
 	}
-	for _, check := range project.Checks {
+	for _, check := range detected.Checks {
 		if check.Kind != state.KindRuntime {
 			f.note("check "+check.Name, check.Run, Fault, programsOnPath(check.Run))
 		}
 	}
-	if !loop.HasTests(project.Checks) {
+	if !loop.HasTests(detected.Checks) {
 		f.note("checks", "", Warning, state.Hinted("add a [[check]] to loopgate.toml, or let a run's first slice set tests up", "found no tests"))
 	}
-	if project.App.Start != "" {
-		f.note("app", project.App.Start, Warning, programsOnPath(project.App.Start))
+	if detected.App.Start != "" {
+		f.note("app", detected.App.Start, Warning, programsOnPath(detected.App.Start))
 	}
-	return project
+	return detected
 }
 
 var shellBuiltIns = strings.Fields(". : [ cd command echo eval exec exit export false printf set source test true type umask unset")
 
 func programsOnPath(command string) error {
-	for _, program := range gate.Programs(command) {
+	for _, program := range lock.Programs(command) {
 		// A path may be one that only the set-up makes.
 		if !strings.Contains(program, "/") && !slices.Contains(shellBuiltIns, program) {
 			if err := onPath(program); err != nil {

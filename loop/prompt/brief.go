@@ -7,6 +7,7 @@ import (
 
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // Brief is what a template may use. A role's brief holds only what that role
@@ -73,7 +74,7 @@ func BriefFor(run *state.Run, outside Outside) Brief {
 	}
 	if brief.Diff = string(outside.Diff); len(brief.Diff) > maxDiff {
 		cut := brief.Diff[:strings.LastIndexByte(brief.Diff[:maxDiff], '\n')+1]
-		brief.Diff = cut + "[cut here; the changed files are: " + state.Brief(strings.Join(outside.Changed, ", "), 2000) + "]"
+		brief.Diff = cut + "[cut here; the changed files are: " + words.Truncate(strings.Join(outside.Changed, ", "), 2000) + "]"
 	}
 	if run.Stage() != state.StageVerify {
 		brief.Learned = learned(run)
@@ -134,7 +135,7 @@ func learned(run *state.Run) []string {
 	for i, back := range run.Regressions {
 		// The stage that was gone back to has the whole of it as its Regression.
 		told := i == len(run.Regressions)-1 && back.To == run.Stage()
-		if !told && !back.Requested && back.To != state.StageImplement && run.SlicesByID[back.SliceID].Family == run.Slice().Family {
+		if !told && !back.Requested && back.To != state.StageImplement && run.SlicesByID[back.SliceID].BudgetID == run.Slice().BudgetID {
 			facts = append(facts, back.Trigger+": "+back.Fact)
 		}
 	}
@@ -190,7 +191,7 @@ func (b *Brief) forTester(run *state.Run) {
 		b.Gate.Proof = "" // it was never locked, so there is no maker's work
 	}
 	b.Probing = run.Project.App.Start != "" && (run.Slice().Runtime || b.Gate != nil && len(b.Gate.Probes) > 0)
-	for _, id := range run.Slice().Returns {
+	for _, id := range run.Slice().AlsoMustPass {
 		b.Returning = append(b.Returning, run.SlicesByID[id].Gate.Files...)
 	}
 }

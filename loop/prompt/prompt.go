@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 //go:embed templates/*.md
@@ -18,7 +19,7 @@ var builtIn embed.FS
 var functions = template.FuncMap{
 	"inc":  func(n int) int { return n + 1 },
 	"join": func(items []string) string { return strings.Join(items, ", ") },
-	"some": state.Some,
+	"some": words.List,
 	"either": func(items []string) string {
 		last := len(items) - 1
 		return strings.TrimPrefix(strings.Join(items[:last], ", ")+" or "+items[last], " or ")

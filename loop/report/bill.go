@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 const unknown = "unknown"
@@ -124,7 +125,7 @@ func Figures(result *state.Result) string {
 	if result.CostUSD != nil {
 		cost = dollars(*result.CostUSD)
 	} else if result.Tokens > 0 {
-		cost = state.Count(result.Tokens, "token")
+		cost = words.Plural(result.Tokens, "token")
 	}
 	return strings.Join(figures(result, cost), ", ")
 }
@@ -138,15 +139,15 @@ func (d *dossier) Figures() []string {
 		cost = "cost unknown"
 	}
 	if d.Answer != "" {
-		return []string{state.Count(d.Turns, "turn"), cost, d.Elapsed.String()}
+		return []string{words.Plural(d.Turns, "turn"), cost, d.Elapsed.String()}
 	}
 	return figures(d.Result, cost)
 }
 
 func figures(result *state.Result, cost string) []string {
-	parts := []string{state.Count(result.ChangedFiles, "file") + " changed"}
+	parts := []string{words.Plural(result.ChangedFiles, "file") + " changed"}
 	if result.Turns > 0 {
-		parts = append(parts, state.Count(result.Rounds, "round"), state.Count(result.Turns, "turn"))
+		parts = append(parts, words.Plural(result.Rounds, "round"), words.Plural(result.Turns, "turn"))
 	}
 	if cost != "" {
 		parts = append(parts, cost)

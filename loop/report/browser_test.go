@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"loopgate/adapters/proc"
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 
@@ -68,7 +68,7 @@ func hostilePackage(t *testing.T) map[string]string {
 		t.Fatal(err)
 	}
 	testenv.Write(t, s.runDir(), map[string]string{"shot.png": picture.String()})
-	seen := state.Sighting{
+	seen := state.ProbeResult{
 		Probe: hostile("probe"), Viewport: "390x844", URL: hostile("url"), Screenshot: "shot.png",
 		Steps: []string{hostile("step")}, Problems: []string{hostile("problem")}, Console: []string{script + hostile("console")},
 	}

@@ -65,10 +65,10 @@ func proofOf(run *state.Run, slice *state.Slice) sliceProof {
 		return proof
 	}
 	// A later slice may have broken what was green when this one was committed.
-	outcome, after := loop.GateStanding(run, slice, run.Tree)
+	outcome, after := loop.GateOutcome(run, slice, run.Tree)
 	stale := outcome == "" && treeOf(run, slice) != run.Tree
 	if stale {
-		outcome, after = loop.GateStanding(run, slice, treeOf(run, slice))
+		outcome, after = loop.GateOutcome(run, slice, treeOf(run, slice))
 	}
 	proof.Command, proof.Notes = gate.Command, gateNotes(gate, outcome, stale)
 	if !slices.Contains(run.Slices, slice) {

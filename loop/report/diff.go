@@ -7,6 +7,7 @@ import (
 	"loopgate/gate/source"
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // What is shown of a huge change. changes.diff has all of it.
@@ -43,7 +44,7 @@ type file struct {
 }
 
 func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub func(string) string) diff {
-	d := diff{Carried: state.Some(run.Start.Carried)}
+	d := diff{Carried: words.List(run.Start.Carried)}
 	byFile := map[string][]*note{}
 	for _, n := range notes {
 		byFile[n.File] = append(byFile[n.File], n)
@@ -62,7 +63,7 @@ func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub fun
 		isTest := source.IsTest(f.Path)
 		if f.Why.Text == "" && isTest {
 			f.Why = remark{Text: "a test", Tone: plain}
-		} else if f.Why.Text == "" && run.Judge == nil {
+		} else if f.Why.Text == "" && run.Change == nil {
 			f.Why = remark{Text: "no reason was given", Tone: plain}
 		}
 		minor := isTest || change.Status == state.Deleted || f.Added+f.Removed > rowsPerFile

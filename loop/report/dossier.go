@@ -8,6 +8,7 @@ import (
 
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // dossier is everything that is said of a run. The summary and the page only lay it out.
@@ -97,13 +98,13 @@ func (d *dossier) Culprit() *trial {
 func (d *dossier) introduce(run *state.Run) {
 	const titleLength = 140
 	first, _, _ := strings.Cut(strings.TrimSpace(d.Goal), "\n")
-	if d.Title = state.Brief(first, titleLength); d.Title != oneLine(d.Goal) {
+	if d.Title = words.Truncate(first, titleLength); d.Title != oneLine(d.Goal) {
 		d.Goals = append(d.Goals, remark{Label: "The whole goal", Text: d.Goal})
 	}
 	if !strings.EqualFold(oneLine(run.Request), oneLine(d.Goal)) {
 		d.Goals = append(d.Goals, remark{Label: "The request, as it was made", Text: run.Request})
 	}
-	if d.Kind = "run"; run.Judge != nil {
+	if d.Kind = "run"; run.Change != nil {
 		d.Kind = "check"
 	}
 	switch {
@@ -112,16 +113,16 @@ func (d *dossier) introduce(run *state.Run) {
 	case d.Status == state.StatusFail:
 		d.Lead = "This work is not ready."
 	case len(loop.StillFailing(run, run.Slice())) > 0:
-		d.Lead = fmt.Sprintf("There is no new failure, but these still fail as they did before the change: %s.", state.Some(loop.StillFailing(run, run.Slice())))
+		d.Lead = fmt.Sprintf("There is no new failure, but these still fail as they did before the change: %s.", words.List(loop.StillFailing(run, run.Slice())))
 		if d.Status != state.StatusPass {
-			d.Lead += fmt.Sprintf(" A person must judge %s.", state.Count(len(d.Reasons), "point"))
+			d.Lead += fmt.Sprintf(" A person must judge %s.", words.Plural(len(d.Reasons), "point"))
 		} else if len(d.Accepted) > 0 {
-			d.Lead += fmt.Sprintf(" A person accepted %s that loopgate could not settle.", state.Count(len(d.Accepted), "point"))
+			d.Lead += fmt.Sprintf(" A person accepted %s that loopgate could not settle.", words.Plural(len(d.Accepted), "point"))
 		}
 	case d.Status != state.StatusPass:
-		d.Lead = fmt.Sprintf("No check stands in the way, but a person must judge %s.", state.Count(len(d.Reasons), "point"))
+		d.Lead = fmt.Sprintf("No check stands in the way, but a person must judge %s.", words.Plural(len(d.Reasons), "point"))
 	case len(d.Accepted) > 0:
-		d.Lead = fmt.Sprintf("No check stands in the way, and a person accepted %s that loopgate could not settle.", state.Count(len(d.Accepted), "point"))
+		d.Lead = fmt.Sprintf("No check stands in the way, and a person accepted %s that loopgate could not settle.", words.Plural(len(d.Accepted), "point"))
 	default:
 		d.Lead = "Nothing stands in the way. loopgate ran every check itself, on exactly this work."
 	}

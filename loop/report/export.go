@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // receiptName is the file in which an export lists what it wrote, so that the next knows its own.
@@ -41,7 +42,7 @@ func Export(packageDir, out string) error {
 	defer root.Close()
 	earlier, others := survey(root, fresh)
 	if len(others) > 0 {
-		return state.Hinted(elsewhere, "the package would overwrite %s in %s", state.Some(others), out)
+		return state.Hinted(elsewhere, "the package would overwrite %s in %s", words.List(others), out)
 	}
 	if err := deliver(from, root, fresh, earlier); err != nil {
 		return state.Hinted(elsewhere, "write the package to %s: %w", out, err)

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

@@ -1,6 +1,6 @@
 package report
 
-import "loopgate/state"
+import "loopgate/state/words"
 
 // Extras are what a pull request holds, or its proof had, beyond the run's own commits.
 type Extras struct {
@@ -29,11 +29,11 @@ func (e Extras) Markdown() string {
 				m.line("- and %d more", len(part.names)-i)
 				break
 			}
-			m.item(code(state.Brief(visible(name), 200)))
+			m.item(code(words.Truncate(visible(name), 200)))
 		}
 	}
 	if e.Withheld > 0 {
-		m.line("\nLeft out, for holding a secret: %s. The checks had any that git does not track.", state.Count(e.Withheld, "local file"))
+		m.line("\nLeft out, for holding a secret: %s. The checks had any that git does not track.", words.Plural(e.Withheld, "local file"))
 	}
 	return m.String()
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"loopgate/adapters/git"
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 	"loopgate/state/journal"
 	"loopgate/state/secret"

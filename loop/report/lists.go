@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 func reasonsOf(reasons []state.Reason, t tone, notes []*note) []remark {
@@ -69,7 +70,7 @@ func gapsOf(result *state.Result, masked bool) []remark {
 func somePlaces(places []state.Place) string {
 	var names []string
 	for _, place := range places {
-		names = append(names, state.At(place.File, place.Line))
+		names = append(names, words.At(place.File, place.Line))
 	}
-	return state.Some(names)
+	return words.List(names)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // markdown builds a text in which words from goals, agents and tests stay words.
@@ -29,7 +29,7 @@ var (
 
 // inert makes one line of Markdown that shows the text and does nothing else.
 func inert(text string) literal {
-	words := strings.Fields(state.Brief(text, sentenceLength))
+	words := strings.Fields(words.Truncate(text, sentenceLength))
 	for i, word := range words {
 		if active().MatchString(word) {
 			words[i] = string(code(word))
@@ -91,7 +91,7 @@ func ticksFor(text string, least int) string {
 }
 
 func code(text string) literal {
-	if text = state.Brief(text, sentenceLength); text == "" {
+	if text = words.Truncate(text, sentenceLength); text == "" {
 		return ""
 	}
 	ticks := ticksFor(text, 1)

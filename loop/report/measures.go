@@ -52,8 +52,8 @@ func stoppedShort(run *state.Run, result *state.Result) bool {
 
 func taskKind(run *state.Run) string {
 	switch {
-	case run.GivenCheck != nil:
-		return string(run.GivenCheck.Kind)
+	case run.GateCheck != nil:
+		return string(run.GateCheck.Kind)
 	case len(run.Slices) == 0:
 		return "unplanned"
 	case slices.ContainsFunc(run.Slices, func(slice *state.Slice) bool { return slice.Runtime }):

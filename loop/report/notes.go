@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // The labels of the notes that mark gaps in the tests.
@@ -33,7 +34,7 @@ func notesOf(run *state.Run, follow follower) []*note {
 	add := func(tree string, found []*note) {
 		for _, n := range found {
 			n.Place = follow(tree, n.Place)
-			n.Where, n.Anchor = state.At(n.File, n.Line), fmt.Sprintf("note-%d", len(notes)+1)
+			n.Where, n.Anchor = words.At(n.File, n.Line), fmt.Sprintf("note-%d", len(notes)+1)
 			if run.Rulings[n.id].Overruled {
 				n.Label, n.Tone = n.Label+", overruled", plain
 			}

@@ -67,8 +67,8 @@ func Write(ctx context.Context, repo *git.Repo, run *state.Run, result *state.Re
 }
 
 func storeOf(repo *git.Repo, run *state.Run) journal.Store {
-	if run.Judge != nil {
-		return journal.Judgements(repo.CommonDir)
+	if run.Change != nil {
+		return journal.CheckRuns(repo.CommonDir)
 	}
 	return journal.Runs(repo.CommonDir)
 }
@@ -119,7 +119,7 @@ func evidenceFiles(run *state.Run) []string {
 	var names []string
 	for _, check := range run.Checks {
 		names = append(append(names, check.Log), check.Artifacts...)
-		for _, seen := range check.Sightings {
+		for _, seen := range check.ProbeResults {
 			names = append(names, seen.Screenshot)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 	"loopgate/state/secret"
 )
@@ -113,10 +113,10 @@ END`,
 	}
 }
 
-func sighted(tree, log string, seen ...state.Sighting) *state.Checked {
+func sighted(tree, log string, seen ...state.ProbeResult) *state.Checked {
 	return &state.Checked{
-		Trial:  state.Trial{Check: state.Check{Name: "runtime", Run: "probes", Kind: state.KindRuntime}, Tree: tree},
-		Digest: state.Digest{Outcome: state.Passed}, Sightings: seen, Log: log,
+		CheckRequest: state.CheckRequest{Check: state.Check{Name: "runtime", Run: "probes", Kind: state.KindRuntime}, Tree: tree},
+		Digest:       state.Digest{Outcome: state.Passed}, ProbeResults: seen, Log: log,
 	}
 }
 
@@ -125,8 +125,8 @@ func TestRuntimeEvidenceIsPairedAndCopied(t *testing.T) {
 	s := newShop(t, nil)
 	s.run(t, state.StatusPass, "run", "--yes", "count quantities")
 	base := s.env.Git(t, s.repo, "rev-parse", "HEAD^{tree}")
-	seen := func(name string) state.Sighting {
-		return state.Sighting{Probe: "login", Viewport: "390x844", URL: "/" + name, Screenshot: "shots/" + name + ".png"}
+	seen := func(name string) state.ProbeResult {
+		return state.ProbeResult{Probe: "login", Viewport: "390x844", URL: "/" + name, Screenshot: "shots/" + name + ".png"}
 	}
 	testenv.Write(t, s.runDir(), map[string]string{
 		"shots/first.png": "one", "shots/last.png": "two", "app.log": "using opensesame\n", "kept/report/a #1.html": "opensesame", "../outside": "x",

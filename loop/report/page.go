@@ -10,7 +10,7 @@ import (
 	"path"
 	"sync"
 
-	"loopgate/state"
+	"loopgate/state/words"
 )
 
 //go:embed page
@@ -24,7 +24,7 @@ const picturesSize = 16 << 20
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report.html").Funcs(template.FuncMap{
-		"count": state.Count, "link": link, "base": path.Base, "clip": clip, "lines": someLines, "split": split,
+		"count": words.Plural, "link": link, "base": path.Base, "clip": clip, "lines": someLines, "split": split,
 		"style":   func() template.CSS { return template.CSS(style) },
 		"picture": (&album{}).picture,
 	}).ParseFS(pageFiles, "page/*.html"))
@@ -52,7 +52,7 @@ func someLines(lines []string) []string {
 		kept = append(kept, clip(line, lineLength))
 	}
 	if len(lines) > shown {
-		kept = append(kept, "and "+state.Count(len(lines)-shown, "more line"))
+		kept = append(kept, "and "+words.Plural(len(lines)-shown, "more line"))
 	}
 	return kept
 }

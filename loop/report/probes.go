@@ -16,7 +16,7 @@ type comparison struct {
 
 // view is one side of a comparison. Its URL is empty if the probe did not run there.
 type view struct {
-	state.Sighting
+	state.ProbeResult
 	When, Outcome string
 	Tone          tone
 	// Log is the application's output.
@@ -41,7 +41,7 @@ func comparisonsOf(run *state.Run) []comparison {
 		if !old[checked.Tree] && checked.Tree != run.Tree {
 			continue
 		}
-		for _, seen := range checked.Sightings {
+		for _, seen := range checked.ProbeResults {
 			at := slices.IndexFunc(all, func(c comparison) bool { return c.Probe == seen.Probe && c.Viewport == seen.Viewport })
 			if at < 0 {
 				at, all = len(all), append(all, comparison{
@@ -87,8 +87,8 @@ func wanted(run *state.Run, name string) bool {
 	return slices.ContainsFunc(probes, func(probe state.Probe) bool { return probe.Title() == name })
 }
 
-func (v *view) show(seen state.Sighting, log string) {
-	v.Sighting, v.Log, v.Outcome, v.Tone = seen, log, string(state.Passed), good
+func (v *view) show(seen state.ProbeResult, log string) {
+	v.ProbeResult, v.Log, v.Outcome, v.Tone = seen, log, string(state.Passed), good
 	v.Steps = slices.DeleteFunc(slices.Clone(seen.Steps), func(step string) bool { return step == seen.URL })
 	if len(seen.Problems) > 0 {
 		v.Outcome, v.Tone = string(state.Failed), bad

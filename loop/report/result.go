@@ -116,8 +116,8 @@ func addRefs(result *state.Result, run *state.Run) {
 	switch {
 	case run.Start == nil:
 		return
-	case run.Judge != nil:
-		result.Base, result.Tree = run.Start.Commit, run.Judge.Tree
+	case run.Change != nil:
+		result.Base, result.Tree = run.Start.Commit, run.Change.Tree
 		return
 	case len(run.Slices) > 0 || result.Status != state.StatusNeedsReview:
 		result.Branch = run.Start.Branch
@@ -133,7 +133,7 @@ func addRefs(result *state.Result, run *state.Run) {
 func checks(run *state.Run) map[string]state.Outcome {
 	outcomes := map[string]state.Outcome{}
 	for _, check := range run.Project.Checks {
-		if result := run.Checked(state.Trial{Check: check, Tree: run.Tree}); result != nil {
+		if result := run.Checked(state.CheckRequest{Check: check, Tree: run.Tree}); result != nil {
 			outcomes[check.Name] = result.Outcome
 		}
 	}
@@ -146,14 +146,14 @@ func checks(run *state.Run) map[string]state.Outcome {
 			outcomes[check.Name] = check.Outcome
 		}
 	}
-	if outcome, _ := loop.GateStanding(run, slice, run.Tree); outcome != "" {
+	if outcome, _ := loop.GateOutcome(run, slice, run.Tree); outcome != "" {
 		outcomes["gate"] = outcome
 	}
 	return outcomes
 }
 
-// Standing describes a run that has no verdict.
-func Standing(run *state.Run, running bool) *state.Result {
+// Unfinished describes a run that has no verdict.
+func Unfinished(run *state.Run, running bool) *state.Result {
 	status := state.StatusInterrupted
 	if running {
 		status = state.StatusRunning

@@ -7,6 +7,7 @@ import (
 	"loopgate/gate/census"
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // list collects lines, each once.
@@ -57,8 +58,8 @@ func risks(run *state.Run) []string {
 
 // addLeftOut names all that somebody wrote, and that the result does not have.
 func (l *list) addLeftOut(run *state.Run) {
-	if run.Start != nil && len(run.Start.DirtySubmodules) > 0 && run.Judge == nil {
-		l.add("Your uncommitted changes in the submodule %s are not part of this run.", state.Some(run.Start.DirtySubmodules))
+	if run.Start != nil && len(run.Start.DirtySubmodules) > 0 && run.Change == nil {
+		l.add("Your uncommitted changes in the submodule %s are not part of this run.", words.List(run.Start.DirtySubmodules))
 	}
 	var left []state.LeftOut
 	for _, turn := range run.Turns {
@@ -87,7 +88,7 @@ func (l *list) addGate(run *state.Run, slice *state.Slice) {
 	}
 	for _, visit := range run.Visits {
 		if moved := visit.Moved(state.MoveRegenerate); visit.SliceID == slice.ID && moved != nil && len(moved.Files) > 0 {
-			l.add("Golden files were regenerated from the new code: %s", state.Some(moved.Files))
+			l.add("Golden files were regenerated from the new code: %s", words.List(moved.Files))
 		}
 	}
 	strength := slice.Strength
@@ -95,7 +96,7 @@ func (l *list) addGate(run *state.Run, slice *state.Slice) {
 		return
 	}
 	for _, unguarded := range strength.Unguarded {
-		l.add("Unguarded: %s (%s, and the gate stayed green)", state.At(unguarded.File, unguarded.Line), unguarded.Change)
+		l.add("Unguarded: %s (%s, and the gate stayed green)", words.At(unguarded.File, unguarded.Line), unguarded.Change)
 	}
 	if strength.Tried < strength.Planned {
 		l.add("The time box let %d of %d mutants run.", strength.Tried, strength.Planned)
@@ -108,10 +109,10 @@ func (l *list) addChecks(slice *state.Slice) {
 	}
 	for _, check := range slice.Verified.Checks {
 		if len(check.Known) > 0 {
-			l.add("The check %q had these failures before the change, and still has: %s", check.Name, state.Some(census.Leaves(check.Known)))
+			l.add("The check %q had these failures before the change, and still has: %s", check.Name, words.List(census.Leaves(check.Known)))
 		}
 		if len(check.Flaky) > 0 {
-			l.add("Flaky in the check %q: %s", check.Name, state.Some(check.Flaky))
+			l.add("Flaky in the check %q: %s", check.Name, words.List(check.Flaky))
 		}
 	}
 }
@@ -121,7 +122,7 @@ func reported(run *state.Run) []*state.Slice {
 	var all []*state.Slice
 	for _, slice := range run.Slices {
 		all = append(all, slice)
-		for _, id := range slice.Returns {
+		for _, id := range slice.AlsoMustPass {
 			if parent := run.SlicesByID[id]; !slices.Contains(all, parent) {
 				all = append(all, parent)
 			}
@@ -155,14 +156,14 @@ func Lessons(run *state.Run) []string {
 	var lessons list
 	for _, settled := range loop.Decisions(run) {
 		if settled.Lasting && settled.Assumed {
-			lessons.add("Assumed: %s", state.Brief(settled.Text, lineLength))
+			lessons.add("Assumed: %s", words.Truncate(settled.Text, lineLength))
 		} else if settled.Lasting {
-			lessons.add("Decided: %s", state.Brief(settled.Text, lineLength))
+			lessons.add("Decided: %s", words.Truncate(settled.Text, lineLength))
 		}
 	}
 	for _, regression := range run.Regressions {
-		lessons.add("“%s” went back to %s, as %s: %s", state.Brief(run.SlicesByID[regression.SliceID].Title, 60),
-			regression.To, regression.Trigger, state.Brief(regression.Fact, lineLength))
+		lessons.add("“%s” went back to %s, as %s: %s", words.Truncate(run.SlicesByID[regression.SliceID].Title, 60),
+			regression.To, regression.Trigger, words.Truncate(regression.Fact, lineLength))
 	}
 	return lessons
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // These keep the summary within what a pull request's body can hold.
@@ -177,7 +177,7 @@ func (s *summary) brief(heading string, rows int, noun string, table func()) {
 	}
 	s.line("\n### %s", heading)
 	if rows > listedOpen {
-		s.fold(inert(state.Count(rows, noun)), table)
+		s.fold(inert(words.Plural(rows, noun)), table)
 	} else {
 		table()
 	}
@@ -188,7 +188,7 @@ func (s *summary) probes() {
 		if len(v.Problems) == 0 {
 			return signed(v.Tone, v.Outcome)
 		}
-		return signed(v.Tone, state.Brief(v.Problems[0], 160))
+		return signed(v.Tone, words.Truncate(v.Problems[0], 160))
 	}
 	s.brief("The running app", len(s.Probes), "probe", func() {
 		s.table("probe", "viewport", "before", "after")

@@ -9,6 +9,7 @@ import (
 
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // visit is one stay in a stage. The first, with no stage, is the baseline.
@@ -69,7 +70,7 @@ const wayBack = "Way back"
 
 func say(t tone, format string, args ...any) []remark {
 	const length = 400
-	return []remark{{Text: state.Brief(fmt.Sprintf(format, args...), length), Tone: t}}
+	return []remark{{Text: words.Truncate(fmt.Sprintf(format, args...), length), Tone: t}}
 }
 
 func labelled(label string, said []remark) []remark {
@@ -86,7 +87,7 @@ func told(run *state.Run, event state.Event) []remark {
 			return say(t.Tone, "%s: %s", t.Name, t.Outcome)
 		}
 	case *state.Planned:
-		return say(plain, "The plan has %s.", state.Count(len(e.Slices), "slice"))
+		return say(plain, "The plan has %s.", words.Plural(len(e.Slices), "slice"))
 	case *state.Skipped:
 		return say(plain, "The %s stage is skipped: %s", e.Stage, e.Why)
 	case *state.Retried:
@@ -108,7 +109,7 @@ func told(run *state.Run, event state.Event) []remark {
 	case *state.Switched:
 		return say(plain, "The %s is now %s.", e.Role, e.Agent)
 	case *state.Committed:
-		if run.Judge == nil {
+		if run.Change == nil {
 			return say(good, "Committed as %.12s.", e.Commit)
 		}
 	case *state.Errored:
@@ -125,7 +126,7 @@ func toldOfTurn(turn *state.TurnEnded) []remark {
 		remarks = labelled(makerClaims, say(claim, "%s", reply.RootCause))
 	}
 	if len(turn.PutBack) > 0 {
-		remarks = append(remarks, say(doubt, "Edits to locked files were put back: %s", state.Some(turn.PutBack))...)
+		remarks = append(remarks, say(doubt, "Edits to locked files were put back: %s", words.List(turn.PutBack))...)
 	}
 	if turn.Reply.Verify != nil {
 		remarks = append(remarks, verdictOf(turn.Reply.Verify))

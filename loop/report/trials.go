@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // trial is a check's result.
@@ -53,7 +54,7 @@ func trialsOf(run *state.Run, result *state.Result) []trial {
 	}
 	var trials []trial
 	for _, check := range run.Project.Checks {
-		if named[check.Name] = cmp.Or(run.Checked(state.Trial{Check: check, Tree: run.Tree}), named[check.Name]); named[check.Name] == nil {
+		if named[check.Name] = cmp.Or(run.Checked(state.CheckRequest{Check: check, Tree: run.Tree}), named[check.Name]); named[check.Name] == nil {
 			trials = append(trials, trial{Name: check.Name, Command: check.Run, Outcome: "not run", Tone: plain, spared: result.Status != state.StatusFail})
 		}
 	}
@@ -91,10 +92,10 @@ func weighed(run *state.Run, result *state.Result, name string, checked *state.C
 			continue
 		}
 		if len(standing.Known) > 0 {
-			t.Notes = append(t.Notes, remark{Label: "Failed before the change too", Text: state.Some(standing.Known), Tone: doubt})
+			t.Notes = append(t.Notes, remark{Label: "Failed before the change too", Text: words.List(standing.Known), Tone: doubt})
 		}
 		if len(standing.Flaky) > 0 {
-			t.Notes = append(t.Notes, remark{Label: "Flaky", Text: state.Some(standing.Flaky), Tone: doubt})
+			t.Notes = append(t.Notes, remark{Label: "Flaky", Text: words.List(standing.Flaky), Tone: doubt})
 		}
 		if standing.Green && t.Tone == bad {
 			t.Outcome, t.Tone = "no new failure", doubt

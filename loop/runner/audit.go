@@ -7,9 +7,10 @@ import (
 	"slices"
 
 	"loopgate/adapters/git"
-	"loopgate/gate"
 	"loopgate/gate/audit"
 	"loopgate/gate/coverage"
+	"loopgate/gate/lock"
+	"loopgate/gate/probe/saved"
 	"loopgate/gate/source"
 	"loopgate/loop"
 	"loopgate/state"
@@ -38,7 +39,7 @@ func (r *Runner) audit(step loop.Audit) job {
 			kept := slices.DeleteFunc(slices.Clone(turn.Ended.Changed), func(file string) bool { return !slices.Contains(audited.Files, file) })
 			audited.Findings = append(audited.Findings, audit.Workarounds(journal.Outputs(filepath.Join(r.Dir(), turn.Log)), kept)...)
 		}
-		examples, err := gate.ChangedExamples(ctx, r.repo, base, gateTree, changes)
+		examples, err := lock.ChangedExamples(ctx, r.repo, base, gateTree, changes)
 		audited.Findings = slices.Concat(audited.Findings, examples, step.Notes)
 		audited.OldTests = step.OldTests
 		audited.Coverage = r.coverage(step.Profiles, changes)
@@ -66,11 +67,11 @@ func Audit(ctx context.Context, repo *git.Repo, base, tree string, config state.
 			})
 		}
 		// The lock keeps a maker from these; anyone else's change to them is for a person to see.
-		protected := gate.Matches(config.Protect, change.OldPath) && (change.Status != state.Added && !source.IsCode(change.Path) || !source.IsTest(change.Path))
-		if gate.IsSavedProbes(change.Path) && (change.Status == state.Added || len(input.Retired) > 0) {
+		protected := source.Matches(config.Protect, change.OldPath) && (change.Status != state.Added && !source.IsCode(change.Path) || !source.IsTest(change.Path))
+		if saved.IsFile(change.Path) && (change.Status == state.Added || len(input.Retired) > 0) {
 			continue
 		}
-		if gate.IsConfiguration(change.OldPath) || gate.IsConfiguration(change.Path) || protected && !slices.Contains(input.Regenerated, change.Path) {
+		if lock.IsConfiguration(change.OldPath) || lock.IsConfiguration(change.Path) || protected && !slices.Contains(input.Regenerated, change.Path) {
 			audited.Findings = append(audited.Findings, state.Finding{
 				Rule: "protected", Severity: state.SeverityReview, File: change.OldPath, Line: 1,
 				Text: "this file is protected, or is loopgate's own configuration",

@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"loopgate/adapters/git"
-	"loopgate/gate"
+	"loopgate/gate/leak"
 	"loopgate/state"
 )
 
 // startingPoint makes the run's branch at the user's working state.
 func (r *Runner) startingPoint(ctx context.Context, started state.Started) (*state.Prepared, error) {
-	if judge := started.Judge; judge != nil {
+	if judge := started.Change; judge != nil {
 		return &state.Prepared{Commit: judge.Base, Tree: r.repo.Resolve(ctx, judge.Base+"^{tree}")}, nil
 	}
 	start := &state.Prepared{Branch: branchName(started.Request, started.ID)}
@@ -59,7 +59,7 @@ func WorkingTree(ctx context.Context, repo *git.Repo, config state.Config) (stri
 }
 
 func workingTree(ctx context.Context, repo *git.Repo, config state.Config) (tree string, withheld []string, err error) {
-	private, err := gate.FindPrivate(ctx, repo, config)
+	private, err := leak.FindPrivate(ctx, repo, config)
 	if err != nil {
 		return "", nil, err
 	}
@@ -69,7 +69,7 @@ func workingTree(ctx context.Context, repo *git.Repo, config state.Config) (tree
 
 // judgedTree keeps the files that hold a secret. Nothing commits this tree, and the audit must see them.
 func judgedTree(ctx context.Context, repo *git.Repo, config state.Config) (string, error) {
-	copies, err := gate.Copies(repo.Top, config.Copy)
+	copies, err := leak.Copies(repo.Top, config.Copy)
 	if err != nil {
 		return "", err
 	}

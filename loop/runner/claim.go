@@ -52,7 +52,7 @@ func ownsWorkspaces(repo *git.Repo, root string) bool {
 
 // storeWith returns the git directory's store that has the run.
 func storeWith(gitDir, id string) (store journal.Store, found bool) {
-	if judgements := journal.Judgements(gitDir); judgements.Has(id) {
+	if judgements := journal.CheckRuns(gitDir); judgements.Has(id) {
 		return judgements, true
 	}
 	return journal.Runs(gitDir), journal.Runs(gitDir).Has(id)

@@ -8,9 +8,10 @@ import (
 	"path/filepath"
 
 	"loopgate/adapters/git"
-	"loopgate/gate"
+	"loopgate/gate/workspace"
 	"loopgate/state"
 	"loopgate/state/journal"
+	"loopgate/state/words"
 )
 
 // Kept is a run whose workspaces Clean left, and why.
@@ -47,7 +48,7 @@ func whyKeep(ctx context.Context, repo *git.Repo, id, root string) string {
 		return "this repository has no such run, but one that was moved from here may; if not, remove " + root
 	case store.Owned(id):
 		return "it is running"
-	case store == journal.Judgements(repo.CommonDir):
+	case store == journal.CheckRuns(repo.CommonDir):
 		return "" // no agent edits there
 	}
 	entries, err := store.Read(id)
@@ -58,15 +59,15 @@ func whyKeep(ctx context.Context, repo *git.Repo, id, root string) string {
 	if turn := run.Working(); turn != nil && turn.Role.Writes() {
 		return "a turn's edits are in no snapshot yet; `loopgate resume` saves them"
 	}
-	space, err := gate.OpenWorkspace(ctx, repo, run.Config, root, agentsWorkspace)
+	space, err := workspace.Open(ctx, repo, run.Config, root, agentsWorkspace)
 	if err != nil {
 		return err.Error()
 	}
-	unsaved, err := space.Unsaved(ctx, baselineProducts(run))
+	unsaved, err := space.Unsaved(ctx, baselineArtifacts(run))
 	if err != nil {
 		return err.Error()
 	} else if len(unsaved) > 0 {
-		return space.Dir() + " has changes that are nowhere else: " + state.Some(unsaved)
+		return space.Dir() + " has changes that are nowhere else: " + words.List(unsaved)
 	}
 	return ""
 }

@@ -8,20 +8,19 @@ import (
 	"time"
 
 	"loopgate/adapters/git"
-	"loopgate/gate"
 	"loopgate/loop"
 	"loopgate/state"
 )
 
-// delivery is a command on its way to Drive's goroutine.
-type delivery struct {
+// pendingCommand is a command on its way to Drive's goroutine.
+type pendingCommand struct {
 	command state.Command
 	taken   chan error
 }
 
 // Send delivers a command and waits until the run has taken or refused it.
 func (r *Runner) Send(command state.Command) error {
-	delivered := delivery{command, make(chan error, 1)}
+	delivered := pendingCommand{command, make(chan error, 1)}
 	select {
 	case r.commands <- delivered:
 		return <-delivered.taken
@@ -42,7 +41,7 @@ func (r *Runner) await(ctx context.Context) error {
 }
 
 // obey reports whether the command was taken. A refusal goes to its sender only.
-func (r *Runner) obey(ctx context.Context, delivered delivery) bool {
+func (r *Runner) obey(ctx context.Context, delivered pendingCommand) bool {
 	var events []state.Event
 	var err error
 	switch command := delivered.command.(type) {
@@ -95,7 +94,7 @@ func (r *Runner) restore(ctx context.Context, ref string) ([]state.Event, error)
 	if slice := r.run.Slice(); slice != nil && slice.Gate != nil {
 		onto = slice.Gate.Tree
 	}
-	tree, _, err := gate.Transplant(ctx, r.repo, frozen.Base, frozen.Tree, onto, func(string) bool { return true })
+	tree, _, err := r.repo.Transplant(ctx, frozen.Base, frozen.Tree, onto, func(string) bool { return true })
 	if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,9 @@ import (
 // contactFile lies in the run's folder while the run is served.
 const contactFile = "contact.json"
 
-// knock asks the owner to make its socket again if that is gone, so the owner never has to poll.
+// reopenSignal asks the owner to make its socket again if that is gone, so the owner never has to poll.
 // Programs ignore this signal unless they ask for it, which makes a stale process ID harmless.
-const knock = syscall.SIGURG
+const reopenSignal = syscall.SIGURG
 
 // contact is what another process needs, beside the socket, to reach the run's owner.
 type contact struct {
@@ -37,8 +37,8 @@ func readContact(runDir string) (c contact) {
 	return c
 }
 
-func (c contact) knock() {
+func (c contact) askToReopen() {
 	if c.PID > 0 {
-		_ = syscall.Kill(c.PID, knock) // the caller finds out by calling again
+		_ = syscall.Kill(c.PID, reopenSignal) // the caller finds out by calling again
 	}
 }

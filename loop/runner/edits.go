@@ -3,13 +3,14 @@ package runner
 import (
 	"context"
 
-	"loopgate/gate"
+	"loopgate/gate/lock"
+	"loopgate/gate/stray"
 	"loopgate/loop"
 	"loopgate/state"
 )
 
 // mayLend reports whether the run has an agents' workspace, and a journal that would keep what happens there.
-func (r *Runner) mayLend() bool { return r.run.Start != nil && r.run.Judge == nil && !r.rebasing }
+func (r *Runner) mayLend() bool { return r.run.Start != nil && r.run.Change == nil && !r.rebasing }
 
 // lend leaves the agents' workspace to the person, who may edit there until the run needs it again.
 func (r *Runner) lend(ctx context.Context) error {
@@ -76,17 +77,17 @@ func (r *Runner) workspaceEdit(ctx context.Context) (edit loop.WorkspaceEdit, er
 		return edit, err
 	}
 	// Editors and trial runs leave files of their own.
-	tidy, _, err := gate.Tidying{Base: lent, Claimed: []string{"**"}, Worktrees: taken.Worktrees}.Tidy(ctx, r.repo, taken.Tree)
+	tidy, _, err := stray.Tidying{Base: lent, Claimed: []string{"**"}, Worktrees: taken.Worktrees}.Tidy(ctx, r.repo, taken.Tree)
 	if err != nil {
 		return edit, err
 	}
-	if edit.Whole, edit.Files, err = gate.Transplant(ctx, r.repo, lent, tidy, r.run.Tree, func(string) bool { return true }); err != nil {
+	if edit.Whole, edit.Files, err = r.repo.Transplant(ctx, lent, tidy, r.run.Tree, func(string) bool { return true }); err != nil {
 		return edit, err
 	}
 	if edit.Whole == r.run.Tree {
 		return loop.WorkspaceEdit{}, nil
 	}
-	var lock gate.Lock
+	var lock lock.Lock
 	if r.run.Stage() != state.StageGate {
 		lock = r.makersLock()
 	}

@@ -66,7 +66,7 @@ func (r *Runner) end(ctx context.Context, end loop.End) error {
 	if err := report.Write(ctx, r.repo, run, result, r.Dir(), r.mask); err != nil {
 		return err
 	}
-	if run.Judge != nil {
+	if run.Change != nil {
 		return errors.Join(r.record(result), removeAll(r.workspaceRoot()))
 	}
 	if result.Branch == "" {
@@ -92,11 +92,11 @@ func (r *Runner) followRebase(ctx context.Context) error {
 
 // suspend leaves the run for `resume`: parked if a decision waits, else interrupted.
 func (r *Runner) suspend(ctx context.Context) error {
-	result := report.Standing(r.run, false)
+	result := report.Unfinished(r.run, false)
 	if r.run.Start != nil {
 		result.ChangedFiles = r.repo.CountChanged(ctx, r.run.Start.Tree, r.run.Tree)
 	}
-	if r.run.Judge != nil {
+	if r.run.Change != nil {
 		result.Hint = ""
 		return errors.Join(r.record(result), removeAll(r.workspaceRoot()))
 	}
@@ -127,7 +127,7 @@ func (r *Runner) abort(ctx context.Context, cause error) error {
 func (r *Runner) dropBranch(ctx context.Context) error {
 	name := branchName(r.run.Request, r.id)
 	tip := r.repo.Resolve(ctx, "refs/heads/"+name)
-	if r.run.Judge != nil || r.run.Start != nil && tip != r.run.Start.Commit || r.repo.CheckedOut(ctx, name) != "" {
+	if r.run.Change != nil || r.run.Start != nil && tip != r.run.Start.Commit || r.repo.CheckedOut(ctx, name) != "" {
 		return nil
 	}
 	return r.repo.DeleteRefs(ctx, "refs/heads/"+name)

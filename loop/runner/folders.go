@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"loopgate/adapters/git"
-	"loopgate/state"
+	"loopgate/state/xdg"
 )
 
 // A run's workspaces are made in a folder that is named after the git directory's path. They stay there when
 // the repository moves, because what is installed in them holds absolute paths. So they are found by the run's ID.
 
 // workspacesHome holds the workspaces of every repository.
-func workspacesHome() string { return filepath.Join(state.WorkHome(), "loopgate") }
+func workspacesHome() string { return filepath.Join(xdg.WorkHome(), "loopgate") }
 
 // workspacesDir is where a repository's new workspaces go, in a folder for each run.
 func workspacesDir(repo *git.Repo) string {

@@ -9,15 +9,17 @@ import (
 	"strconv"
 	"strings"
 
-	"loopgate/gate"
+	"loopgate/gate/lock"
+	"loopgate/gate/stray"
 	"loopgate/gate/usage"
+	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/state"
 )
 
 // makersLock is what the maker, and a person who edits in its place, may not change.
-func (r *Runner) makersLock() gate.Lock {
-	lock := gate.Lock{Files: loop.GateFiles(r.run), Protect: r.run.Config.Protect, Tests: r.run.HeadTree, Scripts: loop.GateScripts(r.run)}
+func (r *Runner) makersLock() lock.Lock {
+	lock := lock.Lock{Files: loop.GateFiles(r.run), Protect: r.run.Config.Protect, Tests: r.run.HeadTree, Scripts: loop.GateScripts(r.run)}
 	slice := r.run.Slice()
 	if slice == nil {
 		return lock
@@ -31,10 +33,10 @@ func (r *Runner) makersLock() gate.Lock {
 	return lock
 }
 
-// harvestFor returns the function that turns the agents' workspace into the turn's tree.
+// snapshotTurn returns the function that turns the agents' workspace into the turn's tree.
 // What a read-only role wrote is left there, for the next checkout to wipe.
-func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state.TurnEnded) error {
-	var lock gate.Lock
+func (r *Runner) snapshotTurn(turn state.TurnStarted) func(context.Context, *state.TurnEnded) error {
+	var lock lock.Lock
 	if turn.Role == state.Maker {
 		lock = r.makersLock()
 	}
@@ -54,7 +56,7 @@ func (r *Runner) harvestFor(turn state.TurnStarted) func(context.Context, *state
 		if ended.Hidden, err = r.agents.Hide(ctx, r.Dir(), turn.N, hidden, stageStart); err != nil {
 			return err
 		}
-		if ended.HiddenSums, err = gate.SealHidden(r.Dir(), turn.N, ended.Hidden); err != nil {
+		if ended.HiddenSums, err = workspace.SealHidden(r.Dir(), turn.N, ended.Hidden); err != nil {
 			return err
 		}
 		taken, err := r.agents.Snapshot(ctx, turn.From)
@@ -93,12 +95,12 @@ func (r *Runner) keepTurn(ctx context.Context, turn state.TurnStarted, raw, judg
 }
 
 // tidyingFor knows what the slice's plan and the role's earlier turns have asked for.
-func (r *Runner) tidyingFor(role state.Role) gate.Tidying {
+func (r *Runner) tidyingFor(role state.Role) stray.Tidying {
 	slice := r.run.Slice()
 	if slice == nil {
-		return gate.Tidying{}
+		return stray.Tidying{}
 	}
-	tidying := gate.Tidying{Base: r.run.Visit().Entry.From, Planned: loop.MeantFiles(r.run)}
+	tidying := stray.Tidying{Base: r.run.Visit().Entry.From, Planned: loop.MeantFiles(r.run)}
 	if slice.Kind == state.SliceSetup {
 		tidying.Claimed = []string{"**"} // a runner finds its new files in ways of its own
 	}
@@ -114,7 +116,7 @@ func (r *Runner) tidyingFor(role state.Role) gate.Tidying {
 }
 
 // claim adds the files that a reply names as its author's work.
-func claim(tidying *gate.Tidying, reply state.Reply) {
+func claim(tidying *stray.Tidying, reply state.Reply) {
 	if gate := reply.Gate; gate != nil {
 		tidying.Claimed = append(tidying.Claimed, strings.Fields(strings.NewReplacer(`"`, " ", "'", " ").Replace(gate.Command+" "+gate.HiddenCommand+" "+gate.Regenerate))...)
 	}
@@ -137,7 +139,7 @@ func filesNamedBy(reply state.Reply) []string {
 const maxLeftOut = 200
 
 // leaveOut returns the snapshot's tree without its strays, and notes all that the work will not have.
-func (r *Runner) leaveOut(ctx context.Context, taken gate.Snapshot, tidying gate.Tidying, ended *state.TurnEnded) (string, error) {
+func (r *Runner) leaveOut(ctx context.Context, taken workspace.Snapshot, tidying stray.Tidying, ended *state.TurnEnded) (string, error) {
 	claim(&tidying, ended.Reply)
 	tidying.Worktrees = taken.Worktrees
 	if ended.Void {
@@ -179,7 +181,7 @@ func (r *Runner) testersHiddenBefore(turn int) state.Overlay {
 	}
 	if stay := r.run.Visit().Entry.Turns; len(stay) > 0 && stay[0].N < turn {
 		last := r.run.Turns[turn-2]
-		return state.Overlay{Hidden: last.N, Paths: last.Ended.Hidden}
+		return state.Overlay{HiddenTurn: last.N, Paths: last.Ended.Hidden}
 	}
 	if locked := r.run.Slice().Gate; locked != nil && !locked.Joined {
 		return locked.Hidden

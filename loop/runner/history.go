@@ -21,7 +21,7 @@ func Status(repo *git.Repo, name string) (*state.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return standing(repo, id)
+	return statusOf(repo, id)
 }
 
 // List returns where every run stands, newest first. A journal that cannot be read shows as its error.
@@ -32,7 +32,7 @@ func List(repo *git.Repo) ([]state.Result, error) {
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, id := range ids {
 		readers.Go(func() error {
-			result, err := standing(repo, id)
+			result, err := statusOf(repo, id)
 			if err != nil {
 				result = report.Unreadable(id, err)
 			}
@@ -43,7 +43,7 @@ func List(repo *git.Repo) ([]state.Result, error) {
 	return results, errors.Join(err, readers.Wait())
 }
 
-func standing(repo *git.Repo, id string) (result *state.Result, err error) {
+func statusOf(repo *git.Repo, id string) (result *state.Result, err error) {
 	// Damage that no checksum covered must cost this run only, and not the list.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -65,7 +65,7 @@ func standing(repo *git.Repo, id string) (result *state.Result, err error) {
 	if run.Result != nil && run.Result.Status.Verdict() {
 		return run.Result, nil
 	}
-	return report.Standing(run, owned && run.Result == nil), nil
+	return report.Unfinished(run, owned && run.Result == nil), nil
 }
 
 // readRun returns a run's entries without taking it.

@@ -6,26 +6,29 @@ import (
 	"regexp"
 	"slices"
 
-	"loopgate/gate"
+	"loopgate/gate/lock"
+	"loopgate/gate/project"
+	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // jobFor returns the job of a step that works on trees or on the bench.
 func (r *Runner) jobFor(step loop.Step) (job, bool) {
 	switch step := step.(type) {
-	case loop.Try:
-		return r.try(step.Trial), true
+	case loop.RunCheck:
+		return r.try(step.Request), true
 	case loop.Draft:
 		return r.draft(step), true
-	case loop.Lay:
+	case loop.ApplyOverlay:
 		return r.lay(step), true
 	case loop.Regenerate:
 		return r.move("regenerating golden files", func(ctx context.Context, tree string) (*state.Moved, error) {
 			return r.bench.Regenerate(ctx, tree, step.Gate)
 		}), true
 	case loop.Install:
-		return r.move("installing "+state.Some(step.Packages), func(ctx context.Context, tree string) (*state.Moved, error) {
+		return r.move("installing "+words.List(step.Packages), func(ctx context.Context, tree string) (*state.Moved, error) {
 			return r.bench.Install(ctx, tree, step.Packages)
 		}), true
 	case loop.Detect:
@@ -42,20 +45,20 @@ func (r *Runner) jobFor(step loop.Step) (job, bool) {
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pN.-]+`)
 
-func (r *Runner) try(trial state.Trial) job {
+func (r *Runner) try(trial state.CheckRequest) job {
 	log := fmt.Sprintf("checks/%03d-%.40s.log", len(r.run.Checks)+1, unsafeInName.ReplaceAllString(trial.Name, "-"))
 	return job{doing("running " + trial.Run), func(ctx context.Context) (state.Event, error) {
-		return closing(r.bench.Try(ctx, trial, log))
+		return closing(r.bench.Run(ctx, trial, log))
 	}}
 }
 
 func (r *Runner) draft(step loop.Draft) job {
 	slice := r.run.Slice()
-	draft := gate.Draft{
+	draft := workspace.Draft{
 		Gate: step.Gate, From: step.From, Tree: r.run.Tree, Onto: step.Onto, Planned: slice.Files,
-		TestsOnly: slice.Kind == state.SliceSetup || slice.Kind == state.SliceJudged,
+		TestsOnly: slice.Kind == state.SliceSetup || slice.Kind == state.SliceChecked,
 	}
-	keep := r.run.Judge == nil
+	keep := r.run.Change == nil
 	return job{doing("reading the gate"), func(ctx context.Context) (state.Event, error) {
 		complete, err := r.bench.Complete(ctx, draft)
 		if err == nil && keep && complete.Tree != draft.Tree {
@@ -77,15 +80,15 @@ func (r *Runner) move(what string, change func(ctx context.Context, tree string)
 	}}
 }
 
-func (r *Runner) lay(step loop.Lay) job {
-	if step.Overlay.Hidden != 0 {
+func (r *Runner) lay(step loop.ApplyOverlay) job {
+	if step.Overlay.HiddenTurn != 0 {
 		return r.move("adding the hidden cases", func(ctx context.Context, tree string) (*state.Moved, error) {
-			tree, err := gate.Join(ctx, r.repo, r.Dir(), tree, step.Overlay)
+			tree, err := workspace.AddHiddenCases(ctx, r.repo, r.Dir(), tree, step.Overlay)
 			return &state.Moved{Why: step.Why, Tree: tree, Files: step.Overlay.Paths}, err
 		})
 	}
 	return r.move("bringing the split slice's gate back", func(ctx context.Context, tree string) (*state.Moved, error) {
-		tree, files, err := gate.Lay(ctx, r.repo, tree, step.Overlay, step.Unless)
+		tree, files, err := lock.ApplyOverlay(ctx, r.repo, tree, step.Overlay, step.Unless)
 		return &state.Moved{Why: step.Why, Tree: tree, Files: files}, err
 	})
 }
@@ -93,13 +96,13 @@ func (r *Runner) lay(step loop.Lay) job {
 func (r *Runner) detect() job {
 	tree, config, known := r.run.Tree, r.run.Config, r.run.Project.Checks
 	return job{doing("looking for new checks"), func(ctx context.Context) (state.Event, error) {
-		project, err := gate.Project(ctx, r.repo, tree, config, known)
+		project, err := project.Read(ctx, r.repo, tree, config, known)
 		return closing(&state.Detected{Tree: tree, Project: project}, err)
 	}}
 }
 
 func (r *Runner) mutate(step loop.Mutate) job {
-	mutation := gate.Mutation{
+	mutation := workspace.Mutation{
 		Base: r.run.HeadTree, Tree: r.run.Tree, Green: step.Green,
 		TimeBox: r.run.Limits.Strength.Std(), UntilCaught: step.UntilCaught, InDoubt: step.InDoubt, KeepHunks: step.Refactor,
 	}
@@ -109,8 +112,8 @@ func (r *Runner) mutate(step loop.Mutate) job {
 }
 
 func (r *Runner) revertTests(step loop.RevertTests) job {
-	work, keep := r.run.Tree, r.run.Judge == nil
-	revert := func(ctx context.Context, reversal gate.Reversal) (state.Reverted, error) {
+	work, keep := r.run.Tree, r.run.Change == nil
+	revert := func(ctx context.Context, reversal lock.Reversal) (state.Reverted, error) {
 		reverted, err := reversal.Revert(ctx, r.repo)
 		if err == nil && keep && reverted.Tree != work {
 			err = r.keep(ctx, reverted.Tree, "The work with earlier tests")
@@ -118,11 +121,11 @@ func (r *Runner) revertTests(step loop.RevertTests) job {
 		return reverted, err
 	}
 	return job{doing("looking for changes to the tests"), func(ctx context.Context) (state.Event, error) {
-		toBase, err := revert(ctx, gate.Reversal{Work: work, Earlier: step.Base, Kept: step.Kept})
+		toBase, err := revert(ctx, lock.Reversal{Work: work, Earlier: step.Base, Kept: step.Kept})
 		reverted := &state.TestsReverted{Tree: work, ToBase: toBase}
 		if locked := step.Gate; locked != nil && err == nil {
 			kept := slices.Concat(step.Kept, locked.Files)
-			reverted.ToGate, err = revert(ctx, gate.Reversal{Work: work, Earlier: locked.Tree, Kept: kept, Recipes: true})
+			reverted.ToGate, err = revert(ctx, lock.Reversal{Work: work, Earlier: locked.Tree, Kept: kept, Recipes: true})
 		}
 		return closing(reverted, err)
 	}}

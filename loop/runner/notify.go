@@ -7,6 +7,7 @@ import (
 
 	"loopgate/adapters/proc"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // notifyTimeout keeps a notifier that hangs from holding the run open.
@@ -28,13 +29,13 @@ func (r *Runner) notify(entry state.Entry) {
 			status, text = string(event.Status), event.Goal
 		}
 	}
-	if status == "" || r.run.Config.Notify == "" || r.run.Judge != nil {
+	if status == "" || r.run.Config.Notify == "" || r.run.Change != nil {
 		return
 	}
 	line, _ := entry.MarshalJSON() // it has just been journaled
 	spec := proc.Spec{
 		Argv: []string{"sh", "-c", r.run.Config.Notify}, Dir: r.repo.Top, Timeout: notifyTimeout,
-		Env:   []string{"LOOPGATE_RUN=" + r.id, "LOOPGATE_STATUS=" + status, "LOOPGATE_TEXT=" + state.Brief(r.mask.String(text), 300)},
+		Env:   []string{"LOOPGATE_RUN=" + r.id, "LOOPGATE_STATUS=" + status, "LOOPGATE_TEXT=" + words.Truncate(r.mask.String(text), 300)},
 		Stdin: bytes.NewReader(append(r.mask.Bytes(line), '\n')),
 	}
 	r.notifying.Go(func() { _, _ = proc.Run(context.Background(), spec) })

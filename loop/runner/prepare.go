@@ -6,7 +6,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"loopgate/gate"
+	"loopgate/gate/project"
+	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/state"
 )
@@ -20,26 +21,26 @@ func (r *Runner) openWorkspaces(ctx context.Context) error {
 		if err != nil {
 			return state.Hinted("set XDG_STATE_HOME to a folder outside the repository that you can write to", "make a workspace: %w", err)
 		}
-		agents, err := gate.OpenWorkspace(ctx, r.repo, r.run.Config, root, agentsWorkspace)
+		agents, err := workspace.Open(ctx, r.repo, r.run.Config, root, agentsWorkspace)
 		if err != nil {
 			return err
 		}
-		checks, err := gate.OpenWorkspace(ctx, r.repo, r.run.Config, root, "checks")
+		checks, err := workspace.Open(ctx, r.repo, r.run.Config, root, "checks")
 		if err != nil {
 			return err
 		}
-		r.agents, r.bench = agents, gate.NewBench(checks, r.Dir())
+		r.agents, r.bench = agents, workspace.NewChecks(checks, r.Dir())
 	}
-	r.bench.Head, r.bench.Checks = r.run.Head, r.run.Project.Checks
-	return r.agents.IgnoreProducts(baselineProducts(r.run))
+	r.bench.Head, r.bench.Project = r.run.Head, r.run.Project.Checks
+	return r.agents.IgnoreArtifacts(baselineArtifacts(r.run))
 }
 
-// baselineProducts is what checks left on the starting tree, where it is certain that no agent meant such a file.
-func baselineProducts(run *state.Run) []string {
+// baselineArtifacts is what checks left on the starting tree, where it is certain that no agent meant such a file.
+func baselineArtifacts(run *state.Run) []string {
 	var products []string
 	for _, baseline := range run.Checks {
 		if baseline.Tree == run.Start.Tree {
-			products = append(products, baseline.Products...)
+			products = append(products, baseline.BuildOutput...)
 		}
 	}
 	return products
@@ -55,10 +56,10 @@ func (r *Runner) prepare(ctx context.Context) error {
 		if err != nil {
 			return nil, err
 		}
-		if prepared.Project, err = gate.Project(ctx, r.repo, prepared.Tree, started.Config, nil); err != nil {
+		if prepared.Project, err = project.Read(ctx, r.repo, prepared.Tree, started.Config, nil); err != nil {
 			return nil, err
 		}
-		if err := r.setUp(ctx, prepared, started.Judge != nil); err != nil {
+		if err := r.setUp(ctx, prepared, started.Change != nil); err != nil {
 			return nil, err
 		}
 		prepared.DirtySubmodules = r.bench.DirtySubmodules(ctx)
@@ -75,7 +76,7 @@ func (r *Runner) setUp(ctx context.Context, start *state.Prepared, checksOnly bo
 		r.agentsAt = readiness{turn: 1, tree: start.Tree}
 	}
 	err := group.Wait()
-	if failed, ok := errors.AsType[*gate.SetupError](err); ok {
+	if failed, ok := errors.AsType[*workspace.SetupError](err); ok {
 		return state.Hinted(failed.Hint(), "%w", err)
 	}
 	return err

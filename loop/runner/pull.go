@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"loopgate/adapters/git"
-	"loopgate/gate"
+	"loopgate/gate/leak"
 	"loopgate/loop"
 	"loopgate/loop/report"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // PullRequest is proved, holds no known secret, and is not pushed yet.
@@ -107,13 +108,13 @@ func (h *Handover) target(ctx context.Context) (remote *git.Remote, base string,
 func (h *Handover) remoteRef() string { return loop.RefPrefix(h.runner.id) + "remote" }
 
 func (h *Handover) refuseLeaks(ctx context.Context, p *proof, remoteTip string) error {
-	push := gate.Outgoing{Public: remoteTip, Start: p.start.Commit, Tip: p.head, Began: h.began.Commit}
-	places, err := gate.Leaks(ctx, h.runner.repo, h.runner.run.Config, push)
+	push := leak.Outgoing{Public: remoteTip, Start: p.start.Commit, Tip: p.head, Began: h.began.Commit}
+	places, err := leak.Search(ctx, h.runner.repo, h.runner.run.Config, push)
 	if err != nil || len(places) == 0 {
 		return err
 	}
 	return state.Hinted("no flag pushes a secret; take it out of those commits and push them yourself, or start a new run",
-		"nothing was pushed: there is a secret in %s", state.Some(places))
+		"nothing was pushed: there is a secret in %s", words.List(places))
 }
 
 func (h *Handover) unpushed(ctx context.Context, remoteTip, base string) ([]Unpushed, error) {
@@ -133,7 +134,7 @@ func (h *Handover) describe(ctx context.Context, p *proof, pull *PullRequest) er
 	if err != nil {
 		return err
 	}
-	mask := gate.Mask(r.repo.Top, r.run.Config).With(names...)
+	mask := leak.Mask(r.repo.Top, r.run.Config).With(names...)
 	if err := h.writePackage(ctx, h.publicChecks(ctx, p, pull), mask); err != nil {
 		return err
 	}

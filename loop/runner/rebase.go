@@ -41,7 +41,7 @@ func Deliverable(repo *git.Repo, name string, accept bool) (*Handover, error) {
 	}
 	h := &Handover{runner: r, recorded: r.past, accept: accept}
 	if err := h.mayDeliver(r.run.Result); err != nil {
-		return nil, errors.Join(err, r.letGo())
+		return nil, errors.Join(err, r.closeJournal())
 	}
 	replayed := &state.Run{}
 	for _, entry := range h.recorded {
@@ -60,7 +60,7 @@ func Deliverable(repo *git.Repo, name string, accept bool) (*Handover, error) {
 func (h *Handover) Release() { h.runner.Release() }
 
 // Release lets go of a run that will not be driven.
-func (r *Runner) Release() { _ = r.letGo() }
+func (r *Runner) Release() { _ = r.closeJournal() }
 
 func (h *Handover) mayDeliver(result *state.Result) error {
 	id := h.runner.id
@@ -155,7 +155,7 @@ func (h *Handover) collector(p *proof) func(state.Entry) {
 	return func(entry state.Entry) {
 		p.events = append(p.events, entry.Event)
 		switch event := entry.Event.(type) {
-		case *state.Began:
+		case *state.StepStarted:
 			if !announced {
 				h.Proving(p.start)
 			}
@@ -184,7 +184,7 @@ func (h *Handover) step(ctx context.Context, p *proof) error {
 	if trial, given := loop.GivenGateOnBase(r.run); given {
 		onBase := r.run.Checked(trial)
 		if onBase == nil {
-			return r.takeWatched(ctx, loop.Try{Trial: trial})
+			return r.takeWatched(ctx, loop.RunCheck{Request: trial})
 		}
 		p.gateProvesNothing = onBase.Outcome == state.Passed
 	}

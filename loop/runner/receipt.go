@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"loopgate/adapters"
+	"loopgate/adapters/agent"
 	"loopgate/state"
 )
 
@@ -83,11 +83,11 @@ func (r *Runner) outcomeOf(turn state.TurnStarted) *state.TurnEnded {
 
 func (r *Runner) recall(turn state.TurnStarted, spool string) *state.TurnEnded {
 	ended := &state.TurnEnded{N: turn.N, Void: true}
-	agent, err := adapters.Find(turn.Agent, r.run.Config, r.repo.Top)
+	worker, err := agent.Find(turn.Agent, r.run.Config, r.repo.Top)
 	if err != nil {
 		return ended
 	}
-	response, finished := adapters.Recall(agent, adapters.Request{TurnStarted: turn, Dir: r.agents.Dir(), Spool: spool})
+	response, finished := agent.Recall(worker, agent.Request{TurnStarted: turn, Dir: r.agents.Dir(), Spool: spool})
 	ended.Usage = response.Usage
 	if finished {
 		ended.Void, ended.Reply = false, r.masked(response.Reply)

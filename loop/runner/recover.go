@@ -34,7 +34,7 @@ func (r *Runner) recoverTurn(ctx context.Context) error {
 	if turn.Role.Writes() && !r.agents.Holds() {
 		ended = &state.TurnEnded{N: turn.N, Void: true, Lost: true, Usage: ended.Usage}
 	}
-	if err := r.harvestFor(turn.TurnStarted)(ctx, ended); err != nil {
+	if err := r.snapshotTurn(turn.TurnStarted)(ctx, ended); err != nil {
 		return err
 	}
 	return r.record(ended)

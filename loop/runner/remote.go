@@ -59,7 +59,7 @@ func (r *Remote) call(asked message) (net.Conn, error) {
 		case time.Now().After(deadline):
 			return nil, state.Hinted("use the run's own screen, or end its process and resume it", "run %s cannot be reached: %w", r.id, err)
 		}
-		owner.knock()
+		owner.askToReopen()
 	}
 }
 

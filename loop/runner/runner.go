@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"loopgate/adapters/git"
-	"loopgate/gate"
+	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/loop/prompt"
 	"loopgate/state"
@@ -39,9 +39,9 @@ type Runner struct {
 	watch   state.Watcher
 
 	// agents is where agents work; agentsAt is the turn that it is ready for.
-	agents   *gate.Workspace
+	agents   *workspace.Workspace
 	agentsAt readiness
-	bench    *gate.Bench
+	bench    *workspace.Checks
 	mask     *secret.Mask
 
 	// lastKept is the newest snapshot.
@@ -49,10 +49,10 @@ type Runner struct {
 	// crashed is set when the last owner did not let go of the run; rebasing, while a moved result is proved.
 	crashed, rebasing bool
 
-	audience  audience
-	notifying sync.WaitGroup
-	commands  chan delivery
-	done      chan struct{}
+	subscribers subscribers
+	notifying   sync.WaitGroup
+	commands    chan pendingCommand
+	done        chan struct{}
 }
 
 // Dir is the run's folder.
@@ -88,7 +88,7 @@ func (r *Runner) Changes(ctx context.Context, from, to string) ([]state.FileChan
 // ends, parks, fails, or ctx is cancelled. Unless it returns an error, the run then has a Result.
 func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 	defer close(r.done)
-	r.watch, r.audience.entries = watch, 0
+	r.watch, r.subscribers.entries = watch, 0
 	for _, entry := range r.past {
 		r.show(entry)
 	}
@@ -199,7 +199,7 @@ func (r *Runner) record(events ...state.Event) error {
 }
 
 func (r *Runner) show(entry state.Entry) {
-	r.audience.tell(message{Entry: &entry})
+	r.subscribers.publish(message{Entry: &entry})
 	if r.watch.Event != nil {
 		r.watch.Event(entry)
 	}

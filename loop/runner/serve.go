@@ -31,8 +31,8 @@ type message struct {
 	Output *state.Output `json:"output,omitempty"`
 }
 
-// audience is the other processes that watch the run.
-type audience struct {
+// subscribers is the other processes that watch the run.
+type subscribers struct {
 	mu      sync.Mutex
 	entries int
 	// recent is the end of the running turn's output, for a watcher who comes late.
@@ -46,7 +46,7 @@ const watcherQueue = 4096
 
 const recentOutputs = 100
 
-func (a *audience) tell(m message) {
+func (a *subscribers) publish(m message) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if m.Entry != nil {
@@ -66,14 +66,14 @@ func (a *audience) tell(m message) {
 	}
 }
 
-func (a *audience) endTurn() {
+func (a *subscribers) endTurn() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.recent = nil
 }
 
-// join returns nil once the run has been let go.
-func (a *audience) join() chan message {
+// subscribe returns nil once the run has been let go.
+func (a *subscribers) subscribe() chan message {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.queues == nil {
@@ -89,7 +89,7 @@ func (a *audience) join() chan message {
 	return queue
 }
 
-func (a *audience) dismiss() {
+func (a *subscribers) closeAll() {
 	a.mu.Lock()
 	for queue := range a.queues {
 		close(queue)
@@ -109,27 +109,27 @@ func (r *Runner) serve(stop func()) (end func()) {
 	if self.write(r.Dir()) != nil {
 		return func() {}
 	}
-	r.audience.queues = map[chan message]bool{}
+	r.subscribers.queues = map[chan message]bool{}
 	ctx, cancel := context.WithCancel(context.Background())
 	var listening sync.WaitGroup
-	listening.Go(func() { keepListening(ctx, r.Dir(), func(conn net.Conn) { r.attend(conn, self.Key, stop) }) })
+	listening.Go(func() { keepListening(ctx, r.Dir(), func(conn net.Conn) { r.handleConn(conn, self.Key, stop) }) })
 	return func() {
 		cancel()
 		listening.Wait()
 		_, _ = os.Remove(filepath.Join(r.Dir(), addressFile)), os.Remove(filepath.Join(r.Dir(), contactFile))
-		r.audience.dismiss()
+		r.subscribers.closeAll()
 	}
 }
 
 // keepListening takes connections until ctx ends. At each knock it makes the socket again, if that has been removed.
 func keepListening(ctx context.Context, runDir string, attend func(net.Conn)) {
 	knocks := make(chan os.Signal, 1)
-	signal.Notify(knocks, knock)
+	signal.Notify(knocks, reopenSignal)
 	defer signal.Stop(knocks)
 	for ctx.Err() == nil {
 		listener, err := openSocket(runDir)
 		if err != nil {
-			awaitKnock(ctx, knocks)
+			awaitReopenSignal(ctx, knocks)
 			continue
 		}
 		go func() {
@@ -139,14 +139,14 @@ func keepListening(ctx context.Context, runDir string, attend func(net.Conn)) {
 		}()
 		// A socket that has gone with its folder, in a move of the repository, can still be reached there.
 		for inUse := true; inUse; {
-			inUse = awaitKnock(ctx, knocks) && (listener.intact() || !exists(runDir))
+			inUse = awaitReopenSignal(ctx, knocks) && (listener.intact() || !exists(runDir))
 		}
 		listener.remove()
 	}
 }
 
-// awaitKnock reports whether a knock came before ctx ended.
-func awaitKnock(ctx context.Context, knocks <-chan os.Signal) bool {
+// awaitReopenSignal reports whether a knock came before ctx ended.
+func awaitReopenSignal(ctx context.Context, knocks <-chan os.Signal) bool {
 	select {
 	case <-knocks:
 		return true
@@ -155,7 +155,7 @@ func awaitKnock(ctx context.Context, knocks <-chan os.Signal) bool {
 	}
 }
 
-func (r *Runner) attend(conn net.Conn, key string, stop func()) {
+func (r *Runner) handleConn(conn net.Conn, key string, stop func()) {
 	defer conn.Close()
 	var asked, reply message
 	if json.NewDecoder(conn).Decode(&asked) != nil {
@@ -178,11 +178,11 @@ func (r *Runner) attend(conn net.Conn, key string, stop func()) {
 }
 
 func (r *Runner) stream(conn net.Conn) {
-	queue := r.audience.join()
+	queue := r.subscribers.subscribe()
 	if queue == nil {
 		return
 	}
-	defer r.audience.served.Done()
+	defer r.subscribers.served.Done()
 	buffer := bufio.NewWriter(conn)
 	encoder := json.NewEncoder(buffer)
 	for m := range queue {

@@ -8,12 +8,12 @@ import (
 )
 
 func TestALateWatcherGetsTheEndOfTheRunningTurn(t *testing.T) {
-	a := audience{queues: map[chan message]bool{}}
+	a := subscribers{queues: map[chan message]bool{}}
 	const said = 3 * recentOutputs
 	for n := range said {
-		a.tell(message{Turn: 1, Output: &state.Output{Text: strconv.Itoa(n)}})
+		a.publish(message{Turn: 1, Output: &state.Output{Text: strconv.Itoa(n)}})
 	}
-	queue := a.join()
+	queue := a.subscribe()
 	if len(queue) != 1+recentOutputs || (<-queue).Output != nil {
 		t.Fatalf("want the journal's count and then %d outputs", recentOutputs)
 	}
@@ -23,7 +23,7 @@ func TestALateWatcherGetsTheEndOfTheRunningTurn(t *testing.T) {
 		}
 	}
 	a.endTurn()
-	if left := len(a.join()) - 1; left != 0 {
+	if left := len(a.subscribe()) - 1; left != 0 {
 		t.Errorf("%d outputs of a turn that has ended", left)
 	}
 }

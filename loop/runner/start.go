@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"loopgate/adapters"
+	"loopgate/adapters/agent"
 	"loopgate/adapters/git"
 	"loopgate/adapters/proc"
-	"loopgate/gate"
+	"loopgate/gate/leak"
 	"loopgate/loop/prompt"
 	"loopgate/state"
 	"loopgate/state/journal"
@@ -32,20 +32,20 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 	started := options.Started
 	started.Format, started.Checkout = state.Format, repo.Top
 	// The goal goes on to name a branch, where no mask could find a secret again.
-	started.Request = gate.Mask(repo.Top, started.Config).String(started.Request)
+	started.Request = leak.Mask(repo.Top, started.Config).String(started.Request)
 	started.Card = state.ReadCard(started.Request)
 	started.Config.Protect = slices.Concat(started.Config.Protect, options.Protect, started.Card.Untouchable())
-	if given := started.GivenCheck; given != nil {
+	if given := started.GateCheck; given != nil {
 		given.Name, given.Run = "gate", cmp.Or(given.Run, "skill check "+strings.Join(given.Skills, " "))
-		started.GivenGate = given.Run
+		started.GateCommand = given.Run
 	}
 	var err error
 	if started.Config.Roles, err = Cast(options, repo.Top); err != nil {
 		return nil, err
 	}
 	store := journal.Runs(repo.CommonDir)
-	if started.Judge != nil {
-		store = journal.Judgements(repo.CommonDir)
+	if started.Change != nil {
+		store = journal.CheckRuns(repo.CommonDir)
 	}
 	r := newRunner(repo, store)
 	if r.prompts, err = prompt.Load(started.Config.Prompts); err != nil {
@@ -62,7 +62,7 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 }
 
 func newRunner(repo *git.Repo, store journal.Store) *Runner {
-	return &Runner{repo: repo, store: store, run: &state.Run{}, commands: make(chan delivery), done: make(chan struct{})}
+	return &Runner{repo: repo, store: store, run: &state.Run{}, commands: make(chan pendingCommand), done: make(chan struct{})}
 }
 
 // open journals that this process has the run, and keeps those entries for Drive to replay.
@@ -78,14 +78,14 @@ func (r *Runner) open(opened state.Opened, started *state.Started, more ...state
 		opened.Location = locationOf(r.repo)
 		events = append(events, started)
 	}
-	r.mask = gate.Mask(r.repo.Top, started.Config)
-	opened.Agents = adapters.Available(started.Config, opened.Location.Checkout)
+	r.mask = leak.Mask(r.repo.Top, started.Config)
+	opened.Agents = agent.Available(started.Config, opened.Location.Checkout)
 	opened.Unconfined = unconfined(started.Config)
 	if started.Demo {
 		opened.Agents = slices.Sorted(maps.Keys(started.Config.Agents)) // never a real one, which would cost money
 	}
 	if err := r.record(slices.Concat(events, []state.Event{&opened}, more)...); err != nil {
-		return errors.Join(err, r.letGo())
+		return errors.Join(err, r.closeJournal())
 	}
 	return nil
 }
@@ -98,13 +98,13 @@ func Cast(options Options, checkout string) (state.Roles, error) {
 		roles = state.Roles{Default: options.Agent, Fallback: roles.Fallback}
 	}
 	roles.Checker = cmp.Or(options.Checker, roles.Checker)
-	if options.Judge != nil {
+	if options.Change != nil {
 		roles = state.Roles{Checker: cmp.Or(options.Checker, state.NoChecker)}
 		return roles, findAgents(roles, []state.Role{state.Checker}, config, checkout)
 	}
 	if slices.ContainsFunc(state.AllRoles, func(role state.Role) bool { return roles.Agent(role) == "" }) {
 		var err error
-		if roles.Default, err = adapters.Default(config, checkout); err != nil && roles.Maker == "" {
+		if roles.Default, err = agent.Default(config, checkout); err != nil && roles.Maker == "" {
 			return roles, err
 		} else if err != nil {
 			roles.Default = roles.Maker
@@ -116,7 +116,7 @@ func Cast(options Options, checkout string) (state.Roles, error) {
 func findAgents(roles state.Roles, needed []state.Role, config state.Config, checkout string) error {
 	for _, role := range needed {
 		if name := roles.Agent(role); role != state.Checker || name != state.NoChecker {
-			if _, err := adapters.Find(name, config, checkout); err != nil {
+			if _, err := agent.Find(name, config, checkout); err != nil {
 				return err
 			}
 		}
@@ -124,7 +124,7 @@ func findAgents(roles state.Roles, needed []state.Role, config state.Config, che
 	if roles.Fallback == "" {
 		return nil
 	}
-	_, err := adapters.Find(roles.Fallback, config, checkout)
+	_, err := agent.Find(roles.Fallback, config, checkout)
 	return err
 }
 
@@ -137,7 +137,7 @@ func Resume(ctx context.Context, repo *git.Repo, name string, how state.Opened) 
 	result := r.run.Result
 	how.Review = how.Review && !how.Unattended && result != nil && result.Status == state.StatusNeedsReview && result.Branch != ""
 	if result != nil && result.Status.Verdict() && result.Status != state.StatusFail && !how.Review {
-		return r, r.letGo()
+		return r, r.closeJournal()
 	}
 	r.repo = r.ownCheckout(ctx)
 	r.endOrphansOfFormerPlace()
@@ -146,7 +146,7 @@ func Resume(ctx context.Context, repo *git.Repo, name string, how state.Opened) 
 		err = findAgents(r.run.Roles, state.AllRoles, r.run.Config, r.repo.Top)
 	}
 	if err != nil {
-		return nil, errors.Join(err, r.letGo())
+		return nil, errors.Join(err, r.closeJournal())
 	}
 	r.crashed = r.run.Result == nil
 	return r, r.open(how, nil)
@@ -174,7 +174,7 @@ func reopen(repo *git.Repo, name string) (*Runner, error) {
 	return r, pointToWork(repo, r.id, err)
 }
 
-func (r *Runner) letGo() error {
+func (r *Runner) closeJournal() error {
 	if r.journal == nil {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"loopgate/adapters/git"
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/loop/runner"
 	"loopgate/state"
 	"loopgate/state/config"
@@ -46,7 +46,7 @@ func start(t *testing.T, home map[string]string) *session {
 	s.must(err)
 	settings := config.Defaults()
 	settings.Agents = map[string]state.AgentConfig{"fake": {Command: []string{"sh", "-c", agent}}}
-	s.Runner, err = runner.Start(s.repo, runner.Options{Started: state.Started{Request: "fix it", GivenGate: "sh check.sh", Config: settings}})
+	s.Runner, err = runner.Start(s.repo, runner.Options{Started: state.Started{Request: "fix it", GateCommand: "sh check.sh", Config: settings}})
 	s.must(err)
 	s.Attended = true
 	ctx, cancel := context.WithCancel(t.Context())
@@ -135,10 +135,10 @@ func TestAnInterruptedTurnKeepsItsEditsAndTheNextGetsTheNote(t *testing.T) {
 func TestLineCommentsGoToTheMakerAndFrozenWorkCanBeRestored(t *testing.T) {
 	s := start(t, nil)
 	stale := s.decision(state.AskVerdict)
-	if err := s.Send(state.Request{To: state.StageGate, Fact: "x"}); state.HintOf(err) == "" {
+	if err := s.Send(state.GoBack{To: state.StageGate, Fact: "x"}); state.HintOf(err) == "" {
 		t.Errorf("going back to the gate under --gate gave %v", err)
 	}
-	s.must(s.Send(state.Request{To: state.StageImplement, Comments: []state.Comment{{File: "value.txt", Line: 1, Text: "say more"}}}))
+	s.must(s.Send(state.GoBack{To: state.StageImplement, Comments: []state.Comment{{File: "value.txt", Line: 1, Text: "say more"}}}))
 	back := next[*state.Regressed](s)
 	s.decision(state.AskVerdict)
 	s.wantInPrompt(state.StageImplement, "value.txt:1: say more")
@@ -168,7 +168,7 @@ func TestAnOverruledFindingStaysOverruled(t *testing.T) {
 	s.decision(state.AskRegression)
 	s.must(s.Send(state.Ruling{ID: state.Objection{Text: "too short"}.ID(), Overruled: true}))
 	s.decision(state.AskVerdict)
-	s.must(s.Send(state.Request{To: state.StageImplement, Fact: "once more"}))
+	s.must(s.Send(state.GoBack{To: state.StageImplement, Fact: "once more"}))
 	verdict := s.decision(state.AskVerdict)
 	s.wantInPrompt(state.StageVerify, "too short (the person overruled this)")
 	s.approve(verdict, "fixed 1\nfixed 3")

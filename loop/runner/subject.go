@@ -8,9 +8,9 @@ import (
 	"loopgate/state/config"
 )
 
-// Subject returns the working tree as a change to be judged. The configuration
+// CheckedChange returns the working tree as a change to be judged. The configuration
 // is the base's, so that a change cannot loosen its own judge.
-func Subject(ctx context.Context, repo *git.Repo, base string) (*state.Subject, state.Config, error) {
+func CheckedChange(ctx context.Context, repo *git.Repo, base string) (*state.CheckedChange, state.Config, error) {
 	commit, err := repo.Base(ctx, base)
 	if err != nil {
 		return nil, state.Config{}, err
@@ -24,7 +24,7 @@ func Subject(ctx context.Context, repo *git.Repo, base string) (*state.Subject, 
 	if err != nil {
 		return nil, judge, err
 	}
-	subject := &state.Subject{Base: commit}
+	subject := &state.CheckedChange{Base: commit}
 	if subject.Tree, err = judgedTree(ctx, repo, judge); err != nil {
 		return nil, judge, err
 	}

@@ -10,15 +10,16 @@ import (
 	"slices"
 	"strings"
 
-	"loopgate/gate"
 	"loopgate/gate/confine"
+	"loopgate/gate/leak"
+	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/state"
 )
 
-// vigil is how things outside the workspaces stood before an unconfined step.
+// tamperWatch is how things outside the workspaces stood before an unconfined step.
 // It is kept on disk meanwhile, so that a kill during the step hides nothing.
-type vigil struct {
+type tamperWatch struct {
 	During string `json:"during"`
 	// Further lists what is watched besides the repository's own files.
 	Further []string       `json:"further"`
@@ -27,7 +28,7 @@ type vigil struct {
 	Checkout string `json:"checkout"`
 }
 
-func (r *Runner) vigilPath() string { return filepath.Join(r.Dir(), "vigil.json") }
+func (r *Runner) tamperWatchPath() string { return filepath.Join(r.Dir(), "vigil.json") }
 
 // unconfined says why the run's programs are not confined, or is "" if they are.
 func unconfined(config state.Config) string {
@@ -65,8 +66,8 @@ func (r *Runner) programsOf(step loop.Step) string {
 		return ""
 	case loop.Turn:
 		return fmt.Sprintf("the %s's turn %d", r.run.Stage().Role(), len(r.run.Turns)+1)
-	case loop.Try:
-		return fmt.Sprintf("the check %q", step.Trial.Name)
+	case loop.RunCheck:
+		return fmt.Sprintf("the check %q", step.Request.Name)
 	case loop.Prepare:
 		return "the set-up"
 	}
@@ -74,8 +75,8 @@ func (r *Runner) programsOf(step loop.Step) string {
 }
 
 func (r *Runner) beginVigil(ctx context.Context, step loop.Step, during string) error {
-	before := vigil{During: during}
-	copies, _ := gate.Copies(r.repo.Top, r.run.Config.Copy) // opening a workspace reports a bad glob
+	before := tamperWatch{During: during}
+	copies, _ := leak.Copies(r.repo.Top, r.run.Config.Copy) // opening a workspace reports a bad glob
 	for _, file := range copies {
 		before.Further = append(before.Further, filepath.Join(r.repo.Top, file))
 	}
@@ -90,25 +91,25 @@ func (r *Runner) beginVigil(ctx context.Context, step loop.Step, during string) 
 	if err := errors.Join(err, ctx.Err()); err != nil { // a look that was cancelled has missed files
 		return err
 	}
-	return os.WriteFile(r.vigilPath(), saved, 0o600)
+	return os.WriteFile(r.tamperWatchPath(), saved, 0o600)
 }
 
 // endVigil records what has changed since beginVigil, if this process or a killed one has called that.
 func (r *Runner) endVigil(ctx context.Context) error {
-	saved, err := os.ReadFile(r.vigilPath())
+	saved, err := os.ReadFile(r.tamperWatchPath())
 	if err != nil {
 		return nil //nolint:nilerr // nothing is being watched
 	}
-	var before vigil
+	var before tamperWatch
 	if json.Unmarshal(saved, &before) == nil { // a torn one was written before its step began
 		if err := r.recordChanges(ctx, before); err != nil {
 			return err
 		}
 	}
-	return os.Remove(r.vigilPath())
+	return os.Remove(r.tamperWatchPath())
 }
 
-func (r *Runner) recordChanges(ctx context.Context, before vigil) error {
+func (r *Runner) recordChanges(ctx context.Context, before tamperWatch) error {
 	changed := confine.Look(ctx, r.repo, before.Further...).ChangedSince(before.Stamps)
 	if len(changed) == 0 {
 		return nil
@@ -127,7 +128,7 @@ func (r *Runner) recordChanges(ctx context.Context, before vigil) error {
 }
 
 // treeToRestoreFrom returns the latest tree of the checkout from before a change, if it has any of the files.
-func (r *Runner) treeToRestoreFrom(ctx context.Context, before vigil, files []string) string {
+func (r *Runner) treeToRestoreFrom(ctx context.Context, before tamperWatch, files []string) string {
 	tree := before.Checkout
 	if tree == "" && r.run.Start != nil {
 		tree = r.run.Start.Tree
@@ -149,7 +150,7 @@ func (r *Runner) verifyHidden(during string) error {
 			continue
 		}
 		sums := turn.Ended.HiddenSums
-		changed := gate.ChangedHidden(r.Dir(), turn.N, sums)
+		changed := workspace.ChangedHidden(r.Dir(), turn.N, sums)
 		if len(changed) == 0 {
 			continue
 		}
@@ -157,7 +158,7 @@ func (r *Runner) verifyHidden(during string) error {
 			return err
 		}
 		for _, name := range changed {
-			if err := gate.RestoreHidden(r.Dir(), turn.N, name, sums[name]); err != nil {
+			if err := workspace.RestoreHidden(r.Dir(), turn.N, name, sums[name]); err != nil {
 				return err
 			}
 		}

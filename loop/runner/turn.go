@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"loopgate/adapters"
-	"loopgate/gate"
+	"loopgate/adapters/agent"
 	"loopgate/gate/confine"
+	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/loop/prompt"
 	"loopgate/state"
@@ -35,7 +35,7 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 	if err != nil {
 		return err
 	}
-	agent, err := adapters.Find(request.Agent, r.run.Config, r.repo.Top)
+	worker, err := agent.Find(request.Agent, r.run.Config, r.repo.Top)
 	if err != nil {
 		return err
 	}
@@ -46,15 +46,15 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 	defer receipt.close()
 	request.Spool = receipt.spool
 	r.agentsAt = readiness{}
-	harvest := r.harvestFor(request.TurnStarted)
+	harvest := r.snapshotTurn(request.TurnStarted)
 	jobs := []job{{&request.TurnStarted, func(ctx context.Context) (state.Event, error) {
 		started := time.Now()
-		response, failure := r.converse(ctx, adapters.Masked(agent, r.mask), request)
+		response, failure := r.runAgent(ctx, agent.Masked(worker, r.mask), request)
 		ended := &state.TurnEnded{
 			N: request.N, Reply: r.masked(response.Reply), Unreadable: response.Unreadable, Usage: response.Usage,
 			Void: failure != nil, Took: state.Duration(time.Since(started).Round(time.Millisecond)),
 		}
-		if refusal, ok := errors.AsType[*adapters.Refusal](failure); ok && refusal.Passing {
+		if refusal, ok := errors.AsType[*agent.Refusal](failure); ok && refusal.Passing {
 			ended.Refused, failure = &state.Refused{Text: refusal.Text, ResetAt: refusal.ResetAt}, nil
 		}
 		receipt.write(ended)
@@ -92,10 +92,10 @@ func (r *Runner) ready(want readiness) job {
 			}
 		}
 		err := r.agents.Sync(ctx, want.tree, head)
-		if _, broken := errors.AsType[*gate.SetupError](err); err != nil && !broken {
+		if _, broken := errors.AsType[*workspace.SetupError](err); err != nil && !broken {
 			return nil, err // a set-up that the work broke is the agent's to mend
 		}
-		if err := gate.Unhide(r.Dir(), hidden, r.agents.Dir()); err != nil {
+		if err := workspace.Unhide(r.Dir(), hidden, r.agents.Dir()); err != nil {
 			return nil, err
 		}
 		// The last turn may have run an installer that links.
@@ -107,7 +107,7 @@ func (r *Runner) ready(want readiness) job {
 	}}
 }
 
-func (r *Runner) request(ctx context.Context, cause state.Cause) (adapters.Request, error) {
+func (r *Runner) request(ctx context.Context, cause state.Cause) (agent.Request, error) {
 	run, stage := r.run, r.run.Stage()
 	started := state.TurnStarted{
 		N: len(run.Turns) + 1, Stage: stage, Role: stage.Role(), Agent: run.Roles.Agent(stage.Role()),
@@ -122,12 +122,12 @@ func (r *Runner) request(ctx context.Context, cause state.Cause) (adapters.Reque
 	}
 	outside, err := r.outside(ctx)
 	if err != nil {
-		return adapters.Request{}, err
+		return agent.Request{}, err
 	}
 	text, err := r.prompts.Render(stage, prompt.BriefFor(run, outside))
 	// A turn may finish the run's time, but a sliver of it would only be wasted.
 	timeLeft := max(run.Limits.Time.Std()-run.Elapsed, time.Second)
-	return adapters.Request{
+	return agent.Request{
 		TurnStarted: started, Prompt: r.mask.String(text), Dir: r.agents.Dir(), Scratch: r.scratchDir(),
 		Timeout: min(run.Limits.Turn.Std(), timeLeft), Wrap: run.Config.Wrap, Allow: run.Config.Allow,
 	}, err
@@ -158,37 +158,37 @@ func (r *Runner) outside(ctx context.Context) (outside prompt.Outside, err error
 	return outside, err
 }
 
-// converse runs the agent, with its prompt and its output kept on disk.
-func (r *Runner) converse(ctx context.Context, agent adapters.Agent, request adapters.Request) (adapters.Response, error) {
+// runAgent runs the agent, with its prompt and its output kept on disk.
+func (r *Runner) runAgent(ctx context.Context, worker agent.Agent, request agent.Request) (agent.Response, error) {
 	path := filepath.Join(r.Dir(), request.Log)
 	log, err := journal.CreateLog(path)
 	if err != nil {
-		return adapters.Response{}, err
+		return agent.Response{}, err
 	}
 	promptPath := strings.TrimSuffix(path, ".jsonl") + ".prompt.md"
 	// The scratch folder starts empty, so that no role finds another's files there.
 	err = errors.Join(os.WriteFile(promptPath, []byte(request.Prompt), 0o600), removeAll(request.Scratch), os.MkdirAll(request.Scratch, 0o700))
 	if err != nil {
-		return adapters.Response{}, errors.Join(err, log.Close())
+		return agent.Response{}, errors.Join(err, log.Close())
 	}
 	request.Env, request.Sandbox = r.agents.AgentProcess(ctx)
 	if request.Role == state.Tester { // it tries its hidden cases
 		traceless, err := confine.NewTraceless(request.Wrap)
 		if err != nil {
-			return adapters.Response{}, errors.Join(err, log.Close())
+			return agent.Response{}, errors.Join(err, log.Close())
 		}
 		defer traceless.Close()
 		request.Env, request.Sandbox = append(request.Env, traceless.Env()...), traceless.ForAgent(request.Sandbox)
 	}
 	request.Emit = func(item state.Output) {
 		log.Add(item)
-		r.audience.tell(message{Turn: request.N, Output: &item})
+		r.subscribers.publish(message{Turn: request.N, Output: &item})
 		if r.watch.Output != nil {
 			r.watch.Output(request.N, item)
 		}
 	}
-	response, err := agent.Turn(ctx, request)
-	r.audience.endTurn()
+	response, err := worker.Turn(ctx, request)
+	r.subscribers.endTurn()
 	_ = log.Close() // a paid turn counts even if its log could not be written
 	return response, err
 }

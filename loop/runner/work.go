@@ -17,7 +17,7 @@ type job struct {
 	do func(ctx context.Context) (state.Event, error)
 }
 
-func doing(what string) state.Event { return &state.Began{What: what} }
+func doing(what string) state.Event { return &state.StepStarted{What: what} }
 
 type outcome struct {
 	event state.Event
@@ -110,7 +110,7 @@ func (r *Runner) close(ended outcome, cancelled bool) error {
 
 func (r *Runner) interrupts(command state.Command) bool {
 	switch command.(type) {
-	case state.Request:
+	case state.GoBack:
 		return true
 	case state.Interrupt:
 		return r.run.Working() != nil

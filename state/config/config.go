@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"loopgate/state"
+	"loopgate/state/xdg"
 )
 
 // File is the project's configuration, at the root of the repository.
@@ -57,7 +58,7 @@ func Load(checkout string) (state.Config, error) {
 // LoadFrom is Load with the project's file given as bytes, nil for none, and
 // without the project's prompts. Messages call the file by name.
 func LoadFrom(name string, project []byte) (state.Config, error) {
-	home := filepath.Join(state.ConfigHome(), "loopgate")
+	home := filepath.Join(xdg.ConfigHome(), "loopgate")
 	userFile := filepath.Join(home, "config.toml")
 	user, err := readOptional(userFile)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // Store is a folder of runs.
@@ -25,8 +26,8 @@ func Root(gitDir string) string { return filepath.Join(gitDir, "loopgate") }
 // Runs is the store of a repository's runs.
 func Runs(gitDir string) Store { return Store{filepath.Join(Root(gitDir), "runs")} }
 
-// Judgements is the store of `loopgate check`, kept apart so that none becomes the latest run.
-func Judgements(gitDir string) Store { return Store{filepath.Join(Root(gitDir), "checks")} }
+// CheckRuns is the store of `loopgate check`, kept apart so that none becomes the latest run.
+func CheckRuns(gitDir string) Store { return Store{filepath.Join(Root(gitDir), "checks")} }
 
 // Dir is a run's folder.
 func (s Store) Dir(id string) string { return filepath.Join(s.dir, id) }
@@ -105,7 +106,7 @@ func (s Store) Find(name string) (string, error) {
 	case 1:
 		return ids[0], nil
 	}
-	return "", state.Hinted("give more of the ID", "%q matches %s", name, state.Some(ids))
+	return "", state.Hinted("give more of the ID", "%q matches %s", name, words.List(ids))
 }
 
 // Owned reports whether a process has the run open.

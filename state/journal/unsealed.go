@@ -21,7 +21,7 @@ func (d *decoder) vet(line []byte, event state.Event) error {
 		return err
 	}
 	// Two steps can begin in one millisecond; no other line is ever written twice.
-	if _, step := event.(*state.Began); !step && d.unsealed[string(line)] {
+	if _, step := event.(*state.StepStarted); !step && d.unsealed[string(line)] {
 		return errors.New("it repeats an earlier line")
 	}
 	if d.unsealed == nil {
@@ -69,7 +69,7 @@ func inPlace(run *state.Run, event state.Event) bool {
 	}
 	betweenSteps := run.Start != nil && run.Doing == "" && run.Working() == nil
 	switch event := event.(type) {
-	case *state.Began:
+	case *state.StepStarted:
 		return event.What == "" || run.Doing == ""
 	case *state.Prepared:
 		return run.Start == nil && run.Doing != ""
@@ -78,7 +78,7 @@ func inPlace(run *state.Run, event state.Event) bool {
 	case *state.Audited, *state.Strength, *state.Detected:
 		return run.Start != nil && run.Doing != ""
 	case *state.Drafted:
-		return run.Start != nil && run.Doing != "" || run.Judge != nil
+		return run.Start != nil && run.Doing != "" || run.Change != nil
 	case *state.Moved:
 		return event.Why != state.MoveJoin || run.Stage() == state.StageVerify && run.Doing != ""
 	case *state.Entered, *state.Retried, *state.TurnStarted, *state.Asked, *state.Planned,
@@ -148,7 +148,7 @@ func resultAgrees(run *state.Run, result *state.Result) bool {
 	case state.StatusPass:
 		unfinished := slices.ContainsFunc(run.Slices, func(slice *state.Slice) bool { return slice.Committed == nil })
 		committed := len(run.Slices) > 0 && !unfinished && result.Tree == run.HeadTree
-		return len(result.Reasons) == 0 && (committed || run.Judge != nil)
+		return len(result.Reasons) == 0 && (committed || run.Change != nil)
 	case state.StatusNeedsReview:
 		return len(result.Reasons) > 0 && run.Start != nil
 	case state.StatusFail, state.StatusParked, state.StatusInterrupted:

@@ -105,7 +105,7 @@ const startWait = 10 * time.Second
 
 // background carries a run out with nobody watching. It waits at decisions for `attach` or `answer`.
 func (a *app) background(ctx context.Context, run *runner.Runner) error {
-	standing, begun, driven := report.Standing(run.Run(), true), make(chan struct{}), make(chan error, 1)
+	standing, begun, driven := report.Unfinished(run.Run(), true), make(chan struct{}), make(chan error, 1)
 	pastBaseline := sync.OnceFunc(func() { close(begun) })
 	run.Attended = true
 	go func() {

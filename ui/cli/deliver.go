@@ -18,6 +18,7 @@ import (
 	"loopgate/loop/runner"
 	"loopgate/loop/runner/deliver"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/plain"
 	"loopgate/ui/text"
 )
@@ -63,7 +64,7 @@ func applyCommand() *cobra.Command {
 func apply(ctx context.Context, run *runner.Handover) error {
 	run.Proving = func(*state.Prepared) { fmt.Println("The base has moved, so the result is rebased and proved again.") }
 	applied, err := run.Apply(ctx)
-	files := state.Count(applied.Files, "file")
+	files := words.Plural(applied.Files, "file")
 	switch {
 	case errors.Is(err, runner.ErrApplied):
 		fmt.Println("Your checkout has this change already.")
@@ -110,7 +111,7 @@ func prCommand() *cobra.Command {
 
 func push(ctx context.Context, run *runner.Handover, confirmed bool) (*runner.PullRequest, error) {
 	run.Proving = func(start *state.Prepared) {
-		fmt.Printf("The result is proved again on %.12s, with %s of yours.\n", start.Origin, state.Count(len(start.Carried), "uncommitted file"))
+		fmt.Printf("The result is proved again on %.12s, with %s of yours.\n", start.Origin, words.Plural(len(start.Carried), "uncommitted file"))
 	}
 	pull, err := run.PreparePull(ctx)
 	if err != nil {
@@ -160,12 +161,12 @@ func consent(ctx context.Context, pull *runner.PullRequest, confirmed bool) erro
 		return nil
 	}
 	return state.Hinted("push them to "+pull.Base+" first, or run `loopgate pr` at a terminal and answer y; --yes does not cover them",
-		"nothing was pushed: the change needs %s of yours", state.Count(len(pull.Unpushed), "unpushed commit"))
+		"nothing was pushed: the change needs %s of yours", words.Plural(len(pull.Unpushed), "unpushed commit"))
 }
 
 func openPullRequest(ctx context.Context, repo *git.Repo, pull *runner.PullRequest, draft bool) error {
 	args := []string{
-		"pr", "create", "--head", pull.Branch, "--title", state.Brief(text.Line(pull.Title), 120),
+		"pr", "create", "--head", pull.Branch, "--title", words.Truncate(text.Line(pull.Title), 120),
 		"--body-file", pull.BodyFile, "--base", pull.Base,
 	}
 	if draft {

@@ -12,6 +12,7 @@ import (
 	"loopgate/gate/audit"
 	"loopgate/loop/runner"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui"
 	"loopgate/ui/plain"
 )
@@ -31,9 +32,9 @@ func (a *app) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			options.Request = fmt.Sprintf("The change since %.12s", options.Judge.Base)
-			if subjects := repo.Subjects(ctx, options.Judge.Base); len(subjects) > 0 {
-				options.Request = state.Some(subjects)
+			options.Request = fmt.Sprintf("The change since %.12s", options.Change.Base)
+			if subjects := repo.Subjects(ctx, options.Change.Base); len(subjects) > 0 {
+				options.Request = words.List(subjects)
 			}
 			run, err := runner.Start(repo, options)
 			if err != nil {
@@ -53,7 +54,7 @@ func (a *app) checkCommand() *cobra.Command {
 func subjectOf(ctx context.Context, base string, started *state.Started) (*git.Repo, error) {
 	repo, err := here(ctx)
 	if err == nil {
-		started.Judge, started.Config, err = runner.Subject(ctx, repo, base)
+		started.Change, started.Config, err = runner.CheckedChange(ctx, repo, base)
 	}
 	return repo, err
 }
@@ -68,7 +69,7 @@ func (a *app) auditCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			audited, _, err := runner.Audit(command.Context(), repo, judged.Judge.Base, judged.Judge.Tree, judged.Config, audit.Input{})
+			audited, _, err := runner.Audit(command.Context(), repo, judged.Change.Base, judged.Change.Tree, judged.Config, audit.Input{})
 			if err != nil {
 				return err
 			}

@@ -13,6 +13,7 @@ import (
 	"loopgate/loop/report"
 	"loopgate/loop/runner"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/plain"
 	"loopgate/ui/text"
 )
@@ -131,7 +132,7 @@ func cleanCommand() *cobra.Command {
 		Use: "clean", Short: "Remove this repository's workspaces; runs, branches and frozen work stay", Args: cobra.NoArgs,
 		RunE: inRepo(func(ctx context.Context, repo *git.Repo, _ []string) error {
 			removed, kept, err := runner.Clean(ctx, repo)
-			fmt.Printf("Removed the workspaces of %s.\n", state.Count(removed, "run"))
+			fmt.Printf("Removed the workspaces of %s.\n", words.Plural(removed, "run"))
 			for _, run := range kept {
 				fmt.Printf("Kept those of %s: %s\n", run.Run, text.Line(run.Why))
 			}

@@ -32,7 +32,7 @@ func (a *app) runCommand() *cobra.Command {
 			if err := checkGate(options, command.Flags().Changed("gate")); err != nil {
 				return err
 			}
-			if options.Request, err = readGoal(args, file, options.GivenGate); err != nil {
+			if options.Request, err = readGoal(args, file, options.GateCommand); err != nil {
 				return err
 			}
 			return a.start(command.Context(), repo, options)
@@ -40,7 +40,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVarP(&file, "file", "f", "", "read the goal from a task card or Markdown plan; - for stdin")
-	flags.StringVar(&options.GivenGate, "gate", "", "your own failing `command`; done means that it passes")
+	flags.StringVar(&options.GateCommand, "gate", "", "your own failing `command`; done means that it passes")
 	flags.BoolVar(&options.Quick, "quick", false, "no plan and no gate; only your key makes it PASS")
 	flags.StringVar(&options.Agent, "agent", "", "the agent for every role")
 	flags.StringVar(&options.Checker, "checker", "", "the checker's agent, or none")
@@ -50,7 +50,7 @@ func (a *app) runCommand() *cobra.Command {
 
 func checkGate(options runner.Options, given bool) error {
 	switch {
-	case given && strings.TrimSpace(options.GivenGate) == "":
+	case given && strings.TrimSpace(options.GateCommand) == "":
 		return state.Hinted(`give a command that fails now, such as --gate "npm test"`, "--gate is empty")
 	case given && options.Quick:
 		return state.Hinted("use one of them", "--quick means no gate, so it cannot go with --gate")

@@ -90,7 +90,7 @@ func changedSince(ctx context.Context, folder, ref string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	subject, _, err := runner.Subject(ctx, repo, ref)
+	subject, _, err := runner.CheckedChange(ctx, repo, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -225,11 +225,11 @@ func (a *app) fixSkill(ctx context.Context, folder string, options runner.Option
 		return err
 	}
 	options.Request = fmt.Sprintf("Mend %s by the cause of each finding, P0 before P1, and remove none of its steps.", filepath.Base(folder))
-	options.GivenCheck = &state.Check{Kind: state.KindSkill, Run: "loopgate skill check " + dir, Skills: spec.Dirs, Agent: spec.Agent}
+	options.GateCheck = &state.Check{Kind: state.KindSkill, Run: "loopgate skill check " + dir, Skills: spec.Dirs, Agent: spec.Agent}
 	if options.Protect = skill.Locked(nodes); spec.Agent != "" {
 		// Turns that a maker started would be paid for outside the run's limits.
 		options.Request += " Leave --run to loopgate."
-		options.GivenCheck.Run += " --run"
+		options.GateCheck.Run += " --run"
 	}
 	return a.start(ctx, repo, options)
 }

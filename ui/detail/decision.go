@@ -7,6 +7,7 @@ import (
 
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
 )
@@ -78,13 +79,13 @@ func Tally(run *state.Run) paint.Line {
 	}
 	var cases, mutants, findings paint.Line
 	if standing := StandingOf(run, slice); standing.Green && len(standing.Cases) > 0 {
-		cases = paint.Cat(Mark(state.Passed), paint.Muted(" "+state.Count(len(standing.Cases), "case")))
+		cases = paint.Cat(Mark(state.Passed), paint.Muted(" "+words.Plural(len(standing.Cases), "case")))
 	}
 	if strength := slice.Strength; strength != nil && strength.Tried > 0 {
 		mutants = paint.Muted(fmt.Sprintf("%d/%d mutants caught", strength.Caught, strength.Tried))
 	}
 	if n := len(Findings(run, slice)); n > 0 {
-		findings = paint.Warn("◆ " + state.Count(n, "finding"))
+		findings = paint.Warn("◆ " + words.Plural(n, "finding"))
 	}
 	return paint.Dotted(cases, mutants, findings)
 }

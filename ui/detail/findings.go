@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
@@ -118,6 +119,6 @@ func (f Finding) Describe(run *state.Run) paint.Line {
 
 // Item is the finding as a line of a list.
 func (f Finding) Item(run *state.Run) scroll.Item {
-	said := paint.Join(paint.Space(2), f.Describe(run), paint.Accent(state.At(f.File, f.Line)))
+	said := paint.Join(paint.Space(2), f.Describe(run), paint.Accent(words.At(f.File, f.Line)))
 	return scroll.Item{Lead: paint.In(f.Role, "◆ "), Text: said, Target: f}
 }

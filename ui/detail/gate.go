@@ -7,6 +7,7 @@ import (
 
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
 )
@@ -45,7 +46,7 @@ func StandingOf(run *state.Run, slice *state.Slice) (s Standing) {
 	}
 	if v := slice.Verified; v != nil && (v.Tree == run.Tree || slice.Committed != nil) {
 		s.Tried, s.Problem, s.Excused = true, nil, loop.GateFails(run, s.Gate, v.Tree)
-		s.Green = !slices.ContainsFunc(v.Checks, func(c state.CheckStanding) bool { return !c.Green && isGate(c.Name) })
+		s.Green = !slices.ContainsFunc(v.Checks, func(c state.CheckResult) bool { return !c.Green && isGate(c.Name) })
 		if len(v.Cases) > 0 {
 			s.Cases = v.Cases
 		}
@@ -101,9 +102,9 @@ func (p *page) gate(slice *state.Slice) {
 			})
 		}
 		if n := len(gate.Hidden.Paths); n > 0 && gate.Joined {
-			p.field("Hidden", paint.Plain(state.Count(n, "file")+" of further cases, which joined the work"))
+			p.field("Hidden", paint.Plain(words.Plural(n, "file")+" of further cases, which joined the work"))
 		} else if n > 0 {
-			p.field("Hidden", paint.Plain(state.Count(n, "file")+" of further cases, out of the maker's reach until verify"))
+			p.field("Hidden", paint.Plain(words.Plural(n, "file")+" of further cases, out of the maker's reach until verify"))
 		}
 		p.field("Rewrites", paint.Warn(gate.Regenerate))
 		for _, retired := range gate.Retires {
@@ -196,7 +197,7 @@ func Lights(run *state.Run) (title paint.Line, items []scroll.Item) {
 			p.add(failedCase(result))
 		}
 	}
-	count := state.Count(len(standing.Cases), "case")
+	count := words.Plural(len(standing.Cases), "case")
 	switch {
 	case failing > 0:
 		count = fmt.Sprintf("%d of %d failing", failing, len(standing.Cases))
@@ -227,6 +228,6 @@ func failedCase(result state.CaseResult) scroll.Item {
 
 // describeFailure puts what went wrong before where, so that a narrow pane cuts the lesser part.
 func describeFailure(failure *state.Failure) paint.Line {
-	place := state.At(failure.File, failure.Line)
+	place := words.At(failure.File, failure.Line)
 	return paint.Join(paint.Space(2), paint.Muted(strings.TrimPrefix(failure.Text, place+": ")), paint.Accent(place))
 }

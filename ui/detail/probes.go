@@ -25,7 +25,7 @@ func (p *page) probes(slice *state.Slice) {
 		if checked.Tree != tree || p.run.Checked(checked.Again()) != nil {
 			continue
 		}
-		for _, sighting := range checked.Sightings {
+		for _, sighting := range checked.ProbeResults {
 			p.sighting(sighting, p.before(slice, sighting))
 		}
 		if checked.Unavailable != "" {
@@ -34,7 +34,7 @@ func (p *page) probes(slice *state.Slice) {
 	}
 }
 
-func (p *page) sighting(seen state.Sighting, before Picture) {
+func (p *page) sighting(seen state.ProbeResult, before Picture) {
 	item := scroll.Item{Text: paint.Dotted(paint.Strong(seen.Probe), paint.Muted(seen.Viewport), paint.Muted(seen.URL)), Clip: true}
 	if item.Lead = paint.Good("✓ "); len(seen.Problems) > 0 {
 		item.Lead = paint.Bad("✗ ")
@@ -52,12 +52,12 @@ func (p *page) sighting(seen state.Sighting, before Picture) {
 }
 
 // before finds the same page on the code that the slice began with.
-func (p *page) before(slice *state.Slice, after state.Sighting) Picture {
+func (p *page) before(slice *state.Slice, after state.ProbeResult) Picture {
 	for _, checked := range p.run.Checks {
 		if checked.Tree != slice.Base && (slice.Gate == nil || checked.Tree != slice.Gate.Tree) {
 			continue
 		}
-		for _, seen := range checked.Sightings {
+		for _, seen := range checked.ProbeResults {
 			if seen.Probe == after.Probe && seen.Viewport == after.Viewport {
 				return Picture(seen.Screenshot)
 			}

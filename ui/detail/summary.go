@@ -8,6 +8,7 @@ import (
 
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
@@ -77,7 +78,7 @@ func Summary(run *state.Run) []scroll.Item {
 func (p *page) delivery(result *state.Result) {
 	if result.ChangedFiles > 0 && p.run.Start != nil {
 		p.add(scroll.Item{
-			Lead: label("Branch"), Text: paint.Dotted(paint.Plain(result.Branch), paint.Muted(state.Count(result.ChangedFiles, "file"))),
+			Lead: label("Branch"), Text: paint.Dotted(paint.Plain(result.Branch), paint.Muted(words.Plural(result.ChangedFiles, "file"))),
 			Tail: paint.Muted("diff ▸"), Target: Diff{Title: "whole run", From: p.run.Start.Tree, To: p.run.Tree},
 		})
 	}
@@ -92,9 +93,9 @@ func (p *page) delivery(result *state.Result) {
 		checks = append(checks, check)
 	}
 	p.field("Checks", paint.Join(paint.Space(2), checks...))
-	effort := []string{state.Count(result.Turns, "turn"), state.Count(result.Rounds, "round"), text.Clock(result.Elapsed.Std())}
+	effort := []string{words.Plural(result.Turns, "turn"), words.Plural(result.Rounds, "round"), text.Clock(result.Elapsed.Std())}
 	if n := len(p.run.Regressions); n > 0 {
-		effort = append(effort, fmt.Sprintf("%s back", state.Count(n, "way")))
+		effort = append(effort, fmt.Sprintf("%s back", words.Plural(n, "way")))
 	}
 	p.field("Took", paint.Dotted(paint.Plain(strings.Join(effort, " · ")), paint.Plain(text.SpentInAll(result.CostUSD, result.UnpricedTokens))))
 	p.field("Package", paint.Muted(result.Package))

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
 	"loopgate/ui/text"
 )
 
 // sealed reports whether a trial ran hidden cases that had not joined the work.
-func sealed(checked *state.Checked) bool { return checked.Overlay.Hidden > 0 }
+func sealed(checked *state.Checked) bool { return checked.Overlay.HiddenTurn > 0 }
 
 // Check is a line for a command that loopgate ran. It opens the command's output.
 func Check(checked *state.Checked) scroll.Item {
@@ -46,7 +47,7 @@ func checkMarks(verified *state.Verified) paint.Line {
 	return paint.Join(paint.Space(2), marks...)
 }
 
-func standingMark(check state.CheckStanding) paint.Line {
+func standingMark(check state.CheckResult) paint.Line {
 	switch {
 	case !check.Green:
 		return Mark(state.Failed)
@@ -83,7 +84,7 @@ func (p *page) verify(slice *state.Slice) {
 	p.turns(state.StageVerify, slice.ID)
 }
 
-func (p *page) standing(standing state.CheckStanding, tree string) {
+func (p *page) standing(standing state.CheckResult, tree string) {
 	item := scroll.Item{Text: paint.Strong(standing.Name)}
 	var digest string
 	for _, checked := range p.run.Checks {
@@ -125,7 +126,7 @@ func (p *page) judgements(slice *state.Slice) {
 			caught = paint.Cat(caught, paint.Muted(fmt.Sprintf("\n%d not tried", left)))
 		}
 		if n := len(unguarded(strength)); n > 0 {
-			caught = paint.Cat(caught, paint.Warn("\n"+state.Count(n, "unguarded line")))
+			caught = paint.Cat(caught, paint.Warn("\n"+words.Plural(n, "unguarded line")))
 		}
 		p.field("Mutants", caught)
 	}
@@ -134,7 +135,7 @@ func (p *page) judgements(slice *state.Slice) {
 		return
 	}
 	if n := len(audit.Findings); n > 0 {
-		p.field("Audit", paint.Plain(state.Count(n, "finding")))
+		p.field("Audit", paint.Plain(words.Plural(n, "finding")))
 	} else {
 		p.field("Audit", paint.Good("✓ clean"))
 	}

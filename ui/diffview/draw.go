@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
@@ -69,7 +70,7 @@ func (m *Model) draw(item, width int) []paint.Line {
 	case r.kind == remarkRow:
 		return paint.Hang(paint.Space(2), paint.Muted(f.remarks()[r.n]), width)
 	case r.kind == gapRow:
-		gap := paint.Cat(paint.Space(f.digits-1), paint.Accent("⋯ "), paint.Muted(state.Count(r.n, "unchanged line")))
+		gap := paint.Cat(paint.Space(f.digits-1), paint.Accent("⋯ "), paint.Muted(words.Plural(r.n, "unchanged line")))
 		if last := r.lines[after] + r.n - 1; last < len(f.lines[after]) {
 			gap = paint.Dotted(gap, paint.Muted(f.heading(last)))
 		}
@@ -192,7 +193,7 @@ func (m *Model) note(r row, width int) []paint.Line {
 			indent += (width-1)/2 + 1
 		}
 	} else if note.File != "" {
-		body = paint.Cat(body, paint.Muted(" "+state.At(note.File, note.Line)))
+		body = paint.Cat(body, paint.Muted(" "+words.At(note.File, note.Line)))
 	}
 	rows := body.Wrap(max(width-indent-3, 1))
 	for i, part := range rows {

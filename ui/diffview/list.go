@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path"
 
-	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
@@ -48,7 +48,7 @@ func (m *Model) Totals() paint.Line {
 	for _, f := range m.files {
 		added, removed = added+f.added, removed+f.removed
 	}
-	return paint.Join(paint.Space(1), paint.Muted(state.Count(len(m.files), "file")), counts(added, removed))
+	return paint.Join(paint.Space(1), paint.Muted(words.Plural(len(m.files), "file")), counts(added, removed))
 }
 
 // Position names the file that the window starts in, once its header has scrolled away.

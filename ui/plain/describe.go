@@ -7,6 +7,7 @@ import (
 
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 func line(format string, args ...any) []string { return []string{fmt.Sprintf(format, args...)} }
@@ -23,7 +24,7 @@ func indented(prefix, block string) []string {
 func describe(run *state.Run, event state.Event) []string {
 	switch e := event.(type) {
 	case *state.Opened:
-		lines := line("loopgate run %s: %s", run.ID, state.Brief(run.Goal(), 200))
+		lines := line("loopgate run %s: %s", run.ID, words.Truncate(run.Goal(), 200))
 		if run.Demo {
 			lines = append(lines, "This is the demo. Its agent is scripted; git, the checks and the verdict are real.")
 		}
@@ -65,7 +66,7 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 	case *state.Proved:
 		return line("  %s", loop.DescribeProof(run.Visit().Draft))
 	case *state.Locked:
-		return line("  gate locked: %s, %s", state.Count(len(run.Slice().Gate.Red), "case"), state.Count(len(run.Slice().Gate.Files), "file"))
+		return line("  gate locked: %s, %s", words.Plural(len(run.Slice().Gate.Red), "case"), words.Plural(len(run.Slice().Gate.Files), "file"))
 	case *state.Round:
 		if loop.RoundExcused(run, e) {
 			return line("  round %d: no new failure", e.N)
@@ -89,9 +90,9 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 		}
 		return lines
 	case *state.Strength:
-		return line("  gate strength: %d of %s caught, %s", e.Caught, state.Count(e.Tried, "mutant"), state.Count(len(e.Unguarded), "unguarded line"))
+		return line("  gate strength: %d of %s caught, %s", e.Caught, words.Plural(e.Tried, "mutant"), words.Plural(len(e.Unguarded), "unguarded line"))
 	case *state.Committed:
-		if run.Judge == nil {
+		if run.Change == nil {
 			return line("  committed %.12s", e.Commit)
 		}
 	case *state.Tampered:
@@ -107,7 +108,7 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 func describeStart(start *state.Prepared) []string {
 	var lines []string
 	if len(start.Carried) > 0 {
-		lines = line("  carried in as a commit of their own: %s", state.Some(start.Carried))
+		lines = line("  carried in as a commit of their own: %s", words.List(start.Carried))
 	}
 	if len(start.Withheld) > 0 {
 		lines = append(lines, withheldLine(start.Withheld))
@@ -129,10 +130,10 @@ func heading(run *state.Run, entered *state.Entered) string {
 func describeTurn(run *state.Run, ended *state.TurnEnded) []string {
 	var lines []string
 	if len(ended.Changed) > 0 {
-		lines = line("  changed %s", state.Some(ended.Changed))
+		lines = line("  changed %s", words.List(ended.Changed))
 	}
 	if len(ended.PutBack) > 0 {
-		lines = append(lines, "  locked, so put back: "+state.Some(ended.PutBack))
+		lines = append(lines, "  locked, so put back: "+words.List(ended.PutBack))
 	}
 	if ended.Lost {
 		lines = append(lines, "  the turn was cut short and its workspace is gone, so its edits are lost")
@@ -162,8 +163,8 @@ func describeCheck(checked *state.Checked) []string {
 	if checked.Repeat > 0 {
 		name += ", again"
 	}
-	lines := line("  %s: %s (%s, %s)", name, checked.Outcome, state.Brief(checked.Run, 80), checked.Took)
-	if checked.Outcome == state.Passed || checked.Outcome == state.Empty || checked.Repeat > 0 || checked.Overlay.Hidden != 0 {
+	lines := line("  %s: %s (%s, %s)", name, checked.Outcome, words.Truncate(checked.Run, 80), checked.Took)
+	if checked.Outcome == state.Passed || checked.Outcome == state.Empty || checked.Repeat > 0 || checked.Overlay.HiddenTurn != 0 {
 		return lines
 	}
 	return append(lines, indented("      ", checked.Text)...)
@@ -176,9 +177,9 @@ func describeMove(moved *state.Moved) []string {
 	case moved.Why == state.MoveRollback:
 		return line("  that round is frozen and rolled back")
 	case moved.Why == state.MoveJoin:
-		return line("  the hidden cases join the work: %s", state.Some(moved.Files))
-	case len(moved.Files) > 0 && moved.Why != state.MoveSubject:
-		return line("  %s: %s", moved.Why, state.Some(moved.Files))
+		return line("  the hidden cases join the work: %s", words.List(moved.Files))
+	case len(moved.Files) > 0 && moved.Why != state.MoveCheckedChange:
+		return line("  %s: %s", moved.Why, words.List(moved.Files))
 	}
 	return nil
 }

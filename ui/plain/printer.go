@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/text"
 )
 
@@ -118,7 +119,7 @@ func (p *Printer) output(_ int, item state.Output) {
 
 func (p *Printer) agentLine(line string) {
 	p.endLine()
-	_, _ = p.out.WriteString(agentPrefix + state.Brief(text.Line(text.Head(line, 1000)), 160) + "\n")
+	_, _ = p.out.WriteString(agentPrefix + words.Truncate(text.Line(text.Head(line, 1000)), 160) + "\n")
 }
 
 func (p *Printer) endLine() {

@@ -8,11 +8,12 @@ import (
 
 	"loopgate/loop/report"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/text"
 )
 
 func resultLines(result *state.Result) []string {
-	lines := line("%s  %s", result.Status, state.Brief(result.Goal, 200))
+	lines := line("%s  %s", result.Status, words.Truncate(result.Goal, 200))
 	if result.Answer != "" {
 		lines = append(append(append(lines, ""), indented("  ", result.Answer)...), "")
 	}
@@ -60,7 +61,7 @@ func List(out io.Writer, results []state.Result) error {
 		if about == "" && len(result.Reasons) > 0 {
 			about = result.Reasons[0].Text
 		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", result.Run, result.Status, result.Turns, text.Line(state.Brief(about, 70)))
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", result.Run, result.Status, result.Turns, text.Line(words.Truncate(about, 70)))
 	}
 	return table.Flush()
 }

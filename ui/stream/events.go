@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
 	"loopgate/ui/detail"
 	"loopgate/ui/paint"
@@ -46,7 +47,7 @@ func (f *Feed) Record(event state.Event, run *state.Run) {
 			f.Add(detail.FromAudit(finding, e.Tree).Item(run))
 		}
 	case *state.Strength:
-		f.tell(paint.Accent("■"), paint.Plain(fmt.Sprintf("the gate caught %d of %s", e.Caught, state.Count(e.Tried, "mutant"))))
+		f.tell(paint.Accent("■"), paint.Plain(fmt.Sprintf("the gate caught %d of %s", e.Caught, words.Plural(e.Tried, "mutant"))))
 	case *state.Committed:
 		f.tell(paint.Good("✓"), paint.Good(fmt.Sprintf("slice %d is committed as %s", e.Slice, text.Head(e.Commit, 7))).Bold())
 	case *state.Sleeping:
@@ -95,10 +96,10 @@ func (f *Feed) tell(mark, words paint.Line) {
 func (f *Feed) prepared(e *state.Prepared) {
 	f.tell(paint.Accent("■"), paint.Cat(paint.Plain("working on "), paint.Accent(e.Branch)))
 	if n := len(e.Carried); n > 0 {
-		f.tell(paint.Accent("■"), paint.Plain(state.Count(n, "uncommitted file")+" carried in"))
+		f.tell(paint.Accent("■"), paint.Plain(words.Plural(n, "uncommitted file")+" carried in"))
 	}
 	if len(e.Withheld) > 0 {
-		f.tell(paint.Accent("■"), paint.Plain("not carried in, for holding a secret: "+state.Some(e.Withheld)))
+		f.tell(paint.Accent("■"), paint.Plain("not carried in, for holding a secret: "+words.List(e.Withheld)))
 	}
 }
 

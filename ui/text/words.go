@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // Clock gives a time to the second: "42s", "4m02s", "1h05m".
@@ -40,7 +41,7 @@ func Spent(costUSD *float64, tokens int) string {
 	case tokens >= 1000:
 		return fmt.Sprintf("%dk tokens", tokens/1000)
 	case tokens > 0:
-		return state.Count(tokens, "token")
+		return words.Plural(tokens, "token")
 	}
 	return ""
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

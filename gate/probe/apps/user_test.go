@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"loopgate/adapters/testenv"
-	"loopgate/gate/probe"
+	"loopgate/gate/probe/saved"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 
@@ -90,7 +90,7 @@ func (u *user) configureProbes() { u.project["loopgate.toml"] += u.folder("")["p
 func (u *user) leaveProbesToTheTester() {
 	u.t.Helper()
 	var err error
-	u.gate.Probes, err = probe.Decode([]byte(u.folder("")["probes.toml"]))
+	u.gate.Probes, err = saved.Decode([]byte(u.folder("")["probes.toml"]))
 	u.must(err)
 }
 

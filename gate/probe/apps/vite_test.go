@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/adapters/testenv"
 	"loopgate/gate/probe"
+	"loopgate/internal/testenv"
 	"loopgate/state"
 )
 

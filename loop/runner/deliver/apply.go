@@ -19,6 +19,7 @@ import (
 	"loopgate/adapters/git"
 	"loopgate/state"
 	"loopgate/state/journal"
+	"loopgate/state/words"
 )
 
 // Change goes from the tree that the checkout has to another.
@@ -139,7 +140,7 @@ func (l leftAlone) String() string {
 	if len(l.files) == 0 {
 		return ""
 	}
-	text := ", except in what you have changed since: " + state.Some(l.files)
+	text := ", except in what you have changed since: " + words.List(l.files)
 	if l.originals != "" {
 		text += fmt.Sprintf(" (the earlier versions are in %s)", l.originals)
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"loopgate/adapters/git"
-	"loopgate/adapters/testenv"
+	"loopgate/internal/testenv"
 )
 
 // checkout is a user's repository, and a change that waits on the branch "result".

@@ -14,6 +14,7 @@ import (
 
 	"loopgate/adapters/git"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // plan is all that another process needs to finish or undo an apply. It holds no
@@ -51,7 +52,7 @@ func (t *transaction) prepare(ctx context.Context, change Change) error {
 	}
 	if len(differing) > 0 {
 		return state.Hinted("undo that edit, or take the secret out of it if it holds one, and apply again",
-			"the proof did not include your edit of %s", state.Some(differing))
+			"the proof did not include your edit of %s", words.List(differing))
 	}
 	if change.Head != nil {
 		if err := t.planIndex(ctx, change); err != nil {

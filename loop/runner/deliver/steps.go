@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 type stepKind int
@@ -134,7 +135,7 @@ func inTheWay(name, target string) error {
 	if len(inside) == 0 {
 		inside = []string{name}
 	}
-	return state.Hinted("move that away, and apply it again", "the change needs the name %s, and would overwrite your %s", name, state.Some(inside))
+	return state.Hinted("move that away, and apply it again", "the change needs the name %s, and would overwrite your %s", name, words.List(inside))
 }
 
 var errChangedSince = errors.New("the user has changed the file since")

@@ -1,0 +1,172 @@
+package agent
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"mvdan.cc/sh/v3/shell"
+
+	"loopgate/adapters/proc"
+)
+
+var codex = cli{
+	name: "codex", title: "Codex",
+	install:    "npm install -g @openai/codex",
+	login:      "run `codex login`, or correct its API key",
+	keys:       []string{"OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "AZURE_OPENAI_API_KEY"},
+	ownSandbox: true,
+	launch:     launchCodex,
+	reader: func(t *transcript) reader {
+		return reader{event: (&codexReader{transcript: t, running: map[string]bool{}}).read}
+	},
+}
+
+func launchCodex(request Request, model string) (proc.Spec, error) {
+	schema, err := strict.replySchema(request.Stage)
+	if err != nil {
+		return proc.Spec{}, err
+	}
+	file, err := request.keep(string(request.Stage)+".schema.json", string(schema))
+	args := []string{
+		"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", file,
+		"-c", `approval_policy="never"`, "-c", "features.unbounded_connection_retries=false",
+		"-c", "features.memories=false", // or one role's notes could reach the next
+	}
+	args = slices.Concat(args, modelFlag(model), codexSandbox(request), []string{"-"})
+	return proc.Spec{Argv: args, Stdin: strings.NewReader(request.Prompt)}, err
+}
+
+// codexSandbox opens what test suites need: build caches, and the network, without which nothing can listen on loopback.
+func codexSandbox(request Request) []string {
+	if !request.Role.Writes() {
+		return []string{"--sandbox", "read-only"}
+	}
+	args := []string{"--sandbox", "workspace-write", "-c", "sandbox_workspace_write.network_access=true"}
+	cache, _ := os.UserCacheDir()
+	dirs := []string{cache, os.Getenv("GOCACHE"), os.Getenv("CARGO_TARGET_DIR")}
+	if home, err := os.UserHomeDir(); err == nil && request.Allow.Install {
+		dirs = append(dirs, os.Getenv("GOMODCACHE"), cmp.Or(os.Getenv("GOPATH"), filepath.Join(home, "go")),
+			filepath.Join(home, ".npm"), filepath.Join(home, ".cargo", "registry"))
+	}
+	for _, dir := range dirs {
+		// A folder that is missing cannot be made from inside the sandbox.
+		if filepath.IsAbs(dir) && os.MkdirAll(dir, 0o700) == nil {
+			args = append(args, "--add-dir", dir)
+		}
+	}
+	return args
+}
+
+type codexReader struct {
+	*transcript
+	// running holds the ids of the calls that have been shown and have not ended.
+	running map[string]bool
+	// attempts counts the retries since the model last answered.
+	attempts int
+	// sandboxed is set once a command has run.
+	sandboxed bool
+}
+
+func (r *codexReader) read(event gjson.Result) {
+	switch kind := event.Get("type").Str; kind {
+	case "item.started", "item.completed":
+		r.item(event.Get("item"), kind == "item.completed")
+	case "error":
+		message := event.Get("message").Str
+		r.warn(message)
+		if _, reason, ok := strings.Cut(message, " ("); ok && strings.HasPrefix(message, "Reconnecting") {
+			r.attempts++
+			r.retry(causeOf(0, reason), r.attempts, strings.TrimSuffix(reason, ")"))
+		}
+	case "turn.completed":
+		usage := tokens(event.Get("usage"), "input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
+		usage.Input = max(0, usage.Input-usage.CacheRead-usage.CacheWrite)
+		r.usage, r.retrying = r.usage.Plus(usage), nil
+		r.conclude()
+	case "turn.failed":
+		r.retrying = nil
+		r.serviceFailed(0, event.Get("error.message").Str)
+		r.conclude()
+	}
+}
+
+func (r *codexReader) item(item gjson.Result, completed bool) {
+	kind := item.Get("type").Str
+	if kind == "error" {
+		r.warn(item.Get("message").Str)
+		return
+	}
+	r.progress()
+	r.attempts = 0
+	switch kind {
+	case "agent_message":
+		if completed {
+			r.sayUnlessReply(item.Get("text").Str)
+		}
+	case "reasoning":
+		if completed {
+			r.sayLine(item.Get("text").Str)
+		}
+	case "command_execution":
+		output := item.Get("aggregated_output").Str
+		r.tool(item, completed, "run", unwrapShell(item.Get("command").Str), output)
+		if completed {
+			r.checkSandbox(item.Get("exit_code").Int() != 0, output)
+		}
+	case "file_change":
+		r.fileChange(item, completed)
+	case "mcp_tool_call":
+		r.tool(item, completed, item.Get("tool").Str, item.Get("server").Str, item.Get("error.message").Str)
+	case "web_search":
+		r.tool(item, completed, "search", item.Get("query").Str, "")
+	}
+}
+
+// tool emits the call, once, and on completion its result.
+func (r *codexReader) tool(item gjson.Result, completed bool, verb, subject, output string) {
+	id := item.Get("id").Str
+	if !r.running[id] {
+		r.call(id, verb, subject)
+	}
+	if !completed {
+		r.running[id] = true
+		return
+	}
+	delete(r.running, id)
+	status := item.Get("status").Str
+	r.result(id, output, status == "failed" || status == "declined")
+}
+
+func (r *codexReader) fileChange(item gjson.Result, completed bool) {
+	verb := "write"
+	var paths []string
+	for _, change := range item.Get("changes").Array() {
+		if paths = append(paths, r.relative(change.Get("path").Str)); change.Get("kind").Str != "add" {
+			verb = "edit"
+		}
+	}
+	r.tool(item, completed, verb, strings.Join(paths, ", "), "")
+}
+
+// checkSandbox sees a sandbox that cannot start, which Codex takes for a failed command and exits 0 on.
+// Once any command has run, such output is the project's own.
+func (r *codexReader) checkSandbox(failed bool, output string) {
+	broken := failed && (strings.HasPrefix(output, "bwrap: ") || strings.HasPrefix(output, "sandbox-exec: sandbox_apply"))
+	if broken && !r.sandboxed {
+		r.giveUp(causeSandbox, output)
+	}
+	r.sandboxed = r.sandboxed || !broken
+}
+
+// unwrapShell returns the script of `/bin/bash -lc 'script'`, and any other command as it is.
+func unwrapShell(command string) string {
+	words, err := shell.Fields(command, func(string) string { return "" })
+	if err == nil && len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") {
+		return words[2]
+	}
+	return command
+}

@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"loopgate/adapters/proc"
+	"loopgate/state"
+)
+
+// command is the user's own program: the prompt goes to its stdin, and the reply comes from its stdout.
+type command struct {
+	argv []string
+}
+
+func findCommand(name string, argv []string, checkout string) (located, error) {
+	argv, err := resolve(name, "command", argv, checkout)
+	return command{argv: argv}, err
+}
+
+// resolve finds the program of the command line under the agent's key, and any file of the checkout that it names.
+func resolve(name, key string, argv []string, checkout string) ([]string, error) {
+	program, err := locate(argv[0], checkout)
+	if err != nil {
+		return nil, state.Hinted(
+			"correct "+key+" under [agents."+name+"]: an executable file (chmod +x), then each argument as an item of its own",
+			"agent %s cannot be run: %w", name, err)
+	}
+	resolved := []string{program}
+	for _, argument := range argv[1:] {
+		resolved = append(resolved, cmp.Or(fileIn(checkout, argument), argument))
+	}
+	return resolved, nil
+}
+
+func (c command) where() string { return c.argv[0] }
+
+func (c command) Turn(ctx context.Context, request Request) (Response, error) {
+	emit := request.emitter()
+	stdout, stderr := &textWriter{emit: emit}, &textWriter{emit: emit}
+	// Each stream is masked by itself, since the other may break into the middle of a secret.
+	maskedOut, maskedErr := request.mask.Writer(stdout), request.mask.Writer(stderr)
+	turn, stop := context.WithCancel(ctx)
+	defer stop()
+	watch := watchForReply(request.Stage, stop)
+	exit, err := request.run(turn, proc.Spec{
+		Argv: c.argv, Stdin: strings.NewReader(request.Prompt),
+		Stdout: io.MultiWriter(maskedOut, watch), Stderr: maskedErr, Spool: request.Spool,
+	})
+	_, _ = maskedOut.Close(), maskedErr.Close() // a textWriter does not fail
+	stdout.flush()
+	stderr.flush()
+
+	object, lingered := watch.finish()
+	if lingered {
+		exit, err = proc.Exit{}, ctx.Err()
+	}
+	response := Response{Usage: state.Usage{CostUSD: price(gjson.Get(object, "cost_usd"))}}
+	if err != nil {
+		return response, err
+	}
+	if response.Unreadable = request.badExit(exit); response.Unreadable == "" {
+		response.Reply, response.Unreadable = readReply(request.Stage, object)
+	}
+	return response, nil
+}
+
+// price returns nil for what is not an amount of money, so that nothing lowers or poisons the run's total.
+func price(value gjson.Result) *float64 {
+	amount, ok := number(value)
+	if !ok || amount < 0 || amount > math.MaxInt32 {
+		return nil
+	}
+	return &amount
+}

@@ -1,0 +1,72 @@
+package agent
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"loopgate/state"
+)
+
+// dialect is a way to write a reply's JSON Schema.
+type dialect int
+
+const (
+	// lenient requires only what the reply must have, for a CLI that validates and makes the model try again.
+	lenient dialect = iota
+	// strict is OpenAI's strict mode: every field is required, no other is allowed, and null stands for absent.
+	strict
+)
+
+// requiredFields must be given wherever they occur.
+var requiredFields = []string{"title", "criteria", "contradictions", "command", "approved"}
+
+// replySchema returns the JSON Schema of the stage's reply.
+func (d dialect) replySchema(stage state.Stage) ([]byte, error) {
+	return json.Marshal(d.describe(replyField(&state.Reply{}, stage).Type().Elem()))
+}
+
+func (d dialect) describe(t reflect.Type) *jsonschema.Schema {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return either(d.describe(t.Elem()), "null")
+	case reflect.Struct:
+		return d.object(t)
+	case reflect.Slice:
+		list := &jsonschema.Schema{Type: "array", Items: d.describe(t.Elem())}
+		if d == lenient && t == reflect.TypeFor[state.Lines]() {
+			return either(list, "string")
+		}
+		return list
+	case reflect.Bool:
+		return &jsonschema.Schema{Type: "boolean"}
+	case reflect.Int:
+		return &jsonschema.Schema{Type: "integer"}
+	default:
+		return &jsonschema.Schema{Type: "string"}
+	}
+}
+
+func (d dialect) object(t reflect.Type) *jsonschema.Schema {
+	object := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+	if d == strict {
+		object.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}} // written as false
+	}
+	for field := range t.Fields() {
+		name, property := jsonName(field), d.describe(field.Type)
+		for _, value := range enumOf(field) {
+			property.Enum = append(property.Enum, value)
+		}
+		object.Properties[name], object.PropertyOrder = property, append(object.PropertyOrder, name)
+		if d == strict || slices.Contains(requiredFields, name) {
+			object.Required = append(object.Required, name)
+		}
+	}
+	return object
+}
+
+func either(schema *jsonschema.Schema, other string) *jsonschema.Schema {
+	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{schema, {Type: other}}}
+}

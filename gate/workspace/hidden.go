@@ -1,0 +1,95 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"loopgate/adapters/git"
+	"loopgate/gate/source"
+	"loopgate/state"
+)
+
+func hiddenDir(runDir string, turn int) string {
+	return filepath.Join(runDir, "hidden", strconv.Itoa(turn))
+}
+
+// Hide moves the tester's hidden files from the workspace to the run's folder,
+// before any snapshot can take them. A file that the tree from holds as well is not
+// hidden: the maker can read it already.
+func (w *Workspace) Hide(ctx context.Context, runDir string, turn int, names []string, from string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	known, err := w.Repo.Files(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(w.Dir())
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	var hidden []string
+	for _, name := range names {
+		if relative, err := filepath.Rel(w.Dir(), name); err == nil {
+			name = relative
+		}
+		name = filepath.Clean(name)
+		info, err := root.Lstat(name)
+		if _, notMoved := os.Stat(filepath.Join(hiddenDir(runDir, turn), name)); err != nil && notMoved == nil && filepath.IsLocal(name) {
+			hidden = append(hidden, name) // an owner that was killed had moved it already
+			continue
+		}
+		if err != nil || !info.Mode().IsRegular() || known[name].ID != "" {
+			continue
+		}
+		if slices.Contains(w.copies, name) || isGitPath(name) || w.holdsSecret(name) {
+			continue
+		}
+		dir := hiddenDir(runDir, turn)
+		if err := errors.Join(os.MkdirAll(dir, 0o700), copyFile(filepath.Join(w.Dir(), name), dir, name), root.Remove(name)); err != nil {
+			return nil, err
+		}
+		hidden = append(hidden, name)
+	}
+	return hidden, nil
+}
+
+func isGitPath(name string) bool { return source.Matches([]string{"**/.git"}, name) }
+
+// Unhide writes hidden files into a folder.
+func Unhide(runDir string, hidden state.Overlay, into string) error {
+	for _, name := range hidden.Paths {
+		if err := copyFile(filepath.Join(hiddenDir(runDir, hidden.HiddenTurn), name), into, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AddHiddenCases returns the tree with the hidden files in it.
+func AddHiddenCases(ctx context.Context, repo *git.Repo, runDir, tree string, hidden state.Overlay) (string, error) {
+	edits := map[string]git.Entry{}
+	for _, name := range hidden.Paths {
+		path := filepath.Join(hiddenDir(runDir, hidden.HiddenTurn), name)
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return "", err
+		}
+		entry := git.Entry{Mode: git.ModeFile}
+		if info, err := os.Stat(path); err == nil && info.Mode()&0o100 != 0 {
+			entry.Mode = git.ModeExecutable
+		}
+		if entry.ID, err = repo.Store(ctx, content); err != nil {
+			return "", err
+		}
+		edits[name] = entry
+	}
+	return repo.Edit(ctx, tree, edits)
+}

@@ -1,0 +1,122 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+	"time"
+
+	"loopgate/adapters/git"
+	"loopgate/gate/census"
+	"loopgate/gate/strength"
+	"loopgate/state"
+)
+
+// Mutation asks how well a gate guards a change.
+type Mutation struct {
+	// Base and Tree are the change, and Green the gate's results on Tree.
+	Base, Tree string
+	Green      []*state.Checked
+	// No mutant starts after TimeBox, unless UntilCaught is set and none has been caught.
+	TimeBox     time.Duration
+	UntilCaught bool
+	// InDoubt holds groups of cases. Mutants also go on until one case of each group has caught one.
+	InDoubt [][]string
+	// KeepHunks leaves out the mutants that undo a hunk.
+	KeepHunks bool
+}
+
+// Strength damages the change one mutant at a time, and runs the gate on each.
+func (b *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, error) {
+	changes, err := b.Repo.Changes(ctx, m.Base, m.Tree)
+	if err != nil {
+		return nil, err
+	}
+	mutants := slices.DeleteFunc(strength.Mutants(changes), func(mutant strength.Mutant) bool {
+		return m.KeepHunks && mutant.Change == strength.Undone
+	})
+	measured := &state.Strength{Tree: m.Tree, Planned: len(mutants)}
+	started := time.Now()
+	for _, mutant := range mutants {
+		if time.Since(started) >= m.TimeBox && m.isProved(measured) {
+			break
+		}
+		place := state.Place{File: mutant.File, Line: mutant.Line}
+		if slices.ContainsFunc(measured.Unguarded, func(known state.Unguarded) bool { return known.Place == place }) && measured.Caught > 0 && m.isProved(measured) {
+			measured.Planned--
+			continue
+		}
+		outcome, failed, err := b.tryMutant(ctx, m, mutant)
+		if err != nil {
+			return nil, err
+		}
+		measured.Tried++
+		switch outcome {
+		case state.Failed:
+			measured.Caught++
+			for _, name := range census.Without(slices.Concat(m.InDoubt...), measured.CaughtBy) {
+				if len(census.Select(name, failed)) > 0 {
+					measured.CaughtBy = append(measured.CaughtBy, name)
+				}
+			}
+		case state.Passed:
+			measured.Unguarded = append(measured.Unguarded, state.Unguarded{Place: place, Change: mutant.Change})
+		}
+	}
+	return measured, nil
+}
+
+// isProved reports whether the gate has all the catches that its proof needs.
+func (m Mutation) isProved(measured *state.Strength) bool {
+	uncaught := func(group []string) bool { return len(census.Common(group, measured.CaughtBy)) == 0 }
+	return (!m.UntilCaught || measured.Caught > 0) && !slices.ContainsFunc(m.InDoubt, uncaught)
+}
+
+// tryMutant returns Failed, with the tests that failed, when the gate catches the mutant; Passed
+// when it notices nothing; and Broken when the mutant does not build or does not end.
+func (b *Checks) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutant) (state.Outcome, []string, error) {
+	if err := b.Load(ctx, m.Tree); err != nil {
+		return "", nil, err
+	}
+	// The next Load wipes whatever was built from the mutant.
+	b.loadedTree = ""
+	b.files.MarkDirty()
+	if err := writeFile(b.Dir(), mutant.File, mutant.Content, fileMode(b.view.Entries[mutant.File])); err != nil {
+		return "", nil, err
+	}
+	for _, green := range m.Green {
+		if green.Unavailable != "" {
+			continue
+		}
+		prepared := b.prerequisites(ctx, green.Check)
+		// A mutant can loop for ever, so it gets a few times what the gate needs.
+		ran, err := b.runOnMutant(ctx, green, min(3*green.Took.Std()+3*time.Second, b.config.Limits.Check.Std()))
+		switch err = errors.Join(prepared, err); {
+		case err != nil:
+			return "", nil, err
+		case ran.timedOut || ran.digest.Outcome == state.Broken || ran.digest.Outcome == state.Empty:
+			return state.Broken, nil, nil
+		case ran.digest.Outcome == state.Failed && (green.Outcome == state.Passed || ran.digest.Fingerprint != green.Fingerprint):
+			return state.Failed, census.FailedTests(ran.digest), nil
+		}
+	}
+	return state.Passed, nil, nil
+}
+
+// runOnMutant runs a gate. Where it passed, the first failure settles the matter. Where it had
+// known failures, it must run as it did then, or a known crash would hide its cases.
+func (b *Checks) runOnMutant(ctx context.Context, green *state.Checked, timeout time.Duration) (shellResult, error) {
+	if green.Kind != state.KindTest || green.Outcome != state.Passed {
+		return b.runQuietly(ctx, green.Check, timeout)
+	}
+	return b.shell(ctx, shellCall{command: green.Run, dir: green.Dir, timeout: timeout, log: io.Discard, named: true, once: true})
+}
+
+func fileMode(entry git.Entry) fs.FileMode {
+	if entry.Mode == git.ModeExecutable {
+		return 0o755
+	}
+	return 0o644
+}

@@ -1,0 +1,134 @@
+package workspace
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"loopgate/adapters/git"
+	"loopgate/gate/leak"
+	"loopgate/gate/source"
+	"loopgate/state"
+)
+
+// Snapshot is a workspace as it is.
+type Snapshot struct {
+	Tree string
+	// LeftOut lists what was written there and is not in Tree.
+	LeftOut []state.LeftOut
+	// TooLarge lists the new files that were deleted for their size.
+	TooLarge []string
+	// Worktrees lists the folders in Tree that were another git worktree.
+	Worktrees []string
+}
+
+func (s *Snapshot) leaveOut(why state.Omission, files ...string) {
+	for _, file := range files {
+		s.LeftOut = append(s.LeftOut, state.LeftOut{File: file, Why: why})
+	}
+}
+
+// Snapshot takes one of a workspace that was set to the tree from. Copied files are never in it, nor a known secret, nor the programs
+// and objects that a build has left, unless they are test data.
+func (w *Workspace) Snapshot(ctx context.Context, from string) (Snapshot, error) {
+	var taken Snapshot
+	tree, err := w.files.Snapshot(ctx, func(found git.NewFiles) []string {
+		taken.TooLarge, taken.Worktrees = git.TooLarge(w.Dir(), found.Added), found.Worktrees
+		taken.leaveOut(state.OmitIgnored, found.Excluded...)
+		return slices.DeleteFunc(found.Added, func(name string) bool { return !w.admit(name, &taken) })
+	})
+	if err != nil {
+		return taken, err
+	}
+	if taken.Tree, err = w.withoutSecrets(ctx, from, tree, &taken); err != nil {
+		return taken, err
+	}
+	if err := w.viewTree(ctx, taken.Tree); err != nil {
+		return taken, err
+	}
+	edited, err := w.files.SubmoduleEdits(ctx, w.view.Entries)
+	taken.leaveOut(state.OmitSubmodule, edited...)
+	return taken, err
+}
+
+// admit reports whether a new file belongs in the snapshot, and notes why if it does not.
+func (w *Workspace) admit(name string, taken *Snapshot) bool {
+	path := filepath.Join(w.Dir(), name)
+	_, copied := slices.BinarySearch(w.copies, name)
+	switch {
+	case copied:
+	case slices.Contains(taken.TooLarge, name):
+		_ = os.Remove(path) // if it stays, the next snapshot leaves it out again
+	case isCompiled(path) && !source.IsFixture(name):
+		taken.leaveOut(state.OmitCompiled, name)
+	case w.holdsSecret(name):
+		taken.leaveOut(state.OmitSecret, name)
+	default:
+		return true
+	}
+	return false
+}
+
+func (w *Workspace) holdsSecret(name string) bool {
+	return w.secrets != nil && leak.InFile(w.secrets, w.Dir(), name)
+}
+
+// withoutSecrets undoes the edits that put a known secret in a file.
+func (w *Workspace) withoutSecrets(ctx context.Context, from, tree string, taken *Snapshot) (string, error) {
+	deltas, err := w.Repo.Deltas(ctx, from, tree)
+	if err != nil {
+		return "", err
+	}
+	edits := map[string]git.Entry{}
+	for _, delta := range deltas {
+		if delta.Status == state.Modified && w.holdsSecret(delta.Path) {
+			edits[delta.Path] = delta.Old
+			taken.leaveOut(state.OmitSecret, delta.Path)
+		}
+	}
+	return w.Repo.Edit(ctx, tree, edits)
+}
+
+// HoldsSecret reports whether the content has a value that must stay out of git.
+func (w *Workspace) HoldsSecret(content []byte) bool { return w.secrets.Finds(content) }
+
+// Ignored returns those of the files that are in the workspace and not in its last snapshot, as git ignores them.
+func (w *Workspace) Ignored(files []string) []state.LeftOut {
+	var ignored []state.LeftOut
+	for _, file := range files {
+		info, err := os.Lstat(filepath.Join(w.Dir(), file))
+		exists := err == nil && !info.IsDir() && filepath.IsLocal(file)
+		if exists && w.view.Entries[file].ID == "" && !slices.Contains(w.copies, file) {
+			ignored = append(ignored, state.LeftOut{File: file, Why: state.OmitIgnored})
+		}
+	}
+	return ignored
+}
+
+// KeepCopies saves files that are left out of the work below dir, with their secrets masked, before the workspace is set again.
+func (w *Workspace) KeepCopies(dir string, files []state.LeftOut) error {
+	for _, left := range files {
+		path := filepath.Join(w.Dir(), left.File)
+		info, err := os.Lstat(path)
+		if err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxText {
+			continue
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			continue // its name is all that can be kept
+		}
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+		if err := writeFile(dir, left.File, w.Mask.Bytes(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DirtySubmodules lists the submodules of the workspace's tree in which the user's checkout has changes that no tree can hold.
+func (w *Workspace) DirtySubmodules(ctx context.Context) []string {
+	return w.Repo.DirtySubmodules(ctx, w.view.Entries)
+}

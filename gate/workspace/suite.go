@@ -1,0 +1,70 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"loopgate/adapters/proc"
+	"loopgate/gate/digest"
+)
+
+// runSuite runs a test command. If that ends before its last test, it runs it again
+// to reach the rest. All the runs together have the call's time limit.
+func (w *Workspace) runSuite(ctx context.Context, call shellCall, dir string) (shellResult, error) {
+	scratch := filepath.Join(w.stateDir, "reports")
+	if len(w.config.Wrap) > 0 {
+		scratch = filepath.Join(w.Dir(), ".git", "reports") // a confined check may reach nothing but the workspace
+	}
+	suite := digest.NewSuite(call.command, dir, scratch, func(words []string, dir string) (string, bool) { return w.dryRun(ctx, words, dir) })
+	run := func(call shellCall) (asked digest.Asked, reader *digest.Reader, exit proc.Exit, err error) {
+		if err = renew(scratch); err == nil {
+			asked, err = suite.Ask()
+		}
+		if err == nil {
+			reader, exit, err = w.runAsked(ctx, call, dir, asked)
+		}
+		return asked, reader, exit, err
+	}
+	started := time.Now()
+	asked, reader, first, err := run(call)
+	if err != nil {
+		return shellResult{}, err
+	}
+	again := suite.Add(asked, reader, first.Code) && !call.once && !wasEnded(first)
+	reran := again
+	for again {
+		rerun := call
+		rerun.timeout -= time.Since(started)
+		if call.timeout > 0 && rerun.timeout <= 0 {
+			break
+		}
+		fmt.Fprint(call.log, "\nloopgate: that run may have ended before its last test, so it runs again to reach the rest\n\n")
+		var exit proc.Exit
+		if asked, reader, exit, err = run(rerun); err != nil {
+			return shellResult{}, err
+		}
+		// A rerun that loopgate had to end is no evidence, and the doubt of the run before it stands.
+		again = !wasEnded(exit) && suite.Add(asked, reader, exit.Code)
+	}
+	result := resultOf(call, first, suite.Digest())
+	result.profile, result.reran = asked.Profile, reran
+	return result, nil
+}
+
+func wasEnded(exit proc.Exit) bool { return exit.TimedOut || exit.Flooded != "" }
+
+// dryRun asks make what it would run.
+func (w *Workspace) dryRun(ctx context.Context, words []string, dir string) (string, bool) {
+	const timeout = 10 * time.Second
+	var lines strings.Builder
+	exit, err := w.runCheckProcess(ctx, proc.Spec{
+		Argv: slices.Concat(words, []string{"--dry-run", "--no-print-directory"}), Dir: dir,
+		Stdout: &lines, Stderr: io.Discard, Timeout: timeout,
+	})
+	return lines.String(), err == nil && exit.Code == 0 && !wasEnded(exit)
+}
