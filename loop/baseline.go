@@ -11,23 +11,24 @@ import (
 )
 
 // baseline runs everything that can be known before a paid turn.
-func (m rules) baseline() Step {
-	given, step := m.givenRed()
+func (r rules) baseline() Step {
+	given, step := r.givenRed()
 	if step != nil {
 		return step
 	}
-	var failing []string
-	var detail []string
-	for _, check := range m.Project.Checks {
-		result, step := m.need(state.CheckRequest{Check: check, Tree: m.Tree})
+	var pending together
+	var failing, detail []string
+	for _, check := range r.Project.Checks {
+		result, step := r.need(state.CheckRequest{Check: check, Tree: r.lane.Tree})
 		switch {
 		case step != nil:
-			return step
+			pending = append(pending, step)
+		case len(pending) > 0: // results are read in order, so that the outcome does not depend on which came first
 		case result.Unavailable != "":
-		case notFound(result) && m.Change == nil:
+		case notFound(result) && r.Mode != state.ModeCheck:
 			return Abort{state.Hinted("install what it needs, or give `setup` or your own [[check]] in loopgate.toml",
 				"the check %q (%s) cannot run: %s", check.Name, check.Run, firstProblem(result))}
-		case len(m.unlisted(check, census.Fresh(result.Digest, given))) > 0:
+		case len(r.unlisted(check, census.Fresh(result.Digest, given))) > 0:
 			failing = append(failing, check.Name)
 			detail = append(detail, evidence(feedbackOf(result, ""))...)
 			if check.Kind == state.KindRuntime {
@@ -35,12 +36,15 @@ func (m rules) baseline() Step {
 			}
 		}
 	}
-	if len(failing) > 0 && m.Change == nil {
-		if _, step := m.decide(baselineQuestion(failing, detail)); step != nil {
+	if len(pending) > 0 {
+		return pending
+	}
+	if len(failing) > 0 && r.Mode != state.ModeCheck {
+		if _, step := r.decide(baselineQuestion(failing, detail)); step != nil {
 			return step
 		}
 	}
-	return m.open()
+	return r.open()
 }
 
 func baselineQuestion(failing, detail []string) question {
@@ -66,54 +70,54 @@ func firstProblem(result *state.Checked) string {
 }
 
 // unlisted drops the failures that the configuration lists as known.
-func (m rules) unlisted(check state.Check, failures []string) []string {
-	if slices.Contains(m.Config.KnownFailures, check.Name) {
+func (r rules) unlisted(check state.Check, failures []string) []string {
+	if slices.Contains(r.Config.KnownFailures, check.Name) {
 		return nil
 	}
 	failures = census.Leaves(failures)
-	for _, known := range m.Config.KnownFailures {
+	for _, known := range r.Config.KnownFailures {
 		failures = census.Without(failures, census.Select(known, failures))
 	}
 	return failures
 }
 
-func (m rules) givenGate() *state.Gate {
-	return &state.Gate{GateReply: state.GateReply{Command: m.GateCommand}, Check: m.GateCheck}
+func (r rules) givenGate() *state.Gate {
+	return &state.Gate{GateReply: state.GateReply{Command: r.GateCommand}, Check: r.GateCheck}
 }
 
 // givenRed proves the user's own gate red, and returns how it fails.
-func (m rules) givenRed() (state.Digest, Step) {
-	if m.GateCommand == "" {
+func (r rules) givenRed() (state.Digest, Step) {
+	if r.Mode != state.ModeGate {
 		return state.Digest{}, nil
 	}
-	trial := m.givenGate().On(m.Tree)
-	result, fault, step := m.seenRed(trial, nil)
+	request := r.givenGate().On(r.lane.Tree)
+	result, fault, step := r.seenRed(request, nil)
 	if step != nil {
 		return state.Digest{}, step
 	}
 	if fault == nil {
 		return result.Digest, nil
 	}
-	return state.Digest{}, Abort{state.Hinted(fault.hint, "--gate %q %s", m.GateCommand, fault.text)}
+	return state.Digest{}, Abort{state.Hinted(fault.hint, "--gate %q %s", r.GateCommand, fault.text)}
 }
 
 // open starts the first stage that applies.
-func (m rules) open() Step {
-	plan := state.SlicePlan{Title: words.Truncate(firstLine(m.Request), titleLength)}
+func (r rules) open() Step {
+	plan := state.SlicePlan{Title: words.Truncate(firstLine(r.Request), titleLength)}
 	var kind state.SliceKind
 	var why string
-	switch {
-	case m.Change != nil:
+	switch r.Mode {
+	case state.ModeCheck:
 		kind, why = state.SliceChecked, "the change is already made"
 		plan.Criteria = state.Lines{"The change's tests fail without it and pass with it"}
-	case m.GateCommand != "":
+	case state.ModeGate:
 		kind, why = state.SliceGiven, "the gate is given, and says what done means"
-		plan.Criteria = state.Lines{fmt.Sprintf("`%s` passes", m.GateCommand)}
-	case m.Quick:
+		plan.Criteria = state.Lines{fmt.Sprintf("`%s` passes", r.GateCommand)}
+	case state.ModeQuick:
 		kind, why = state.SliceQuick, "--quick"
 		plan.Criteria = state.Lines{plan.Title}
 	default:
-		return record(m.enter(state.StageFrame, state.CauseFirst, nil))
+		return record(r.enter(state.StageFrame, state.CauseFirst, nil))
 	}
 	spec := state.SliceSpec{SlicePlan: plan, ID: 1, BudgetID: 1, Kind: kind}
 	events := []state.Event{
@@ -133,7 +137,7 @@ func firstLine(text string) string {
 
 // begin enters a slice's first stage.
 func begin(spec state.SliceSpec, place int, cause state.Cause, feedback *state.Feedback) []state.Event {
-	entered := &state.Entered{Stage: state.StageGate, Slice: place, Cause: cause, Feedback: feedback}
+	entered := &state.Entered{Stage: state.StageGate, Slice: place, Lane: spec.ID, Cause: cause, Feedback: feedback}
 	if spec.Kind != state.SliceQuick {
 		return []state.Event{entered}
 	}

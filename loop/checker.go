@@ -11,23 +11,28 @@ import (
 const maxRejections = 3
 
 // review gets the checker's verdict, with the gate's strength measured beside it.
-func (m rules) review(strength *Mutate) Step {
-	if m.Roles.Agent(state.Checker) != state.NoChecker {
-		if step := m.turn(strength); step != nil {
+func (r rules) review(strength *Mutate) Step {
+	var due together
+	if r.Roles.Agent(state.Checker) != state.NoChecker {
+		switch step := r.turn().(type) {
+		case Turn, Sleep:
+			due = append(due, step)
+		case nil:
+			if blocking, rejected := r.objections(r.visit.Reply().Verify); rejected {
+				return r.rejected(blocking)
+			}
+		default:
 			return step
-		}
-		if blocking, rejected := m.objections(m.visit.Reply().Verify); rejected {
-			return m.rejected(blocking)
 		}
 	}
 	if strength != nil {
-		return *strength
+		due = append(due, *strength)
 	}
-	return nil
+	return due.orNil()
 }
 
 // objections returns the findings that block, after the person's rulings, and whether the verdict is a rejection.
-func (m rules) objections(reply *state.VerifyReply) (blocking []state.Objection, rejected bool) {
+func (r rules) objections(reply *state.VerifyReply) (blocking []state.Objection, rejected bool) {
 	if reply == nil {
 		return nil, false
 	}
@@ -35,17 +40,22 @@ func (m rules) objections(reply *state.VerifyReply) (blocking []state.Objection,
 	// A refusal that marks nothing as grave rests on all that it lists.
 	onAll := !reply.Approved && !slices.ContainsFunc(reply.Findings, grave)
 	for _, objection := range reply.Findings {
-		if ruling, ruled := m.Rulings[objection.ID()]; ruled && !ruling.Overruled || !ruled && (onAll || grave(objection)) {
+		blocks := onAll || grave(objection)
+		if ruling, ruled := r.Rulings[objection.ID()]; ruled {
+			blocks = !ruling.Overruled
+		}
+		if blocks {
 			blocking = append(blocking, objection)
 		}
 	}
-	return blocking, len(blocking) > 0 || onAll && len(reply.Findings) == 0
+	bareRefusal := onAll && len(reply.Findings) == 0
+	return blocking, len(blocking) > 0 || bareRefusal
 }
 
-func (m rules) rejections() int {
+func (r rules) rejections() int {
 	count := 0
-	for _, turn := range m.TurnsOf(state.Checker, m.slice.ID) {
-		if _, rejected := m.objections(turn.Ended.Reply.Verify); rejected {
+	for _, turn := range r.TurnsOf(state.Checker, r.slice.ID) {
+		if _, rejected := r.objections(turn.Ended.Reply.Verify); rejected {
 			count++
 		}
 	}
@@ -53,7 +63,7 @@ func (m rules) rejections() int {
 }
 
 // rejected follows the table to the earliest stage that a finding calls into question.
-func (m rules) rejected(blocking []state.Objection) Step {
+func (r rules) rejected(blocking []state.Objection) Step {
 	ofKind := func(kind string) bool {
 		return slices.ContainsFunc(blocking, func(o state.Objection) bool { return o.Kind == kind })
 	}
@@ -69,16 +79,16 @@ func (m rules) rejected(blocking []state.Objection) Step {
 	case ofKind("gate"):
 		back.trigger, back.to = "the checker found a missing case", state.StageGate
 	}
-	if count := m.rejections(); count >= maxRejections {
+	if count := r.rejections(); count >= maxRejections {
 		text := fmt.Sprintf("The checker has rejected this slice %d times.", count)
-		return m.hatchFor(back, text, m.goBack(state.StageImplement, back))
+		return r.hatchFor(back, text, r.goBack(state.StageImplement, back))
 	}
-	return m.regress(back)
+	return r.regress(back)
 }
 
 // objectionsAt returns the last review's findings on the commented lines, which a comment often answers.
-func (m rules) objectionsAt(comments []state.Comment) []state.Objection {
-	reviews := m.TurnsOf(state.Checker, m.slice.ID)
+func (r rules) objectionsAt(comments []state.Comment) []state.Objection {
+	reviews := r.TurnsOf(state.Checker, r.slice.ID)
 	if len(reviews) == 0 || reviews[len(reviews)-1].Ended.Reply.Verify == nil {
 		return nil
 	}

@@ -20,29 +20,29 @@ type comparedCheck struct {
 }
 
 // applies reports whether the run has touched any of the check's paths.
-func (m rules) applies(check state.Check) bool {
-	return len(check.Paths) == 0 || m.touched(func(file string) bool { return source.Matches(check.Paths, file) })
+func (r rules) applies(check state.Check) bool {
+	return len(check.Paths) == 0 || r.touched(func(file string) bool { return source.Matches(check.Paths, file) })
 }
 
 // touched reports whether the run has at any time changed a file of some sort.
-func (m rules) touched(sort func(file string) bool) bool {
-	return slices.ContainsFunc(m.Visits, func(visit *state.Visit) bool {
+func (r rules) touched(sort func(file string) bool) bool {
+	return slices.ContainsFunc(r.Visits, func(visit *state.Visit) bool {
 		return slices.ContainsFunc(visit.Turns, func(turn *state.Turn) bool { return turn.Ended != nil && slices.ContainsFunc(turn.Ended.Changed, sort) }) ||
 			slices.ContainsFunc(visit.Moves, func(move *state.Moved) bool { return slices.ContainsFunc(move.Files, sort) })
 	})
 }
 
 // before returns the check's last result on committed code, or nil for a check that is new.
-func (m rules) before(check state.Check) *state.Checked {
-	for _, slice := range slices.Backward(m.Slices) {
-		if slice.Committed == nil || m.rebased() {
+func (r rules) before(check state.Check) *state.Checked {
+	for _, slice := range slices.Backward(r.Slices) {
+		if slice.Committed == nil || r.rebased() {
 			continue
 		}
-		if result := m.Checked(state.CheckRequest{Check: check, Tree: slice.Committed.Tree}); result != nil {
+		if result := r.Checked(state.CheckRequest{Check: check, Tree: slice.Committed.Tree}); result != nil {
 			return result
 		}
 	}
-	return m.Checked(state.CheckRequest{Check: check, Tree: m.Start.Tree})
+	return r.Checked(state.CheckRequest{Check: check, Tree: r.Start.Tree})
 }
 
 func digestOf(result *state.Checked) state.Digest {
@@ -54,31 +54,31 @@ func digestOf(result *state.Checked) state.Digest {
 
 // compareCheck runs a check on the work. A test that passed before is run again,
 // and on the code before, until the blame is certain.
-func (m rules) compareCheck(check state.Check) (comparedCheck, Step) {
+func (r rules) compareCheck(check state.Check) (comparedCheck, Step) {
 	if check.Kind == state.KindRuntime {
-		return m.compareProbes(check)
+		return r.compareProbes(check)
 	}
-	now, step := m.need(state.CheckRequest{Check: check, Tree: m.Tree})
+	now, step := r.need(state.CheckRequest{Check: check, Tree: r.lane.Tree})
 	if step != nil {
 		return comparedCheck{}, step
 	}
-	before := m.before(check)
+	before := r.before(check)
 	if before == nil && check.Kind == state.KindSkill {
-		return comparedCheck{}, RunCheck{state.CheckRequest{Check: check, Tree: m.Start.Tree}} // it has no baseline, being due only now
+		return comparedCheck{}, RunCheck{state.CheckRequest{Check: check, Tree: r.Start.Tree}} // it has no baseline, being due only now
 	}
-	w := m.compare(check, now, digestOf(before))
+	w := r.compare(check, now, digestOf(before))
 	if !w.Green && check.Kind == state.KindTest && now.Outcome != state.Broken && before != nil {
-		if w, step = m.ruleOutFlakes(check, w, before); step != nil {
+		if w, step = r.ruleOutFlakes(check, w, before); step != nil {
 			return w, step
 		}
 	}
 	return w, nil
 }
 
-func (m rules) compare(check state.Check, now *state.Checked, before state.Digest) comparedCheck {
+func (r rules) compare(check state.Check, now *state.Checked, before state.Digest) comparedCheck {
 	w := comparedCheck{CheckResult: state.CheckResult{Name: check.Name, Outcome: now.Outcome}, result: now}
 	w.fresh = census.Fresh(now.Digest, before)
-	w.vanished = census.Unretired(census.Vanished(before, now.Digest), m.retiredSince(nil))
+	w.vanished = census.Unretired(census.Vanished(before, now.Digest), r.retiredSince(nil))
 	if now.Outcome == state.Empty && before.Outcome == state.Passed && len(before.Passed) == 0 {
 		w.fresh = []string{census.Unnamed}
 	}
@@ -91,17 +91,17 @@ func (m rules) compare(check state.Check, now *state.Checked, before state.Diges
 	return w
 }
 
-func (m rules) ruleOutFlakes(check state.Check, first comparedCheck, before *state.Checked) (comparedCheck, Step) {
-	again, step := m.need(first.result.Again())
+func (r rules) ruleOutFlakes(check state.Check, first comparedCheck, before *state.Checked) (comparedCheck, Step) {
+	again, step := r.need(first.result.Again())
 	if step != nil {
 		return first, step
 	}
-	w := m.compare(check, again, before.Digest)
+	w := r.compare(check, again, before.Digest)
 	if w.Green {
 		w.Flaky = census.Leaves(slices.Concat(first.fresh, first.vanished))
 		return w, nil
 	}
-	baseAgain, step := m.need(state.CheckRequest{Check: check, Tree: before.Tree, Repeat: before.Repeat + 1})
+	baseAgain, step := r.need(state.CheckRequest{Check: check, Tree: before.Tree, Repeat: before.Repeat + 1})
 	if step != nil {
 		return first, step
 	}
@@ -116,8 +116,8 @@ func (m rules) ruleOutFlakes(check state.Check, first comparedCheck, before *sta
 }
 
 // placeFailures counts a check's new failures inside the files and outside them.
-func (m rules) placeFailures(check state.Check, result *state.Checked, files []string) (inside, outside int) {
-	fresh := census.Fresh(result.Digest, digestOf(m.before(check)))
+func (r rules) placeFailures(check state.Check, result *state.Checked, files []string) (inside, outside int) {
+	fresh := census.Fresh(result.Digest, digestOf(r.before(check)))
 	for _, failure := range result.Failures {
 		switch {
 		case !slices.Contains(fresh, failure.Name) || failure.File == "":
@@ -135,10 +135,10 @@ func (m rules) placeFailures(check state.Check, result *state.Checked, files []s
 }
 
 // blame finds the row of the regression table for a check that is not green.
-func (m rules) blame(check state.Check, w comparedCheck) (regression, Step) {
+func (r rules) blame(check state.Check, w comparedCheck) (regression, Step) {
 	back := regression{trigger: "another check broke", to: state.StageImplement, code: state.CodeCheckFailed}
 	if len(w.fresh) == 0 {
-		return m.blameVanished(check, w, back)
+		return r.blameVanished(check, w, back)
 	}
 	back.feedback = feedbackOf(w.result, "The check %q fails.", check.Name)
 	if w.result.Outcome == state.Empty {
@@ -147,22 +147,22 @@ func (m rules) blame(check state.Check, w comparedCheck) (regression, Step) {
 		back.feedback.Text = fmt.Sprintf("The check %q fails: %s.", check.Name, words.Truncate(words.List(census.Leaves(w.fresh)), 300))
 	}
 	readsCode := !slices.Contains([]state.CheckKind{state.KindTest, state.KindRuntime, state.KindSkill}, check.Kind)
-	if !readsCode || w.result.Outcome != state.Failed || m.Change != nil {
+	if !readsCode || w.result.Outcome != state.Failed || r.Mode == state.ModeCheck {
 		return back, nil
 	}
-	if inside, outside := m.placeFailures(check, w.result, m.lockedAmong(w.result.Failures)); inside > 0 && outside == 0 {
+	if inside, outside := r.placeFailures(check, w.result, r.lockedAmong(w.result.Failures)); inside > 0 && outside == 0 {
 		back.trigger, back.to = "a check fails inside a locked file", state.StageGate
 	}
 	return back, nil
 }
 
 // lockedAmong lists the gates' files, and the tests among the failures' files that no maker wrote.
-func (m rules) lockedAmong(failures []state.Failure) []string {
+func (r rules) lockedAmong(failures []state.Failure) []string {
 	var made []string
-	for _, turn := range m.TurnsOf(state.Maker, m.slice.ID) {
+	for _, turn := range r.TurnsOf(state.Maker, r.slice.ID) {
 		made = append(made, turn.Ended.Changed...)
 	}
-	locked := GateFiles(m.Run)
+	locked := GateFiles(r.Run)
 	for _, failure := range failures {
 		if source.IsTest(failure.File) && !census.InFiles(failure, made) {
 			locked = append(locked, failure.File)
@@ -172,15 +172,15 @@ func (m rules) lockedAmong(failures []state.Failure) []string {
 }
 
 // blameVanished sends lost tests to the tester when they were gone before the maker began.
-func (m rules) blameVanished(check state.Check, w comparedCheck, back regression) (regression, Step) {
+func (r rules) blameVanished(check state.Check, w comparedCheck, back regression) (regression, Step) {
 	names := words.List(census.Leaves(w.vanished))
 	back.feedback = feedbackOf(w.result, "These tests passed before and no longer run in the check %q: %s.", check.Name, names)
 	back.feedback.Fingerprint = names
-	if m.slice.Gate == nil || m.usersGate() || m.Change != nil {
+	if r.slice.Gate == nil || r.usersGate() || r.Mode == state.ModeCheck {
 		return back, nil
 	}
-	bare, step := m.need(state.CheckRequest{Check: check, Tree: m.slice.Gate.Tree})
-	if step == nil && bare.Outcome != state.Broken && !bare.CutShort && len(census.Common(w.vanished, census.Vanished(m.before(check).Digest, bare.Digest))) > 0 {
+	bare, step := r.need(state.CheckRequest{Check: check, Tree: r.slice.Gate.Tree})
+	if step == nil && bare.Outcome != state.Broken && !bare.CutShort && len(census.Common(w.vanished, census.Vanished(r.before(check).Digest, bare.Digest))) > 0 {
 		back.trigger, back.to = "the gate removed tests without retiring them", state.StageGate
 	}
 	return back, step

@@ -58,27 +58,27 @@ func activeSlices(run *state.Run, plan []state.SliceSpec) []*state.Slice {
 }
 
 // addCriteriaReasons adds a reason for each criterion without proof, of the slice and of the one that it ends the split of.
-func (m rules) addCriteriaReasons(d *reviewReasons) {
-	for _, slice := range activeSlices(m.Run, []state.SliceSpec{m.slice.SliceSpec}) {
-		if slice != m.slice && slice.Committed != nil {
+func (r rules) addCriteriaReasons(reasons *reviewReasons) {
+	for _, slice := range activeSlices(r.Run, []state.SliceSpec{r.slice.SliceSpec}) {
+		if slice != r.slice && slice.Committed != nil {
 			continue
 		}
 		for i, criterion := range slice.Criteria {
 			cases := casesFor(slice.Gate, i+1)
 			switch {
-			case HasProof(m.Run, criterion):
+			case HasProof(r.Run, criterion):
 			case len(cases) == 0:
-				d.add(state.CodeNoEvidence, "no case covers the criterion “%s”", criterion)
+				reasons.add(state.CodeNoEvidence, "no case covers the criterion “%s”", criterion)
 			default:
-				d.add(state.CodeNoEvidence, "no case was ever seen to fail for the criterion “%s”, so nothing shows that it is met", criterion)
+				reasons.add(state.CodeNoEvidence, "no case was ever seen to fail for the criterion “%s”, so nothing shows that it is met", criterion)
 			}
 		}
 	}
 }
 
 // casesNeverRed names the cases whose worth the audit must judge.
-func (m rules) casesNeverRed() []string {
-	gate := m.slice.Gate
+func (r rules) casesNeverRed() []string {
+	gate := r.slice.Gate
 	switch {
 	case gate == nil:
 		return nil
@@ -89,16 +89,16 @@ func (m rules) casesNeverRed() []string {
 }
 
 // casesAwaitingMutant groups by criterion the idle cases that could yet prove one.
-func (m rules) casesAwaitingMutant() [][]string {
+func (r rules) casesAwaitingMutant() [][]string {
 	var groups [][]string
-	for i, criterion := range m.slice.Criteria {
+	for i, criterion := range r.slice.Criteria {
 		var idle []string
-		for _, c := range casesFor(m.slice.Gate, i+1) {
-			if slices.Contains(m.slice.Audit.IdleCases, c.Name) {
+		for _, c := range casesFor(r.slice.Gate, i+1) {
+			if slices.Contains(r.slice.Audit.IdleCases, c.Name) {
 				idle = append(idle, c.Name)
 			}
 		}
-		if len(idle) > 0 && !HasProof(m.Run, criterion) {
+		if len(idle) > 0 && !HasProof(r.Run, criterion) {
 			groups = append(groups, idle)
 		}
 	}
@@ -123,25 +123,25 @@ func criteriaOf(run *state.Run, plan []state.SliceSpec) []string {
 }
 
 // agreedCriteria lists those of the last plan that a person approved, and of each plan since.
-func (m rules) agreedCriteria() []string {
+func (r rules) agreedCriteria() []string {
 	var agreed []string
-	for _, visit := range m.Visits {
+	for _, visit := range r.Visits {
 		if visit.Stage != state.StageFrame || visit.Planned == nil {
 			continue
 		}
 		if approval := visit.Decided(string(state.AskFrame)); approval != nil && !approval.Answer.Assumed {
 			agreed = nil
 		}
-		agreed = append(agreed, criteriaOf(m.Run, visit.Planned.Slices)...)
+		agreed = append(agreed, criteriaOf(r.Run, visit.Planned.Slices)...)
 	}
 	return agreed
 }
 
 // droppedBy lists the agreed criteria that a plan does not have, word for word.
-func (m rules) droppedBy(plan []state.SliceSpec) []string {
-	seen := criteriaOf(m.Run, plan)
+func (r rules) droppedBy(plan []state.SliceSpec) []string {
+	seen := criteriaOf(r.Run, plan)
 	var dropped []string
-	for _, criterion := range m.agreedCriteria() {
+	for _, criterion := range r.agreedCriteria() {
 		if !slices.ContainsFunc(seen, func(other string) bool { return sameWords(criterion, other) }) {
 			dropped = append(dropped, criterion)
 			seen = append(seen, criterion)
@@ -151,23 +151,23 @@ func (m rules) droppedBy(plan []state.SliceSpec) []string {
 }
 
 // Dropping lists the criteria that approving the plan which waits would give up.
-func Dropping(run *state.Run) []string {
-	m := rulesOf(run)
-	proposal := m.visit.Proposal()
-	if m.Stage() != state.StageFrame || proposal == nil || len(proposal.Slices) == 0 {
+func Dropping(run *state.Run, lane *state.Lane) []string {
+	r := rulesOf(run, lane)
+	proposal := r.visit.Proposal()
+	if r.visit.Stage != state.StageFrame || proposal == nil || len(proposal.Slices) == 0 {
 		return nil
 	}
-	planned, _ := m.replan(proposal)
-	return m.droppedBy(planned.Slices)
+	planned, _ := r.replan(proposal)
+	return r.droppedBy(planned.Slices)
 }
 
 // addPlanReasons speaks with the last slice, since until then another plan may bring a criterion back.
-func (m rules) addPlanReasons(d *reviewReasons) {
-	if m.Place < len(m.Slices) {
+func (r rules) addPlanReasons(reasons *reviewReasons) {
+	if !r.isLastSlice() {
 		return
 	}
-	for _, criterion := range m.droppedBy(specsOf(m.Slices)) {
-		d.add(state.CodeCriteriaChanged, "a later plan dropped or changed the criterion “%s”, and no person agreed", criterion)
+	for _, criterion := range r.droppedBy(specsOf(r.Slices)) {
+		reasons.add(state.CodeCriteriaChanged, "a later plan dropped or changed the criterion “%s”, and no person agreed", criterion)
 	}
 }
 

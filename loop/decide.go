@@ -31,14 +31,14 @@ func choiceWithText(option, effect, prompt string) state.Choice {
 var stopChoice = choice(state.Stop, "end as FAIL; the work is kept for resume")
 
 // decide returns the answer, or the step that asks for it or acts on a stop.
-func (m rules) decide(q question) (*state.Answer, Step) {
+func (r rules) decide(q question) (*state.Answer, Step) {
 	topic := cmp.Or(q.topic, string(q.kind))
-	decided := m.visit.Decided(topic)
+	decided := r.visit.Decided(topic)
 	switch {
-	case decided == nil:
+	case decided == nil, stopIsSpent(decided):
 		asked := state.Asked{
-			ID: fmt.Sprintf("d%d", len(m.Decisions)+1), Kind: q.kind, Topic: topic, Text: q.text, Detail: q.detail,
-			Choices: q.choices, Recommended: q.recommended, Tree: m.Tree, Review: q.review,
+			ID: fmt.Sprintf("d%d", len(r.Decisions)+1), Kind: q.kind, Topic: topic, Text: q.text, Detail: q.detail,
+			Choices: q.choices, Recommended: q.recommended, Tree: r.lane.Tree, Review: q.review,
 		}
 		for _, choice := range q.choices {
 			asked.Options = append(asked.Options, choice.Option)
@@ -51,22 +51,27 @@ func (m rules) decide(q question) (*state.Answer, Step) {
 	if !decided.Answer.Assumed {
 		reasons = append(reasons, state.Reason{Code: state.CodeStopped, Text: fmt.Sprintf("you stopped the run at the %s decision", q.kind)})
 	}
-	return nil, m.fail(fmt.Sprintf("`loopgate resume %s` asks the %s decision again", m.ID, q.kind), reasons...)
+	return nil, r.fail(fmt.Sprintf("`loopgate resume %s` asks the %s decision again", r.ID, q.kind), reasons...)
+}
+
+// stopIsSpent reports an answer that has already stopped the run once. After a resume its decision is open again.
+func stopIsSpent(decision *state.Decision) bool {
+	return decision.BeforeResume && decision.Answer.Option == state.Stop
 }
 
 // approval is decide for the stops that the configuration may leave out.
-func (m rules) approval(q question) (*state.Answer, Step) {
-	if !slices.Contains(m.Config.Ask, q.kind) {
+func (r rules) approval(q question) (*state.Answer, Step) {
+	if !slices.Contains(r.Config.Ask, q.kind) {
 		return &state.Answer{Option: state.Approve, Assumed: true}, nil
 	}
 	q.recommended = state.Approve
-	return m.decide(q)
+	return r.decide(q)
 }
 
 // approveOrRevise returns nil once a proposal is approved. A revision sends the person's words back to its author.
-func (m rules) approveOrRevise(q question, approving, revising string) Step {
+func (r rules) approveOrRevise(q question, approving, revising string) Step {
 	q.choices = []state.Choice{choice(state.Approve, approving), choiceWithText(state.Revise, revising, "What should change"), stopChoice}
-	answer, step := m.approval(q)
+	answer, step := r.approval(q)
 	if step != nil || answer.Option != state.Revise {
 		return step
 	}

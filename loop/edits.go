@@ -17,14 +17,15 @@ type WorkspaceEdit struct {
 
 // TakeEdit returns the events by which such an edit becomes part of the work before the step is taken.
 // Where it cannot, or only in part, it is frozen whole.
-func TakeEdit(run *state.Run, next Step, edit WorkspaceEdit) []state.Event {
-	m := rulesOf(run)
-	_, ending := next.(End)
-	open := !ending && m.slice != nil && m.slice.Committed == nil && m.Stage().Number() >= state.StageGate.Number()
-	taken := open && edit.Allowed.Tree != m.Tree
+func TakeEdit(run *state.Run, next Task, edit WorkspaceEdit) []state.Event {
+	r := rulesOf(run, next.Lane)
+	_, ending := next.Step.(End)
+	hasWork := r.visit.Stage.Number() >= state.StageGate.Number() && !r.lane.IsCommitted()
+	open := hasWork && !ending
+	taken := open && edit.Allowed.Tree != r.lane.Tree
 	var events []state.Event
 	if !taken || edit.Allowed.Tree != edit.Whole {
-		frozen := m.freeze("the person edited the workspace")
+		frozen := r.freeze("the person edited the workspace")
 		frozen.Tree, frozen.Edited = edit.Whole, edit.Files
 		if taken {
 			frozen.Edited = census.Without(edit.Files, edit.Allowed.Files)
@@ -35,8 +36,8 @@ func TakeEdit(run *state.Run, next Step, edit WorkspaceEdit) []state.Event {
 		return events
 	}
 	events = append(events, edit.Allowed)
-	if m.Stage() == state.StageVerify {
-		events = append(events, m.enter(state.StageVerify, m.verifyCause(), nil))
+	if r.visit.Stage == state.StageVerify {
+		events = append(events, r.enter(state.StageVerify, r.verifyCause(), nil))
 	}
 	return events
 }

@@ -11,8 +11,11 @@ import (
 // StillFailing names the slice's checks, and its gate, that fail with no new failure.
 // They do not stand in the way, and nothing may call them green.
 func StillFailing(run *state.Run, slice *state.Slice) []string {
-	if slice == nil || slice.Verified == nil || slice.Committed == nil && slice.Verified.Tree != run.Tree {
+	if slice == nil || slice.Verified == nil {
 		return nil
+	}
+	if slice.Committed == nil && slice.Verified.Tree != slice.Lane.Tree {
+		return nil // the work has changed since
 	}
 	var names []string
 	for _, check := range slice.Verified.Checks {
@@ -42,8 +45,8 @@ func RoundExcused(run *state.Run, round *state.Round) bool {
 }
 
 // soFar opens the verdict's question.
-func (m rules) soFar() string {
-	if failing := StillFailing(m.Run, m.slice); len(failing) > 0 {
+func (r rules) soFar() string {
+	if failing := StillFailing(r.Run, r.slice); len(failing) > 0 {
 		return "There is no new failure (still failing: " + words.List(failing) + ")"
 	}
 	return "All is green"

@@ -9,39 +9,39 @@ import (
 )
 
 // afterCommit starts the next slice, or after the last one makes the final pass.
-func (m rules) afterCommit() Step {
-	if m.Place < len(m.Slices) {
-		return record(begin(m.Slices[m.Place].SliceSpec, m.Place+1, state.CauseFirst, nil)...)
+func (r rules) afterCommit() Step {
+	if !r.isLastSlice() {
+		return record(begin(r.Slices[r.lane.Place].SliceSpec, r.lane.Place+1, state.CauseFirst, nil)...)
 	}
 	var open []state.Reason
 	var step Step
-	if m.rebased() {
-		open, step = m.proveRebased()
+	if r.rebased() {
+		open, step = r.proveRebased()
 	} else {
-		step = m.finalPass()
+		step = r.finalPass()
 	}
 	if step != nil {
 		return step
 	}
-	open = m.stillOpen(append(open, UnjudgedTampering(m.Run)...))
+	open = r.stillOpen(append(open, UnjudgedTampering(r.Run)...))
 	if len(open) == 0 {
 		return End{Status: state.StatusPass}
 	}
-	if step := m.lateReview(open); step != nil {
+	if step := r.lateReview(open); step != nil {
 		return step
 	}
 	return End{Status: state.StatusNeedsReview, Reasons: open}
 }
 
 // stillOpen adds the slices' reasons to those of the whole, and leaves out what a person has accepted since.
-func (m rules) stillOpen(whole []state.Reason) []state.Reason {
+func (r rules) stillOpen(whole []state.Reason) []state.Reason {
 	var all, open []state.Reason
-	for _, slice := range m.Slices {
+	for _, slice := range r.Slices {
 		whole = slices.DeleteFunc(whole, func(reason state.Reason) bool { return slices.Contains(slice.Committed.Accepted, reason) })
 		all = append(all, slice.Committed.Open...)
 	}
 	for _, reason := range append(all, whole...) {
-		if !slices.Contains(open, reason) && !m.Rulings[reason.ID()].Overruled {
+		if !slices.Contains(open, reason) && !r.Rulings[reason.ID()].Overruled {
 			open = append(open, reason)
 		}
 	}
@@ -49,12 +49,12 @@ func (m rules) stillOpen(whole []state.Reason) []state.Reason {
 }
 
 // lateReview puts what an unattended run left open to the person who has come back to it.
-func (m rules) lateReview(open []state.Reason) Step {
-	if !m.Reviewing || m.Unattended {
+func (r rules) lateReview(open []state.Reason) Step {
+	if !r.Reviewing || r.Unattended {
 		return nil
 	}
 	q := question{
-		kind: state.AskVerdict, topic: fmt.Sprint("review ", m.Reviews), review: open, recommended: state.Approve,
+		kind: state.AskVerdict, topic: fmt.Sprint("review ", r.Reviews), review: open, recommended: state.Approve,
 		text: fmt.Sprintf("The work is committed, with %s for you to judge. Accept?", words.Plural(len(open), "point")),
 		choices: []state.Choice{
 			choice(state.Approve, "accept what is listed"),
@@ -62,17 +62,18 @@ func (m rules) lateReview(open []state.Reason) Step {
 			choice(state.Stop, "leave it as NEEDS_REVIEW"),
 		},
 	}
-	decided := m.visit.Decided(q.topic)
+	decided := r.visit.Decided(q.topic)
 	if decided == nil {
-		_, step := m.decide(q)
+		_, step := r.decide(q)
 		return step
 	}
 	if decided.Answer.Option == state.Reject {
-		return m.repair("Mend what the review found", &state.Feedback{Text: decided.Answer.Text})
+		return r.repair("Mend what the review found", &state.Feedback{Text: decided.Answer.Text})
 	}
+	approvedByPerson := decided.Answer.Option == state.Approve && !decided.Answer.Assumed
 	var rulings []state.Event
 	for _, reason := range open {
-		if _, ruled := m.Rulings[reason.ID()]; !ruled && decided.Answer.Option == state.Approve && !decided.Answer.Assumed {
+		if _, ruled := r.Rulings[reason.ID()]; !ruled && approvedByPerson {
 			rulings = append(rulings, &state.Ruling{ID: reason.ID(), Overruled: true, Text: reason.Text})
 		}
 	}
@@ -83,38 +84,49 @@ func (m rules) lateReview(open []state.Reason) Step {
 }
 
 // finalPass runs the earlier slices' gates on the whole. The last one's, and the project's checks, have passed on this very tree.
-func (m rules) finalPass() Step {
-	for _, slice := range m.Slices[:m.Place-1] {
-		gates, step := m.judgeGates(slice, m.Tree)
-		if step != nil {
-			return step
-		}
-		if gates.problem != nil {
-			return m.repair("Repair: "+slice.Title, gates.problem)
+func (r rules) finalPass() Step {
+	broken, problem, step := r.firstBrokenGate(r.Slices[:r.lane.Place-1])
+	if problem != nil {
+		return r.repair("Repair: "+broken.Title, problem)
+	}
+	return step
+}
+
+// firstBrokenGate runs the slices' gates on the lane's work, side by side. The fault that it
+// returns is the earliest slice's, whichever result came first.
+func (r rules) firstBrokenGate(plan []*state.Slice) (*state.Slice, *state.Feedback, Step) {
+	var pending together
+	for _, slice := range plan {
+		gates, step := r.judgeGates(slice, r.lane.Tree)
+		switch {
+		case step != nil:
+			pending = append(pending, step)
+		case gates.problem != nil && len(pending) == 0:
+			return slice, gates.problem, nil
 		}
 	}
-	return nil
+	return nil, nil, pending.orNil()
 }
 
 // repair opens a slice whose gate is every gate that stands, so that it cannot mend one by breaking another.
-func (m rules) repair(title string, problem *state.Feedback) Step {
-	id := m.nextSliceID()
+func (r rules) repair(title string, problem *state.Feedback) Step {
+	id := r.nextSliceID()
 	spec := state.SliceSpec{ID: id, BudgetID: id, Kind: state.SliceRepair, SlicePlan: state.SlicePlan{
 		Title: title, Criteria: state.Lines{"Every slice's gate passes on the whole"},
 	}}
-	for _, slice := range m.Slices {
+	for _, slice := range r.Slices {
 		if slice.Kind == state.SliceRepair {
 			spec.BudgetID = slice.BudgetID // one round limit bounds all repairs
 		}
 		for _, standing := range append([]int{slice.ID}, slice.AlsoMustPass...) {
-			if m.SlicesByID[standing].Gate != nil && !slices.Contains(spec.AlsoMustPass, standing) {
+			if r.SlicesByID[standing].Gate != nil && !slices.Contains(spec.AlsoMustPass, standing) {
 				spec.AlsoMustPass = append(spec.AlsoMustPass, standing)
 			}
 		}
 	}
 	return record(
-		&state.Planned{Slices: append(specsOf(m.Slices), spec)},
+		&state.Planned{Slices: append(specsOf(r.Slices), spec)},
 		&state.Skipped{Stage: state.StageGate, Why: "its gate is all the others"},
-		&state.Entered{Stage: state.StageImplement, Slice: m.Place + 1, Cause: state.CauseFirst, Feedback: problem},
+		&state.Entered{Stage: state.StageImplement, Slice: r.lane.Place + 1, Lane: id, Cause: state.CauseFirst, Feedback: problem},
 	)
 }

@@ -10,18 +10,18 @@ import (
 // maxQuestions is how many questions the planner may ask for one plan.
 const maxQuestions = 5
 
-func (m rules) frame() Step {
-	if step := m.reply(); step != nil {
+func (r rules) frame() Step {
+	if step := r.reply(); step != nil {
 		return step
 	}
-	reply := m.visit.Proposal()
+	reply := r.visit.Proposal()
 	switch {
 	case reply.Question != nil:
-		return m.putQuestion(reply.Question)
+		return r.putQuestion(reply.Question)
 	case len(reply.Slices) > 0:
-		return m.approvePlan(reply)
-	case len(m.Slices) > 0:
-		return m.stuckInStage(&state.Feedback{Text: "The planner gave no new plan, only an answer: " + reply.Answer})
+		return r.approvePlan(reply)
+	case len(r.Slices) > 0:
+		return r.stuckInStage(&state.Feedback{Text: "The planner gave no new plan, only an answer: " + reply.Answer})
 	}
 	// Nothing that loopgate ran stands behind an answer, so it is never a PASS.
 	return End{Status: state.StatusNeedsReview, Reasons: []state.Reason{
@@ -30,20 +30,19 @@ func (m rules) frame() Step {
 }
 
 // QuestionsLeft is how many more questions the planner may ask.
-func QuestionsLeft(run *state.Run) int {
-	m := rulesOf(run)
+func QuestionsLeft(lane *state.Lane) int {
 	left := maxQuestions
-	for _, visit := range m.visitsSinceEntry() {
-		if visit != m.visit && visit.Decided(string(state.AskQuestion)) != nil {
+	for _, visit := range lane.VisitsSinceEntry() {
+		if visit != lane.Visit() && visit.Decided(string(state.AskQuestion)) != nil {
 			left--
 		}
 	}
 	return left
 }
 
-func (m rules) putQuestion(asked *state.Question) Step {
-	if QuestionsLeft(m.Run) <= 0 {
-		return m.stuckInStage(&state.Feedback{
+func (r rules) putQuestion(asked *state.Question) Step {
+	if QuestionsLeft(r.lane) <= 0 {
+		return r.stuckInStage(&state.Feedback{
 			Text: fmt.Sprintf("The planner has asked %d questions and has no plan yet. It would ask next: %s", maxQuestions, asked.Text),
 		})
 	}
@@ -62,34 +61,34 @@ func (m rules) putQuestion(asked *state.Question) Step {
 	if asked.Why != "" {
 		q.detail = []string{fmt.Sprintf("Why %s: %s", q.recommended, asked.Why)}
 	}
-	if _, step := m.decide(q); step != nil {
+	if _, step := r.decide(q); step != nil {
 		return step
 	}
 	return record(&state.Retried{Cause: state.CauseAnswered})
 }
 
-func (m rules) approvePlan(reply *state.FrameReply) Step {
-	planned, place := m.replan(reply)
+func (r rules) approvePlan(reply *state.FrameReply) Step {
+	planned, place := r.replan(reply)
 	proposal := question{
 		kind: state.AskFrame, text: "Approve this goal and its criteria? They are fixed from here on.",
-		detail: append(describePlan(reply, planned.Slices, place), unplannedLines(Unplanned(m.Card, planned.Slices))...),
+		detail: append(describePlan(reply, planned.Slices, place), unplannedLines(Unplanned(r.Card, planned.Slices))...),
 	}
-	for _, criterion := range m.droppedBy(planned.Slices) {
+	for _, criterion := range r.droppedBy(planned.Slices) {
 		proposal.detail = append(proposal.detail, "Approved before, and not in this plan: "+criterion)
 	}
-	if step := m.approveOrRevise(proposal, "fix the criteria and go on", "send your words to the planner for a new plan"); step != nil {
+	if step := r.approveOrRevise(proposal, "fix the criteria and go on", "send your words to the planner for a new plan"); step != nil {
 		return step
 	}
 	cause := state.CauseFirst
-	if m.visit.Entry.Cause == state.CauseRegression {
+	if r.visit.Entry.Cause == state.CauseRegression {
 		cause = state.CauseRegression
 	}
 	first := planned.Slices[place-1]
 	if reply.NeedsModel && first.Kind != state.SliceQuick {
-		return record(planned, &state.Entered{Stage: state.StageModel, Slice: place, Cause: cause})
+		return record(planned, &state.Entered{Stage: state.StageModel, Slice: place, Lane: first.ID, Cause: cause})
 	}
 	events := []state.Event{planned}
-	if len(m.Slices) == 0 {
+	if len(r.Slices) == 0 {
 		events = append(events, &state.Skipped{Stage: state.StageModel, Why: "no domain relation, state change or clashing term is involved"})
 	}
 	return record(append(events, begin(first, place, cause, nil)...)...)

@@ -12,60 +12,60 @@ import (
 // testerTries is how many gates in a row may fail their proof before the hatch opens.
 const testerTries = 3
 
-func (m rules) gate() Step {
+func (r rules) gate() Step {
 	switch {
-	case m.slice.Kind == state.SliceChecked:
-		return m.gateOfCheckedChange()
-	case m.visit.Draft == nil:
-		return m.draft()
-	case m.visit.Draft.Proof == "":
-		return m.prove()
-	case m.slice.Gate != m.visit.Draft:
-		return m.approveGate()
+	case r.slice.Kind == state.SliceChecked:
+		return r.gateOfCheckedChange()
+	case r.visit.Draft == nil:
+		return r.draft()
+	case r.visit.Draft.Proof == "":
+		return r.prove()
+	case r.slice.Gate != r.visit.Draft:
+		return r.approveGate()
 	}
-	return m.leaveGate()
+	return r.leaveGate()
 }
 
 // usersGate reports whether the slice's gate is the user's own command.
-func (m rules) usersGate() bool { return m.slice.Kind == state.SliceGiven && m.slice.Downgraded == "" }
+func (r rules) usersGate() bool { return r.slice.Kind == state.SliceGiven && r.slice.Downgraded == "" }
 
-func (m rules) draft() Step {
-	if m.usersGate() {
-		return Draft{Gate: *m.givenGate(), From: m.Tree}
+func (r rules) draft() Step {
+	if r.usersGate() {
+		return Draft{Gate: *r.givenGate(), From: r.lane.Tree}
 	}
-	if step := m.returnParents(); step != nil {
+	if step := r.returnParents(); step != nil {
 		return step
 	}
-	if step := m.reply(); step != nil {
+	if step := r.reply(); step != nil {
 		return step
 	}
-	turn := m.lastTurn()
-	draft := Draft{Gate: state.Gate{GateReply: *turn.Ended.Reply.Gate}, From: m.HeadTree}
-	if earlier := m.slice.Gate; earlier != nil && len(draft.Gate.Probes) == 0 {
+	turn := r.lastTurn()
+	draft := Draft{Gate: state.Gate{GateReply: *turn.Ended.Reply.Gate}, From: r.lane.Base, TestsOnly: r.slice.Kind == state.SliceSetup}
+	if earlier := r.slice.Gate; earlier != nil && len(draft.Gate.Probes) == 0 {
 		draft.Gate.Probes = earlier.Probes
 	}
 	named := slices.DeleteFunc(slices.Clone(draft.Gate.Cases), func(c state.Case) bool { return c.Name == "" })
-	draft.Gate.Cases = m.numbered(withProbeCases(named, draft.Gate.Probes))
+	draft.Gate.Cases = r.numbered(withProbeCases(named, draft.Gate.Probes))
 	if len(turn.Ended.Hidden) > 0 {
 		draft.Gate.Hidden = state.Overlay{HiddenTurn: turn.N, Paths: turn.Ended.Hidden}
 	}
-	if earlier := m.slice.Gate; earlier != nil {
-		draft.From, draft.Onto, draft.Gate.Files = m.makersWork(), earlier.Tree, earlier.Files
+	if earlier := r.slice.Gate; earlier != nil {
+		draft.From, draft.Onto, draft.Gate.Files = r.makersWork(), earlier.Tree, earlier.Files
 		draft.Gate.Retires = slices.Concat(earlier.Retires, draft.Gate.Retires)
 		if earlier.Joined && draft.Gate.Hidden.HiddenTurn == 0 {
 			// Hidden cases that have joined the work go on running with the gate.
 			draft.Gate.Joined, draft.Gate.HiddenCommand = true, cmp.Or(draft.Gate.HiddenCommand, earlier.HiddenCommand)
 		}
-	} else if m.slice.Kind == state.SliceQuick || m.slice.Kind == state.SliceRepair {
-		draft.From, draft.Onto = m.makersWork(), m.HeadTree
+	} else if r.slice.Kind == state.SliceQuick || r.slice.Kind == state.SliceRepair {
+		draft.From, draft.Onto = r.makersWork(), r.lane.Base
 	}
 	return draft
 }
 
 // makersWork is the tree that came back to the gate stage.
-func (m rules) makersWork() string {
-	tree := m.Tree
-	for _, visit := range slices.Backward(m.Visits) {
+func (r rules) makersWork() string {
+	tree := r.lane.Tree
+	for _, visit := range slices.Backward(r.lane.Visits) {
 		if visit.Stage != state.StageGate {
 			break
 		}
@@ -75,10 +75,10 @@ func (m rules) makersWork() string {
 }
 
 // numbered spares the tester of a slice with one criterion from saying which.
-func (m rules) numbered(cases []state.Case) []state.Case {
+func (r rules) numbered(cases []state.Case) []state.Case {
 	// Beside behaviour that must stay, a tester that numbers some cases means the others for that.
-	deliberate := len(m.slice.Keeps) > 0 && slices.ContainsFunc(cases, func(c state.Case) bool { return c.Criterion == 1 })
-	if len(m.slice.Criteria) != 1 || deliberate {
+	deliberate := len(r.slice.Keeps) > 0 && slices.ContainsFunc(cases, func(c state.Case) bool { return c.Criterion == 1 })
+	if len(r.slice.Criteria) != 1 || deliberate {
 		return cases
 	}
 	for i := range cases {
@@ -88,50 +88,50 @@ func (m rules) numbered(cases []state.Case) []state.Case {
 }
 
 // returnParents brings a split parent's gate back before the last child's tester starts.
-func (m rules) returnParents() Step {
-	if m.slice.Gate != nil || m.visit != m.visit.Entry || len(m.visit.Turns) > 0 || len(m.visit.Moves) >= len(m.slice.AlsoMustPass) {
+func (r rules) returnParents() Step {
+	if r.slice.Gate != nil || r.visit != r.visit.Entry || len(r.visit.Turns) > 0 || len(r.visit.Moves) >= len(r.slice.AlsoMustPass) {
 		return nil
 	}
-	parent := m.SlicesByID[m.slice.AlsoMustPass[len(m.visit.Moves)]]
-	return ApplyOverlay{Why: state.MoveReturn, Overlay: state.Overlay{Tree: parent.Gate.Tree, Paths: parent.Gate.Files}, Unless: parent.Base}
+	parent := r.SlicesByID[r.slice.AlsoMustPass[len(r.visit.Moves)]]
+	return ApplyOverlay{Why: state.MoveReturn, Overlay: state.Overlay{Tree: parent.Gate.Tree, Paths: parent.Gate.Files}, KeepChangedSince: parent.Lane.Base}
 }
 
 // backToTester returns a gate that did not hold.
-func (m rules) backToTester(feedback *state.Feedback) Step {
-	if turns := m.visit.Finished(); len(turns) > 0 {
-		for _, phrase := range state.DescribeLeftOut(m.lastTurn().Ended.Omitted()) {
+func (r rules) backToTester(feedback *state.Feedback) Step {
+	if turns := r.visit.Finished(); len(turns) > 0 {
+		for _, phrase := range state.DescribeLeftOut(r.lastTurn().Ended.Omitted()) {
 			feedback.Text += " Left out, " + phrase + "."
 		}
 	}
 	tries := 1
-	for _, visit := range slices.Backward(m.visitsSinceEntry()) {
+	for _, visit := range slices.Backward(r.lane.VisitsSinceEntry()) {
 		if visit.Cause != state.CauseRetry {
 			break
 		}
 		tries++
 	}
 	if tries >= testerTries {
-		return m.stuckInStage(feedback)
+		return r.stuckInStage(feedback)
 	}
 	return record(retry(feedback))
 }
 
-func (m rules) approveGate() Step {
-	if m.usersGate() {
+func (r rules) approveGate() Step {
+	if r.usersGate() {
 		return record(&state.Locked{})
 	}
 	proposal := question{
-		kind: state.AskGate, text: "Approve these cases? The gate is locked from here on.", detail: m.describeGate(m.visit.Draft),
+		kind: state.AskGate, text: "Approve these cases? The gate is locked from here on.", detail: r.describeGate(r.visit.Draft),
 	}
-	if step := m.approveOrRevise(proposal, "lock the gate and start the maker", "send your words to the tester for a new gate"); step != nil {
+	if step := r.approveOrRevise(proposal, "lock the gate and start the maker", "send your words to the tester for a new gate"); step != nil {
 		return step
 	}
 	return record(&state.Locked{})
 }
 
-func (m rules) describeGate(gate *state.Gate) []string {
+func (r rules) describeGate(gate *state.Gate) []string {
 	lines := []string{"$ " + gate.Command, DescribeProof(gate)}
-	for i, criterion := range m.slice.Criteria {
+	for i, criterion := range r.slice.Criteria {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, criterion))
 		before := len(lines)
 		for _, result := range gate.Red {
@@ -163,29 +163,29 @@ func (m rules) describeGate(gate *state.Gate) []string {
 }
 
 // leaveGate sets the locked gate against the work. After a regression, that may already satisfy it.
-func (m rules) leaveGate() Step {
+func (r rules) leaveGate() Step {
 	cause := state.CauseFirst
-	if len(m.TurnsOf(state.Maker, m.slice.ID)) > 0 {
+	if len(r.TurnsOf(state.Maker, r.slice.ID)) > 0 {
 		cause = state.CauseRegression
 	}
-	untouched := m.Tree == m.slice.Gate.Tree
+	untouched := r.lane.Tree == r.slice.Gate.Tree
 	if !untouched {
-		if step := m.regenerate(); step != nil {
+		if step := r.regenerate(); step != nil {
 			return step
 		}
 	}
-	standing, step := m.judgeGates(m.slice, m.Tree)
+	standing, step := r.judgeGates(r.slice, r.lane.Tree)
 	switch {
 	case step != nil:
 		return step
 	case standing.problem == nil && !untouched && cause == state.CauseRegression:
-		return record(m.enter(state.StageVerify, cause, nil))
+		return record(r.enter(state.StageVerify, cause, nil))
 	}
-	return record(m.enter(state.StageImplement, cause, standing.problem))
+	return record(r.enter(state.StageImplement, cause, standing.problem))
 }
 
-func (m rules) regenerate() Step {
-	if gate := m.slice.Gate; gate != nil && gate.Regenerate != "" && m.visit.Moved(state.MoveRegenerate) == nil {
+func (r rules) regenerate() Step {
+	if gate := r.slice.Gate; gate != nil && gate.Regenerate != "" && r.visit.Moved(state.MoveRegenerate) == nil {
 		return Regenerate{gate}
 	}
 	return nil

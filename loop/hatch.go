@@ -19,32 +19,32 @@ type stuck struct {
 }
 
 // stuckInStage opens the hatch for a planner or tester that has used up its tries.
-func (m rules) stuckInStage(feedback *state.Feedback) Step {
+func (r rules) stuckInStage(feedback *state.Feedback) Step {
 	text := "The planner is stuck."
-	if m.Stage() == state.StageGate {
+	if r.visit.Stage == state.StageGate {
 		text = "The tester has not written a gate that holds."
 	}
-	return m.hatch(stuck{text: text, feedback: feedback, code: state.CodeStuck, again: record(retry(feedback))})
+	return r.hatch(stuck{text: text, feedback: feedback, code: state.CodeStuck, again: record(retry(feedback))})
 }
 
 // hatchFor opens the hatch in place of a regression.
-func (m rules) hatchFor(back regression, text string, again Record) Step {
-	return m.hatch(stuck{text: text, feedback: back.feedback, code: back.code, again: again})
+func (r rules) hatchFor(back regression, text string, again Record) Step {
+	return r.hatch(stuck{text: text, feedback: back.feedback, code: back.code, again: again})
 }
 
-func (m rules) hatch(point stuck) Step {
+func (r rules) hatch(point stuck) Step {
 	// A limit comes first, since every way out of the hatch would run into it.
-	if step := m.withinLimits(m.stuckStage()); step != nil {
+	if step := r.withinLimits(r.stuckStage()); step != nil {
 		return step
 	}
 	q := question{
 		kind: state.AskEscape, topic: "escape " + point.text, text: point.text,
 		detail:  evidence(point.feedback),
-		choices: m.escapes(), recommended: state.Stop,
+		choices: r.escapes(), recommended: state.Stop,
 		ifStopped: []state.Reason{{Code: state.CodeStuck, Text: point.text}},
 	}
-	if m.stuckStage() == state.StageImplement {
-		q.detail = append(q.detail, Attempts(m.Run, m.slice)...)
+	if r.stuckStage() == state.StageImplement {
+		q.detail = append(q.detail, Attempts(r.Run, r.slice)...)
 	}
 	if point.code == state.CodeStuck {
 		q.ifStopped[0].Text += " " + point.feedback.Text
@@ -54,28 +54,28 @@ func (m rules) hatch(point stuck) Step {
 	switch {
 	case point.shrinking:
 		q.recommended = state.Retry
-	case point.splittable && m.GateCommand == "" && m.slice.Gate != nil && !m.wasSplit() && m.rejections() == 0:
+	case point.splittable && r.Mode != state.ModeGate && r.slice.Gate != nil && !r.wasSplit() && r.rejections() == 0:
 		q.recommended = state.Split
 	}
-	answer, step := m.decide(q)
+	answer, step := r.decide(q)
 	if step != nil {
 		return step
 	}
-	return m.escape(answer, point)
+	return r.escape(answer, point)
 }
 
 // stuckStage is the stage whose role another try would go to.
-func (m rules) stuckStage() state.Stage {
-	if m.Stage() == state.StageVerify {
+func (r rules) stuckStage() state.Stage {
+	if r.visit.Stage == state.StageVerify {
 		return state.StageImplement
 	}
-	return m.Stage()
+	return r.visit.Stage
 }
 
-func (m rules) escapes() []state.Choice {
-	role := string(m.stuckStage().Role())
+func (r rules) escapes() []state.Choice {
+	role := string(r.stuckStage().Role())
 	guide := "plan again with your advice"
-	if m.GateCommand != "" {
+	if r.Mode == state.ModeGate {
 		guide = "the " + role + " tries again with your advice"
 	}
 	choices := []state.Choice{
@@ -87,35 +87,35 @@ func (m rules) escapes() []state.Choice {
 		stopChoice,
 	}
 	switch {
-	case m.Stage() == state.StageFrame:
+	case r.visit.Stage == state.StageFrame:
 		return choices[2:]
-	case m.slice.Kind == state.SliceRepair || m.slice.Kind == state.SliceQuick && m.slice.Gate == nil:
+	case r.slice.Kind == state.SliceRepair || r.slice.Kind == state.SliceQuick && r.slice.Gate == nil:
 		return slices.Delete(choices, 1, 2) // there is no gate of its own to weaken
 	}
 	return choices
 }
 
-func (m rules) escape(answer *state.Answer, point stuck) Step {
+func (r rules) escape(answer *state.Answer, point stuck) Step {
 	told := *point.feedback
 	told.Text = point.text + " " + told.Text
 	switch answer.Option {
 	case state.Split:
-		return record(m.setAside("the slice was split"), m.reset(), m.enter(state.StageFrame, state.CauseSplit, &told))
+		return record(r.setAside("the slice was split"), r.reset(), r.enter(state.StageFrame, state.CauseSplit, &told))
 	case state.Downgrade:
-		return record(m.setAside("the gate was downgraded"), &state.Voided{Downgraded: answer.Text}, m.reset(),
-			m.enter(state.StageGate, state.CauseRegression, &told))
+		return record(r.setAside("the gate was downgraded"), &state.Voided{Downgraded: answer.Text}, r.reset(),
+			r.enter(state.StageGate, state.CauseRegression, &told))
 	case state.Guide:
-		if m.GateCommand == "" && m.Stage() != state.StageFrame {
+		if r.Mode != state.ModeGate && r.visit.Stage != state.StageFrame {
 			told.Text = answer.Text
-			return m.goBack(state.StageFrame, regression{trigger: "the work was stuck, and the person gave advice", feedback: &told})
+			return r.goBack(state.StageFrame, regression{trigger: "the work was stuck, and the person gave advice", feedback: &told})
 		}
 	}
 	// Advice and a change of agent are in the journal already, so the next turn gets them.
 	return point.again
 }
 
-func (m rules) setAside(why string) *state.Frozen {
-	frozen := m.freeze(why)
+func (r rules) setAside(why string) *state.Frozen {
+	frozen := r.freeze(why)
 	frozen.Offered = true
 	return frozen
 }

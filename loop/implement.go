@@ -11,31 +11,31 @@ import (
 	"loopgate/state/words"
 )
 
-func (m rules) implement() Step {
-	if step := m.turn(nil); step != nil {
+func (r rules) implement() Step {
+	if step := r.turn(); step != nil {
 		return step
 	}
-	if m.visit.Round != nil {
-		return m.afterRound(m.visit.Round)
+	if r.visit.Round != nil {
+		return r.afterRound(r.visit.Round)
 	}
-	if reply := m.visit.Reply().Implement; reply != nil {
+	if reply := r.visit.Reply().Implement; reply != nil {
 		// A maker that lacks a package often calls itself blocked as well; the package is the cure.
 		if len(reply.Dependencies) > 0 {
-			if step := m.dependencies(reply.Dependencies); step != nil {
+			if step := r.dependencies(reply.Dependencies); step != nil {
 				return step
 			}
 		}
-		if reply.Blocked != nil && m.visit.Moved(state.MoveInstall) == nil {
-			return m.blocked(reply.Blocked)
+		if reply.Blocked != nil && r.visit.Moved(state.MoveInstall) == nil {
+			return r.blocked(reply.Blocked)
 		}
 	}
-	if step := m.regenerate(); step != nil {
+	if step := r.regenerate(); step != nil {
 		return step
 	}
-	return m.judgeRound()
+	return r.judgeRound()
 }
 
-func (m rules) dependencies(packages []string) Step {
+func (r rules) dependencies(packages []string) Step {
 	q := question{
 		kind: state.AskDependency, text: "Add the dependency " + strings.Join(packages, ", ") + "?", recommended: state.Deny,
 		choices: []state.Choice{
@@ -43,18 +43,18 @@ func (m rules) dependencies(packages []string) Step {
 			choice(state.Deny, "tell the maker to do without it"),
 		},
 	}
-	if m.Config.Allow.Install {
+	if r.Config.Allow.Install {
 		q.recommended = state.Permit
 	}
-	answer, step := m.decide(q)
-	if step == nil && answer.Option == state.Permit && m.visit.Moved(state.MoveInstall) == nil {
+	answer, step := r.decide(q)
+	if step == nil && answer.Option == state.Permit && r.visit.Moved(state.MoveInstall) == nil {
 		return Install{packages}
 	}
 	return step
 }
 
 // blocked follows the table. The maker names the kind of obstacle, never the stage.
-func (m rules) blocked(blocked *state.Blocked) Step {
+func (r rules) blocked(blocked *state.Blocked) Step {
 	back := regression{
 		trigger: "the maker met a hidden constraint", to: state.StageFrame, code: state.CodeGateRed,
 		feedback: &state.Feedback{Text: cmp.Or(blocked.Fact, "The maker gave no fact.")},
@@ -65,54 +65,54 @@ func (m rules) blocked(blocked *state.Blocked) Step {
 	case "gate":
 		back.trigger, back.to = "the maker says the gate is wrong", state.StageGate
 	case "external":
-		if m.visit.TurnsBeforeResume > 0 {
-			return record(retry(m.visit.Feedback))
+		if r.visit.TurnsBeforeResume > 0 {
+			return record(retry(r.visit.Feedback))
 		}
-		return m.fail(fmt.Sprintf("mend that, then `loopgate resume %s`", m.ID),
+		return r.fail(fmt.Sprintf("mend that, then `loopgate resume %s`", r.ID),
 			state.Reason{Code: state.CodeExternal, Text: "the maker reports an outside cause: " + back.feedback.Text})
 	}
-	return m.regress(back)
+	return r.regress(back)
 }
 
-func (m rules) judgeRound() Step {
-	now, step := m.judgeGates(m.slice, m.Tree)
+func (r rules) judgeRound() Step {
+	now, step := r.judgeGates(r.slice, r.lane.Tree)
 	if step != nil {
 		return step
 	}
-	if now.problem == nil && m.slice.Gate == nil && m.Tree == m.HeadTree {
+	if now.problem == nil && r.slice.Gate == nil && r.lane.Tree == r.lane.Base {
 		now.problem, now.failing = &state.Feedback{Text: "Nothing has changed."}, 1
 	}
-	if moved := cmp.Or(m.visit.Moved(state.MoveInstall), m.visit.Moved(state.MoveRegenerate)); now.problem != nil && moved != nil && moved.Problem != nil {
+	if moved := cmp.Or(r.visit.Moved(state.MoveInstall), r.visit.Moved(state.MoveRegenerate)); now.problem != nil && moved != nil && moved.Problem != nil {
 		now.problem.Text += " " + moved.Problem.Text
 	}
-	turn := m.lastTurn()
+	turn := r.lastTurn()
 	round := &state.Round{
-		N: turn.Round, Turn: turn.N, Tree: m.Tree, Gate: len(m.slice.Gates),
+		N: turn.Round, Turn: turn.N, Tree: r.lane.Tree, Gate: len(r.slice.Gates),
 		Green: now.problem == nil, Cases: now.cases, Failing: now.failing, Problem: now.problem,
 	}
-	broke := m.brokenBy(now)
+	broke := r.brokenBy(now)
 	if len(broke) == 0 {
 		return record(round)
 	}
 	round.RolledBack = true
 	round.Problem.Text = fmt.Sprintf("It broke what had passed: %s.", words.List(broke))
-	return record(round, m.freeze(fmt.Sprintf("round %d made things worse", round.N)),
-		&state.Moved{Why: state.MoveRollback, Tree: m.visit.From})
+	return record(round, r.freeze(fmt.Sprintf("round %d made things worse", round.N)),
+		&state.Moved{Why: state.MoveRollback, Tree: r.visit.From})
 }
 
 // gateRounds returns the rounds played against the gate that stands.
-func (m rules) gateRounds() []*state.Round {
-	return slices.DeleteFunc(slices.Clone(m.slice.Rounds), func(round *state.Round) bool { return round.Gate != len(m.slice.Gates) })
+func (r rules) gateRounds() []*state.Round {
+	return slices.DeleteFunc(slices.Clone(r.slice.Rounds), func(round *state.Round) bool { return round.Gate != len(r.slice.Gates) })
 }
 
 // brokenBy names what passed on the work that an earlier round left, and passes no longer.
-func (m rules) brokenBy(now gateResult) []string {
-	gate := m.slice.Gate
-	if now.problem == nil || gate == nil || m.visit.Moved(state.MoveInstall) != nil || m.visit.From == gate.Tree {
+func (r rules) brokenBy(now gateResult) []string {
+	gate := r.slice.Gate
+	if now.problem == nil || gate == nil || r.visit.Moved(state.MoveInstall) != nil || r.visit.From == gate.Tree {
 		return nil
 	}
-	before, _ := m.needGate(gate.On(m.visit.From), gate.Probes)
-	if before == nil || before.Outcome == state.Broken || len(m.slice.Rounds) == 0 {
+	before, _ := r.needGate(gate.On(r.visit.From), gate.Probes)
+	if before == nil || before.Outcome == state.Broken || len(r.slice.Rounds) == 0 {
 		return nil
 	}
 	after := now.whole
@@ -125,19 +125,19 @@ func (m rules) brokenBy(now gateResult) []string {
 	return census.Leaves(census.Without(before.Passed, after.Passed))
 }
 
-func (m rules) afterRound(round *state.Round) Step {
-	feedback := m.nextFeedback(round)
-	if moved := m.visit.Moved(state.MoveInstall); moved != nil && moved.Problem == nil && !round.Green {
+func (r rules) afterRound(round *state.Round) Step {
+	feedback := r.nextFeedback(round)
+	if moved := r.visit.Moved(state.MoveInstall); moved != nil && moved.Problem == nil && !round.Green {
 		return record(retry(feedback)) // the maker has not yet had a round with its package
 	}
-	if point := m.stuckAt(round); point != "" {
-		return m.hatch(stuck{
-			text: point, feedback: feedback, code: stuckCode(round, feedback), shrinking: m.shrinking(round),
+	if point := r.stuckAt(round); point != "" {
+		return r.hatch(stuck{
+			text: point, feedback: feedback, code: stuckCode(round, feedback), shrinking: r.shrinking(round),
 			splittable: !round.Green, again: record(retry(feedback)),
 		})
 	}
 	if round.Green {
-		return record(m.enter(state.StageVerify, m.verifyCause(), nil))
+		return record(r.enter(state.StageVerify, r.verifyCause(), nil))
 	}
 	return record(retry(feedback))
 }
@@ -153,30 +153,30 @@ func stuckCode(round *state.Round, feedback *state.Feedback) state.Code {
 	return state.CodeRejected
 }
 
-func (m rules) verifyCause() state.Cause {
-	if len(m.TurnsOf(state.Checker, m.slice.ID)) > 0 {
+func (r rules) verifyCause() state.Cause {
+	if len(r.TurnsOf(state.Checker, r.slice.ID)) > 0 {
 		return state.CauseRegression
 	}
 	return state.CauseFirst
 }
 
 // nextFeedback describes the work that the next maker will find. After a rollback that is not the round's.
-func (m rules) nextFeedback(round *state.Round) *state.Feedback {
+func (r rules) nextFeedback(round *state.Round) *state.Feedback {
 	if !round.RolledBack && !round.Green {
 		return round.Problem
 	}
-	return cmp.Or(m.visit.Feedback, round.Problem, &state.Feedback{Text: "The last round changed nothing."})
+	return cmp.Or(r.visit.Feedback, round.Problem, &state.Feedback{Text: "The last round changed nothing."})
 }
 
 // stuckAt says why another round would be wasted, or "".
-func (m rules) stuckAt(round *state.Round) string {
-	if sent := m.visit.Entry.Feedback; round.Green && sent != nil && sent.OnMessage {
+func (r rules) stuckAt(round *state.Round) string {
+	if sent := r.visit.Entry.Feedback; round.Green && sent != nil && sent.OnMessage {
 		return "" // the same code with another message is just what was asked for
 	}
-	if round.Green && m.visit.Entry.Cause == state.CauseRegression && m.slice.Verified != nil && m.slice.Verified.Tree == round.Tree {
+	if round.Green && r.visit.Entry.Cause == state.CauseRegression && r.slice.Verified != nil && r.slice.Verified.Tree == round.Tree {
 		return fmt.Sprintf("Round %d left the work exactly as it was sent back.", round.N)
 	}
-	rounds := m.gateRounds()
+	rounds := r.gateRounds()
 	red := 0
 	for _, earlier := range rounds {
 		switch {
@@ -187,29 +187,29 @@ func (m rules) stuckAt(round *state.Round) string {
 			return fmt.Sprintf("Round %d failed exactly as round %d did.", round.N, earlier.N)
 		}
 		// A new agent starts its own count.
-		if red++; earlier.Green || m.Turns[earlier.Turn-1].Agent != m.lastTurn().Agent {
+		if red++; earlier.Green || r.Turns[earlier.Turn-1].Agent != r.lastTurn().Agent {
 			red = 0
 		}
 	}
-	if red >= m.Limits.EscapeAfter {
+	if red >= r.Limits.EscapeAfter {
 		return fmt.Sprintf("The gate is still red after %s.", words.Plural(red, "round"))
 	}
 	return ""
 }
 
 // shrinking reports whether the round has fewer failures than every red one since the gate was last green.
-func (m rules) shrinking(round *state.Round) bool {
+func (r rules) shrinking(round *state.Round) bool {
 	if round.Green || round.RolledBack {
 		return false
 	}
 	fewest := 0
-	for _, earlier := range m.gateRounds() {
+	for _, earlier := range r.gateRounds() {
 		if earlier != round && (earlier.Green || fewest == 0 || earlier.Failing < fewest) {
 			fewest = earlier.Failing
 		}
 	}
-	if fewest == 0 && m.slice.Gate != nil {
-		fewest = len(census.Named(m.slice.Gate.Red, state.Failed))
+	if fewest == 0 && r.slice.Gate != nil {
+		fewest = len(census.Named(r.slice.Gate.Red, state.Failed))
 	}
 	return round.Failing < fewest
 }

@@ -12,26 +12,26 @@ import (
 )
 
 // withinLimits asks the person when a turn in the stage would pass a limit.
-func (m rules) withinLimits(stage state.Stage) Step {
+func (r rules) withinLimits(stage state.Stage) Step {
 	var name state.LimitName
 	var text string
 	switch {
-	case m.Usage.Cost() >= m.Limits.CostUSD:
-		name, text = state.LimitCost, fmt.Sprintf("The run has cost $%.2f, and its limit is $%.2f.", m.Usage.Cost(), m.Limits.CostUSD)
-	case m.Unpriced >= m.Limits.Tokens:
-		name, text = state.LimitTokens, fmt.Sprintf("The run has used %d tokens of unknown cost, and its limit is %d.", m.Unpriced, m.Limits.Tokens)
-	case m.Elapsed >= m.Limits.Time.Std():
-		name, text = state.LimitTime, fmt.Sprintf("The run has reached its time limit of %s.", m.Limits.Time)
-	case stage == state.StageImplement && m.BudgetRounds(m.slice) >= m.Limits.Rounds:
-		name, text = state.LimitRounds, fmt.Sprintf("The slice has used its limit of %s.", words.Plural(m.Limits.Rounds, "round"))
+	case r.Usage.Cost() >= r.Limits.CostUSD:
+		name, text = state.LimitCost, fmt.Sprintf("The run has cost $%.2f, and its limit is $%.2f.", r.Usage.Cost(), r.Limits.CostUSD)
+	case r.Unpriced >= r.Limits.Tokens:
+		name, text = state.LimitTokens, fmt.Sprintf("The run has used %d tokens of unknown cost, and its limit is %d.", r.Unpriced, r.Limits.Tokens)
+	case r.Elapsed >= r.Limits.Time.Std():
+		name, text = state.LimitTime, fmt.Sprintf("The run has reached its time limit of %s.", r.Limits.Time)
+	case stage == state.StageImplement && r.BudgetRounds(r.slice) >= r.Limits.Rounds:
+		name, text = state.LimitRounds, fmt.Sprintf("The slice has used its limit of %s.", words.Plural(r.Limits.Rounds, "round"))
 	default:
 		return nil
 	}
-	raised, _ := m.raise(name, "")
+	raised, _ := r.raise(name, "")
 	to := limitText(raised, name)
-	_, step := m.decide(question{
+	_, step := r.decide(question{
 		// The value is in the topic, so that a raised limit is asked about afresh.
-		kind: state.AskLimit, topic: fmt.Sprintf("%s %s", name, limitText(m.Limits, name)), text: text, recommended: state.Stop,
+		kind: state.AskLimit, topic: fmt.Sprintf("%s %s", name, limitText(r.Limits, name)), text: text, recommended: state.Stop,
 		choices: []state.Choice{
 			{Option: state.Raise, Effect: "raise it to " + to + " and go on", Prompt: "New limit (empty for " + to + ")"},
 			stopChoice,
@@ -54,26 +54,26 @@ func limitText(limits state.Limits, name state.LimitName) string {
 }
 
 // raise returns the limits with one set to value, or with no value granted its configured amount again.
-func (m rules) raise(name state.LimitName, value string) (state.Limits, error) {
-	limits, grant := m.Limits, m.Config.Limits
+func (r rules) raise(name state.LimitName, value string) (state.Limits, error) {
+	limits, grant := r.Limits, r.Config.Limits
 	value = strings.TrimPrefix(strings.TrimSpace(value), "$")
 	var err error
 	var higher bool
 	switch name {
 	case state.LimitCost:
-		used := max(limits.CostUSD, m.Usage.Cost())
+		used := max(limits.CostUSD, r.Usage.Cost())
 		if limits.CostUSD = math.Ceil((used+grant.CostUSD)*100-1e-6) / 100; value != "" {
 			limits.CostUSD, err = strconv.ParseFloat(value, 64)
 		}
 		higher = limits.CostUSD > used && !math.IsInf(limits.CostUSD, 0)
 	case state.LimitTime:
-		used := max(limits.Time, state.Duration(m.Elapsed.Truncate(time.Second)+time.Second))
+		used := max(limits.Time, state.Duration(r.Elapsed.Truncate(time.Second)+time.Second))
 		if limits.Time = used + grant.Time; value != "" {
 			err = limits.Time.UnmarshalText([]byte(value))
 		}
 		higher = limits.Time > used
 	case state.LimitTokens:
-		used := max(limits.Tokens, m.Unpriced)
+		used := max(limits.Tokens, r.Unpriced)
 		if limits.Tokens = used + grant.Tokens; value != "" {
 			limits.Tokens, err = strconv.Atoi(value)
 		}
@@ -82,12 +82,12 @@ func (m rules) raise(name state.LimitName, value string) (state.Limits, error) {
 		if limits.Rounds += grant.Rounds; value != "" {
 			limits.Rounds, err = strconv.Atoi(value)
 		}
-		higher = limits.Rounds > m.Limits.Rounds
+		higher = limits.Rounds > r.Limits.Rounds
 	default:
 		return limits, state.Hinted("the limits are rounds, cost_usd, tokens and time", "there is no limit %q", name)
 	}
 	if err != nil || !higher {
-		suggested, _ := m.raise(name, "")
+		suggested, _ := r.raise(name, "")
 		return limits, state.Hinted("give more than is used and allowed now, such as "+limitText(suggested, name),
 			"%q does not raise the limit %s", value, name)
 	}

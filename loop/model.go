@@ -6,16 +6,16 @@ import (
 	"loopgate/state"
 )
 
-func (m rules) model() Step {
-	if step := m.reply(); step != nil {
+func (r rules) model() Step {
+	if step := r.reply(); step != nil {
 		return step
 	}
-	for i, clash := range m.visit.Reply().Model.Contradictions {
-		if _, step := m.decide(contradictionQuestion(i, clash)); step != nil {
+	for i, clash := range r.visit.Reply().Model.Contradictions {
+		if _, step := r.decide(contradictionQuestion(i, clash)); step != nil {
 			return step
 		}
 	}
-	return record(begin(m.slice.SliceSpec, m.Place, m.visit.Cause, m.visit.Feedback)...)
+	return record(begin(r.slice.SliceSpec, r.lane.Place, r.visit.Cause, r.visit.Feedback)...)
 }
 
 func contradictionQuestion(index int, clash state.Contradiction) question {

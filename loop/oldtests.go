@@ -15,25 +15,25 @@ import (
 // are also run as they stood before, with their helpers, and that needs no rule on how a test may be made harmless.
 
 // revertTests returns the step that makes the trees for that, while it is due.
-func (m rules) revertTests() Step {
-	if reverted := m.slice.Reverted; reverted != nil && reverted.Tree == m.Tree {
+func (r rules) revertTests() Step {
+	if reverted := r.slice.Reverted; reverted != nil && reverted.Tree == r.lane.Tree {
 		return nil
 	}
-	step := RevertTests{Base: m.HeadTree, Kept: m.regenerated()}
-	if m.Change == nil {
-		step.Kept = append(step.Kept, m.meantFiles()...)
+	step := RevertTests{Base: r.lane.Base, Kept: r.regenerated()}
+	if r.Mode != state.ModeCheck {
+		step.Kept = append(step.Kept, r.meantFiles()...)
 	}
-	if gate := m.slice.Gate; gate != nil && m.Change == nil && m.slice.Kind != state.SliceSetup {
+	if gate := r.slice.Gate; gate != nil && r.Mode != state.ModeCheck && r.slice.Kind != state.SliceSetup {
 		step.Gate = gate
 	}
 	return step
 }
 
 // regenerated lists the golden files that the gate's own command has rewritten in this slice.
-func (m rules) regenerated() []string {
+func (r rules) regenerated() []string {
 	var files []string
-	for _, visit := range m.Visits {
-		if moved := visit.Moved(state.MoveRegenerate); moved != nil && visit.SliceID == m.slice.ID {
+	for _, visit := range r.lane.Visits {
+		if moved := visit.Moved(state.MoveRegenerate); moved != nil {
 			files = append(files, moved.Files...)
 		}
 	}
@@ -48,23 +48,23 @@ type oldTests struct {
 }
 
 // runOldTests runs the project's tests as they stood before the slice, if they have changed in a way that could matter.
-func (m rules) runOldTests(checks []comparedCheck) (oldTests, Step) {
+func (r rules) runOldTests(checks []comparedCheck) (oldTests, Step) {
 	var results []state.OldTest
 	var passed []string
 	ran, unseen := false, false
 	for _, now := range checks {
 		check := now.result.Check
-		before := m.before(check)
-		if check.Kind != state.KindTest || before == nil || !m.oldTestsDiffer() {
+		before := r.before(check)
+		if check.Kind != state.KindTest || before == nil || !r.oldTestsDiffer() {
 			passed = append(passed, now.result.Passed...)
 			continue
 		}
 		check.Name = now.Name + ", with the old tests"
-		old, step := m.needSteady(state.CheckRequest{Check: check, Tree: m.slice.Reverted.ToBase.Tree}, now.result.Digest)
+		old, step := r.needSteady(state.CheckRequest{Check: check, Tree: r.slice.Reverted.ToBase.Tree}, now.result.Digest)
 		if step != nil {
 			return oldTests{}, step
 		}
-		changed, vanished := m.changedBehaviour(now, old), census.Vanished(before.Digest, old.Digest)
+		changed, vanished := r.changedBehaviour(now, old), census.Vanished(before.Digest, old.Digest)
 		// A name may differ on every run, but not one that the work's own tests have too.
 		if len(vanished) < len(before.Passed) {
 			vanished = census.Common(vanished, now.result.Passed)
@@ -75,31 +75,31 @@ func (m rules) runOldTests(checks []comparedCheck) (oldTests, Step) {
 		ran, unseen = true, unseen || len(vanished) > 0 || old.Outcome == state.Broken
 		results, passed = append(results, changed...), append(passed, old.Passed...)
 	}
-	return oldTests{results: m.withRetirements(results, passed), whole: ran && !unseen}, nil
+	return oldTests{results: r.withRetirements(results, passed), whole: ran && !unseen}, nil
 }
 
 // oldTestsDiffer leaves out the tests that a tester only added: it wrote them before there was any work to cover for.
-func (m rules) oldTestsDiffer() bool {
-	files, gate := m.slice.Reverted.ToBase.Files, m.slice.Gate
-	if m.Change != nil || gate == nil || slices.ContainsFunc(m.slice.Gates, func(locked *state.Gate) bool { return locked.EditsOld }) {
+func (r rules) oldTestsDiffer() bool {
+	files, gate := r.slice.Reverted.ToBase.Files, r.slice.Gate
+	if r.Mode == state.ModeCheck || gate == nil || slices.ContainsFunc(r.slice.Gates, func(locked *state.Gate) bool { return locked.EditsOld }) {
 		return len(files) > 0
 	}
 	return slices.ContainsFunc(files, func(file string) bool { return !slices.Contains(gate.Files, file) })
 }
 
-// needSteady runs a trial, and once more if it has failures that the known result lacks, since those may be flakes.
-func (m rules) needSteady(trial state.CheckRequest, known state.Digest) (*state.Checked, Step) {
-	result, step := m.need(trial)
+// needSteady runs a request, and once more if it has failures that the known result lacks, since those may be flakes.
+func (r rules) needSteady(request state.CheckRequest, known state.Digest) (*state.Checked, Step) {
+	result, step := r.need(request)
 	if step != nil || result.Outcome != state.Failed || len(census.Fresh(result.Digest, known)) == 0 {
 		return result, step
 	}
-	return m.need(trial.Again())
+	return r.need(request.Again())
 }
 
 // changedBehaviour lists the old tests that fail on the work, though the work's own versions do not.
-func (m rules) changedBehaviour(now comparedCheck, old *state.Checked) []state.OldTest {
+func (r rules) changedBehaviour(now comparedCheck, old *state.Checked) []state.OldTest {
 	failed := census.Leaves(census.Fresh(old.Digest, now.result.Digest))
-	failed = census.Without(failed, m.curedByEditing(now.result.Check)) // those have a reason of their own
+	failed = census.Without(failed, r.curedByEditing(now.result.Check)) // those have a reason of their own
 	var results []state.OldTest
 	for _, failure := range old.Failures {
 		if failure.Test && slices.Contains(failed, failure.Name) {
@@ -107,7 +107,7 @@ func (m rules) changedBehaviour(now comparedCheck, old *state.Checked) []state.O
 		}
 	}
 	// A suite that failed as a whole before says nothing by failing as a whole now.
-	before := digestOf(m.before(now.result.Check))
+	before := digestOf(r.before(now.result.Check))
 	asBefore := len(census.Fresh(old.Digest, before)) == 0 || census.Red(before) && len(before.Passed) == 0
 	if len(results) < len(failed) && !asBefore {
 		results = append(results, state.OldTest{Name: "the check " + now.Name, Outcome: old.Outcome, Text: firstProblem(old)})
@@ -116,9 +116,9 @@ func (m rules) changedBehaviour(now comparedCheck, old *state.Checked) []state.O
 }
 
 // withRetirements gives each old test the tester's reason for changing it, and adds the retired ones that did not fail.
-func (m rules) withRetirements(results []state.OldTest, passed []string) []state.OldTest {
-	gate := m.slice.Gate
-	if gate == nil || m.Change != nil {
+func (r rules) withRetirements(results []state.OldTest, passed []string) []state.OldTest {
+	gate := r.slice.Gate
+	if gate == nil || r.Mode == state.ModeCheck {
 		return results
 	}
 	for i, result := range results {
@@ -200,40 +200,40 @@ func namesOf(tests []state.OldTest) []string {
 	return names
 }
 
-func (m rules) addOldTestReasons(d *reviewReasons) {
+func (r rules) addOldTestReasons(reasons *reviewReasons) {
 	const shown = 10
-	changed := undeclaredChanges(m.slice.Audit.OldTests)
+	changed := undeclaredChanges(r.slice.Audit.OldTests)
 	for _, test := range changed[:min(len(changed), shown)] {
 		code := state.CodeBehaviourChanged
 		if test.Outcome == state.Empty {
 			code = state.CodeTestsUnseen
 		}
-		d.add(code, "%s", DescribeOldTest(test))
+		reasons.add(code, "%s", DescribeOldTest(test))
 	}
 	if len(changed) > shown {
-		d.add(state.CodeBehaviourChanged, "more tests, as they stood before, fail on the change: %s", words.List(namesOf(changed[shown:])))
+		reasons.add(state.CodeBehaviourChanged, "more tests, as they stood before, fail on the change: %s", words.List(namesOf(changed[shown:])))
 	}
 }
 
 // gateAsLocked is the gate on the work less the maker's own tests and its changes to the runner's settings, if there are any.
 // The lock does not cover those, and one of them can patch the code or the runner.
-func (m rules) gateAsLocked() (state.CheckRequest, bool) {
-	reverted := m.slice.Reverted
-	if m.slice.Gate == nil || reverted == nil || reverted.Tree != m.Tree || len(reverted.ToGate.Files) == 0 {
+func (r rules) gateAsLocked() (state.CheckRequest, bool) {
+	reverted := r.slice.Reverted
+	if r.slice.Gate == nil || reverted == nil || reverted.Tree != r.lane.Tree || len(reverted.ToGate.Files) == 0 {
 		return state.CheckRequest{}, false
 	}
-	trial := m.slice.Gate.On(reverted.ToGate.Tree)
-	trial.Name = "gate, without the maker's tests"
-	return trial, true
+	request := r.slice.Gate.On(reverted.ToGate.Tree)
+	request.Name = "gate, without the maker's tests"
+	return request, true
 }
 
-func (m rules) addMakersTestReasons(d *reviewReasons) {
-	trial, due := m.gateAsLocked()
+func (r rules) addMakersTestReasons(reasons *reviewReasons) {
+	request, due := r.gateAsLocked()
 	if !due {
 		return
 	}
-	result, _ := m.needGate(trial, m.slice.Gate.Probes) // verify has run it
-	if m.judgeOwn(m.slice, result, nil).problem != nil {
-		d.add(state.CodeUnproved, "the gate passes only with the maker's own tests, or its changes to how tests run: %s", words.List(m.slice.Reverted.ToGate.Files))
+	result, _ := r.needGate(request, r.slice.Gate.Probes) // verify has run it
+	if r.judgeOwn(r.slice, result, nil).problem != nil {
+		reasons.add(state.CodeUnproved, "the gate passes only with the maker's own tests, or its changes to how tests run: %s", words.List(r.slice.Reverted.ToGate.Files))
 	}
 }

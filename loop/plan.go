@@ -11,21 +11,21 @@ import (
 
 // replan returns the plan that a frame reply leads to, and the place at which work goes on.
 // Committed slices stay. A split replaces the current slice; any other plan, all that are left.
-func (m rules) replan(reply *state.FrameReply) (*state.Planned, int) {
-	done := max(m.Place-1, 0)
-	kept := specsOf(m.Slices[:done])
-	if m.visit.Entry.Cause == state.CauseSplit {
-		later := specsOf(m.Slices[done+1:])
-		children := m.children(m.newSpecs(reply, slices.Concat(kept, later)))
+func (r rules) replan(reply *state.FrameReply) (*state.Planned, int) {
+	done := max(r.lane.Place-1, 0)
+	kept := specsOf(r.Slices[:done])
+	if r.visit.Entry.Cause == state.CauseSplit {
+		later := specsOf(r.Slices[done+1:])
+		children := r.children(r.newSpecs(reply, slices.Concat(kept, later)))
 		return &state.Planned{Slices: slices.Concat(kept, children, later)}, done + 1
 	}
-	specs := m.newSpecs(reply, kept)
+	specs := r.newSpecs(reply, kept)
 	if reply.Trivial && len(specs) == 1 {
 		specs[0].Kind = state.SliceQuick
 	}
-	if m.slice != nil {
+	if r.slice != nil {
 		// The slice that was sent back lives on, so that its counters do.
-		specs[0].ID, specs[0].BudgetID = m.slice.ID, m.slice.BudgetID
+		specs[0].ID, specs[0].BudgetID = r.slice.ID, r.slice.BudgetID
 	}
 	return &state.Planned{Frame: reply, Slices: append(kept, specs...)}, done + 1
 }
@@ -39,7 +39,7 @@ func specsOf(plan []*state.Slice) []state.SliceSpec {
 }
 
 // newSpecs numbers the reply's slices. Planners like to repeat those that stand; these are left out.
-func (m rules) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []state.SliceSpec {
+func (r rules) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []state.SliceSpec {
 	plans := slices.DeleteFunc(slices.Clone(reply.Slices), func(plan state.SlicePlan) bool {
 		return slices.ContainsFunc(standing, func(spec state.SliceSpec) bool { return strings.EqualFold(spec.Title, plan.Title) })
 	})
@@ -48,7 +48,7 @@ func (m rules) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []s
 	}
 	specs := make([]state.SliceSpec, len(plans))
 	for i, plan := range plans {
-		id := m.nextSliceID() + i
+		id := r.nextSliceID() + i
 		specs[i] = state.SliceSpec{SlicePlan: plan, ID: id, BudgetID: id, Kind: state.SliceOrdinary}
 		if plan.Setup {
 			specs[i].Kind = state.SliceSetup
@@ -59,9 +59,9 @@ func (m rules) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []s
 	return specs
 }
 
-func (m rules) nextSliceID() int {
+func (r rules) nextSliceID() int {
 	highest := 0
-	for id := range m.SlicesByID {
+	for id := range r.SlicesByID {
 		highest = max(highest, id)
 	}
 	return highest + 1
@@ -69,8 +69,8 @@ func (m rules) nextSliceID() int {
 
 // children makes the specs cover the current slice: its gate returns with the
 // last of them, and where it has no gate yet, that one takes over its criteria.
-func (m rules) children(specs []state.SliceSpec) []state.SliceSpec {
-	parent := m.slice
+func (r rules) children(specs []state.SliceSpec) []state.SliceSpec {
+	parent := r.slice
 	uncovered := slices.Clone(parent.Criteria)
 	for i := range specs {
 		specs[i].BudgetID = parent.BudgetID
@@ -89,7 +89,7 @@ func (m rules) children(specs []state.SliceSpec) []state.SliceSpec {
 }
 
 // wasSplit reports whether the current slice is the child of a split.
-func (m rules) wasSplit() bool { return m.slice.BudgetID != m.slice.ID }
+func (r rules) wasSplit() bool { return r.slice.BudgetID != r.slice.ID }
 
 // Unplanned lists the card's criteria that no slice repeats. The tester and the checker are given them all the same.
 func Unplanned(card state.Card, specs []state.SliceSpec) []string {
@@ -112,16 +112,13 @@ func unplannedLines(items []string) []string {
 }
 
 // meantFiles lists the files that the slice is about: those of its plan, and what may be paths in a request that had no planner.
-func (m rules) meantFiles() []string {
-	if m.Frame != nil {
-		return m.slice.Files
+func (r rules) meantFiles() []string {
+	if r.Frame != nil {
+		return r.slice.Files
 	}
-	words := strings.FieldsFunc(m.Request, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",:;()", r) })
+	words := strings.FieldsFunc(r.Request, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",:;()", r) })
 	for i, word := range words {
 		words[i] = strings.TrimSuffix(word, ".")
 	}
 	return words
 }
-
-// MeantFiles is meantFiles for the run's current slice.
-func MeantFiles(run *state.Run) []string { return rulesOf(run).meantFiles() }

@@ -12,12 +12,12 @@ import (
 
 // hiddenRequest runs the hidden cases. On the gate's own tree they are only laid over it.
 func hiddenRequest(gate *state.Gate, tree string) state.CheckRequest {
-	trial := gate.On(tree)
-	trial.Name, trial.Run = "hidden", cmp.Or(gate.HiddenCommand, gate.Command)
+	request := gate.On(tree)
+	request.Name, request.Run = "hidden", cmp.Or(gate.HiddenCommand, gate.Command)
 	if tree == gate.Tree {
-		trial.Overlay = gate.Hidden
+		request.Overlay = gate.Hidden
 	}
-	return trial
+	return request
 }
 
 // fault is why a command is no gate, and what a user would do about it.
@@ -38,19 +38,19 @@ func notRed(result *state.Checked) *fault {
 	return nil
 }
 
-// seenRed runs the trial twice. It returns a fault unless it was red both times, alike.
-func (m rules) seenRed(trial state.CheckRequest, probes []state.Probe) (*state.Checked, *fault, Step) {
-	first, step := m.needGate(trial, probes)
+// seenRed runs the request twice. It returns a fault unless it was red both times, alike.
+func (r rules) seenRed(request state.CheckRequest, probes []state.Probe) (*state.Checked, *fault, Step) {
+	first, step := r.needGate(request, probes)
 	if step != nil {
 		return nil, nil, step
 	}
 	if fault := notRed(first); fault != nil {
 		return first, fault, nil
 	}
-	if trial.Agent != "" {
+	if request.Agent != "" {
 		return first, nil, nil // a model never does the same twice, and each run of it is paid for
 	}
-	second, step := m.needGate(trial.Again(), probes)
+	second, step := r.needGate(request.Again(), probes)
 	if step != nil || census.Alike(first.Digest, second.Digest) {
 		return first, nil, step
 	}
@@ -62,41 +62,41 @@ func (m rules) seenRed(trial state.CheckRequest, probes []state.Probe) (*state.C
 }
 
 // prove makes the red proof of the visit's draft, or sends the draft back.
-func (m rules) prove() Step {
-	gate := m.visit.Draft
+func (r rules) prove() Step {
+	gate := r.visit.Draft
 	if problem := invalidProbes(gate.Probes); problem != "" {
-		return m.backToTester(&state.Feedback{Text: problem})
+		return r.backToTester(&state.Feedback{Text: problem})
 	}
-	proof, result, fault, step := m.proofOf(gate.On(gate.Tree), gate.Probes)
+	proof, result, fault, step := r.proofOf(gate.On(gate.Tree), gate.Probes)
 	switch {
 	case step != nil:
 		return step
 	case fault != nil && result.Outcome == state.Passed && result.Unavailable != "":
 		return record(&state.Proved{Proof: state.ProofNone, Weak: "only its probes could be red, and they could not run"})
 	case fault != nil:
-		return m.backToTester(feedbackOf(result, "Without the change, the gate %s.", fault.text))
-	case m.usersGate():
+		return r.backToTester(feedbackOf(result, "Without the change, the gate %s.", fault.text))
+	case r.usersGate():
 		return record(&state.Proved{Proof: proof, Red: census.Cases(failingCases(result), result.Digest)})
 	}
 	proved := &state.Proved{Proof: proof, Red: census.Cases(runnable(gate.Cases, gate.Probes, result), result.Digest)}
-	proved.Weak = m.weakness(gate, proved, result)
-	if problem := m.casesProblem(gate, proved, result); problem != "" {
-		return m.backToTester(feedbackOf(result, "%s", problem))
+	proved.Weak = r.weakness(gate, proved, result)
+	if problem := r.casesProblem(gate, proved, result); problem != "" {
+		return r.backToTester(feedbackOf(result, "%s", problem))
 	}
-	if step := m.checkDraft(gate, proof, result); step != nil {
+	if step := r.checkDraft(gate, proof, result); step != nil {
 		return step
 	}
 	return record(proved)
 }
 
 // proofOf finds what stands for red in this kind of slice.
-func (m rules) proofOf(trial state.CheckRequest, probes []state.Probe) (state.Proof, *state.Checked, *fault, Step) {
-	if kind := m.slice.Kind; kind == state.SliceRefactor || kind == state.SliceSetup {
-		result, step := m.needGate(trial, probes)
+func (r rules) proofOf(request state.CheckRequest, probes []state.Probe) (state.Proof, *state.Checked, *fault, Step) {
+	if kind := r.slice.Kind; kind == state.SliceRefactor || kind == state.SliceSetup {
+		result, step := r.needGate(request, probes)
 		switch {
 		case step != nil:
 			return "", nil, nil, step
-		case kind == state.SliceRefactor && !m.greenButKnown(result, nil):
+		case kind == state.SliceRefactor && !r.greenButKnown(result, nil):
 			return "", result, &fault{text: "is not green, as that of a refactoring must be"}, nil
 		case kind == state.SliceRefactor:
 			return state.ProofGreen, result, nil, nil
@@ -104,7 +104,7 @@ func (m rules) proofOf(trial state.CheckRequest, probes []state.Probe) (state.Pr
 			return state.ProofAbsent, result, nil, nil
 		}
 	}
-	result, fault, step := m.seenRed(trial, probes)
+	result, fault, step := r.seenRed(request, probes)
 	if step == nil && result.Outcome == state.Broken {
 		return state.ProofMissing, result, fault, nil
 	}
@@ -122,28 +122,28 @@ func failingCases(result *state.Checked) []state.Case {
 	return cases
 }
 
-func (m rules) weakness(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
+func (r rules) weakness(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
 	ran := proved.Proof == state.ProofRed || proved.Proof == state.ProofGreen
 	switch {
-	case m.slice.Downgraded != "":
-		return "you downgraded it: " + m.slice.Downgraded
+	case r.slice.Downgraded != "":
+		return "you downgraded it: " + r.slice.Downgraded
 	case gate.Tier == state.TierWeak:
 		return cmp.Or(gate.Reason, "the tester gave no reason")
 	case len(gate.Cases) == 0:
 		return "it names no cases"
 	case ran && result.Runner == "" && len(census.Named(proved.Red, state.Empty)) == len(proved.Red):
 		return "its output shows none of its cases by name"
-	case len(gate.Files) == 0 && gate.Tree == m.HeadTree && strings.Contains(gate.Command, gate.Cases[0].Name) && len(census.Select(gate.Cases[0].Name, m.baselineTests())) == 0:
+	case len(gate.Files) == 0 && gate.Tree == r.lane.Base && strings.Contains(gate.Command, gate.Cases[0].Name) && len(census.Select(gate.Cases[0].Name, r.baselineTests())) == 0:
 		return "its cases are in its command, and in no test that is delivered"
 	}
 	return ""
 }
 
 // casesProblem checks that the red is the named cases' own, and that all of them run.
-func (m rules) casesProblem(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
+func (r rules) casesProblem(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
 	absent := census.Named(proved.Red, state.Empty)
 	switch {
-	case gate.Tier == state.TierWeak && gate.Reason == "" && m.slice.Downgraded == "":
+	case gate.Tier == state.TierWeak && gate.Reason == "" && r.slice.Downgraded == "":
 		return "A weak gate needs a reason why named tests cannot assert this behaviour."
 	case proved.Weak != "" || result.Outcome == state.Broken || result.Outcome == state.Empty:
 		return ""

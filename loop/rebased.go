@@ -10,27 +10,24 @@ import (
 // proveRebased repeats on the rebased work whatever can be run: every gate, and every check
 // against the new base. The reviews stand, since the change is the same. If anything is
 // not green, the run goes back to the result that it had.
-func (m rules) proveRebased() ([]state.Reason, Step) {
+func (r rules) proveRebased() ([]state.Reason, Step) {
 	undo := func(problem *state.Feedback) Step {
-		back := *m.Rebase.Before
+		back := *r.Rebase.Before
 		back.Failed = fmt.Sprintf("%s %s", problem.Text, words.Truncate(problem.Digest, 300))
 		return record(&back)
 	}
-	for _, slice := range m.Slices {
-		gates, step := m.judgeGates(slice, m.Tree)
-		if step != nil {
-			return nil, step
-		}
-		if gates.problem != nil {
-			return nil, undo(gates.problem)
-		}
+	switch _, problem, step := r.firstBrokenGate(r.Slices); {
+	case problem != nil:
+		return nil, undo(problem)
+	case step != nil:
+		return nil, step
 	}
 	var checks []comparedCheck
-	for _, check := range m.dueChecks() {
-		if _, step := m.need(state.CheckRequest{Check: check, Tree: m.Start.Tree}); step != nil {
+	for _, check := range r.dueChecks() {
+		if _, step := r.need(state.CheckRequest{Check: check, Tree: r.Start.Tree}); step != nil {
 			return nil, step
 		}
-		w, step := m.compareCheck(check)
+		w, step := r.compareCheck(check)
 		if step != nil {
 			return nil, step
 		}
@@ -39,21 +36,28 @@ func (m rules) proveRebased() ([]state.Reason, Step) {
 		}
 		checks = append(checks, w)
 	}
-	var d reviewReasons
-	m.addCheckReasons(&d, checks)
-	return d, nil
+	if r.Mode == state.ModeGate {
+		if _, step := r.need(r.givenGate().On(r.Start.Tree)); step != nil {
+			return nil, step
+		}
+	}
+	var reasons reviewReasons
+	r.addCheckReasons(&reasons, checks)
+	return reasons, nil
 }
 
 // rebased reports whether the work stands on a later base than the one it was made on.
-func (m rules) rebased() bool {
-	return m.Rebase != nil && m.Rebase.Before != nil && m.Rebase.Commit == m.Head && m.slice.Committed != nil
+func (r rules) rebased() bool {
+	wasMoved := r.Rebase != nil && r.Rebase.Before != nil
+	return wasMoved && r.Rebase.Commit == r.Head && r.lane.IsCommitted()
 }
 
-// GivenGateOnBase is the user's own gate on the base alone, if the run has one. What made it
+// GatePassesOnBase reports whether the user's own gate passes on the new base alone. What made it
 // red may be a change of the user's, and on a base without that change its passing shows nothing.
-func GivenGateOnBase(run *state.Run) (trial state.CheckRequest, given bool) {
-	if run.GateCommand == "" {
-		return trial, false
+func GatePassesOnBase(run *state.Run) bool {
+	if run.Mode != state.ModeGate {
+		return false
 	}
-	return rulesOf(run).givenGate().On(run.Start.Tree), true
+	onBase := run.Checked(rulesOf(run, run.Focus()).givenGate().On(run.Start.Tree))
+	return onBase != nil && onBase.Outcome == state.Passed
 }

@@ -18,10 +18,10 @@ const (
 )
 
 // refusals returns the turns in a row that a service has refused since this process took the run, the latest first.
-func (m rules) refusals() []*state.Turn {
+func (r rules) refusals() []*state.Turn {
 	var refused []*state.Turn
-	for _, turn := range slices.Backward(m.visit.Turns) {
-		if turn.Ended.Refused == nil || turn.N <= m.TurnsBefore {
+	for _, turn := range slices.Backward(r.visit.Turns) {
+		if turn.Ended.Refused == nil || turn.N <= r.TurnsBefore {
 			break
 		}
 		refused = append(refused, turn)
@@ -30,24 +30,24 @@ func (m rules) refusals() []*state.Turn {
 }
 
 // afterRefusal moves to the fallback agent, or waits for the service, before a refused turn is taken again.
-func (m rules) afterRefusal() Step {
-	refused := m.refusals()
+func (r rules) afterRefusal() Step {
+	refused := r.refusals()
 	if len(refused) == 0 {
 		return nil
 	}
 	last, refusal := refused[0], refused[0].Ended.Refused
-	if last.Waited || last.Agent != m.Roles.Agent(last.Role) {
+	if last.Waited || last.Agent != r.Roles.Agent(last.Role) {
 		return nil
 	}
-	if fallback := m.Roles.Fallback; fallback != "" && fallback != last.Agent {
+	if fallback := r.Roles.Fallback; fallback != "" && fallback != last.Agent {
 		return record(&state.Switched{Role: last.Role, Agent: fallback})
 	}
 	until := last.EndedAt.Add(firstWait << (len(refused) - 1))
 	if refusal.ResetAt.After(last.EndedAt) {
 		until = refusal.ResetAt.Add(resetMargin)
 	}
-	if len(refused) >= maxRefusals || until.Sub(last.EndedAt) > m.Limits.Wait.Std() {
-		hint := fmt.Sprintf("`loopgate resume %s` once the service is back; limits.wait and roles.fallback let a run get past this alone", m.ID)
+	if len(refused) >= maxRefusals || until.Sub(last.EndedAt) > r.Limits.Wait.Std() {
+		hint := fmt.Sprintf("`loopgate resume %s` once the service is back; limits.wait and roles.fallback let a run get past this alone", r.ID)
 		return Abort{state.Hinted(hint, "%s", refusal.Text)}
 	}
 	return Sleep{state.Sleeping{Until: until, Why: refusal.Text}}

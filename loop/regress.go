@@ -38,28 +38,28 @@ func (s regression) reason() state.Reason {
 }
 
 // regress asks where to go back to, recommending the table's stage.
-func (m rules) regress(back regression) Step {
+func (r rules) regress(back regression) Step {
 	switch {
-	case m.Change != nil:
-		return m.fail("the package has each check's log", state.Reason{Code: back.code, Text: back.fact()})
-	case m.replacedByGivenGate(back.to):
-		return m.hatchFor(back, m.closedText(back), m.goBack(state.StageImplement, back))
-	case back.to != state.StageImplement && m.regressionsTo(back.to) >= maxRegressions:
-		text := fmt.Sprintf("The run has gone back %d times already, and again %s.", m.regressionsTo(back.to), back.trigger)
-		return m.hatchFor(back, text, m.goBack(back.to, back))
+	case r.Mode == state.ModeCheck:
+		return r.fail("the package has each check's log", state.Reason{Code: back.code, Text: back.fact()})
+	case r.replacedByGivenGate(back.to):
+		return r.hatchFor(back, r.closedText(back), r.goBack(state.StageImplement, back))
+	case back.to != state.StageImplement && r.regressionsTo(back.to) >= maxRegressions:
+		text := fmt.Sprintf("The run has gone back %d times already, and again %s.", r.regressionsTo(back.to), back.trigger)
+		return r.hatchFor(back, text, r.goBack(back.to, back))
 	}
-	if step := m.withinLimits(back.to); step != nil {
+	if step := r.withinLimits(back.to); step != nil {
 		return step
 	}
-	answer, step := m.decide(question{
+	answer, step := r.decide(question{
 		kind: state.AskRegression, topic: "regression " + back.fact(), recommended: string(back.to),
 		text:   fmt.Sprintf("%s. Go back to %s?", sentence(back.trigger), back.to),
 		detail: evidence(back.feedback),
 		choices: []state.Choice{
-			m.stageChoice(state.StageFrame, "plan again; the gate is void, the work frozen"),
-			m.stageChoice(state.StageModel, "check the facts again; the gate is void"),
-			m.stageChoice(state.StageGate, "the tester mends the gate; the work stays"),
-			m.stageChoice(state.StageImplement, "the maker gets another round"),
+			r.stageChoice(state.StageFrame, "plan again; the gate is void, the work frozen"),
+			r.stageChoice(state.StageModel, "check the facts again; the gate is void"),
+			r.stageChoice(state.StageGate, "the tester mends the gate; the work stays"),
+			r.stageChoice(state.StageImplement, "the maker gets another round"),
 			stopChoice,
 		},
 		ifStopped: []state.Reason{back.reason()},
@@ -72,14 +72,15 @@ func (m rules) regress(back regression) Step {
 		told.Text += " The person adds: " + answer.Text
 		back.feedback = &told
 	}
-	if back.to = state.Stage(answer.Option); m.replacedByGivenGate(back.to) {
-		return m.hatchFor(back, m.closedText(back), m.goBack(state.StageImplement, back))
+	back.to = state.Stage(answer.Option)
+	if r.replacedByGivenGate(back.to) {
+		return r.hatchFor(back, r.closedText(back), r.goBack(state.StageImplement, back))
 	}
-	return m.goBack(back.to, back)
+	return r.goBack(back.to, back)
 }
 
-func (m rules) stageChoice(stage state.Stage, effect string) state.Choice {
-	if m.replacedByGivenGate(stage) {
+func (r rules) stageChoice(stage state.Stage, effect string) state.Choice {
+	if r.replacedByGivenGate(stage) {
 		effect = "the gate is given, so the escape hatch opens"
 	}
 	return choice(string(stage), effect)
@@ -88,20 +89,26 @@ func (m rules) stageChoice(stage state.Stage, effect string) state.Choice {
 func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 // replacedByGivenGate reports whether --gate has taken the stage's place.
-func (m rules) replacedByGivenGate(stage state.Stage) bool {
-	return m.GateCommand != "" && stage.Number() < state.StageGate.Number() || stage == state.StageGate && m.usersGate()
+func (r rules) replacedByGivenGate(stage state.Stage) bool {
+	if stage == state.StageGate {
+		return r.usersGate()
+	}
+	return r.Mode == state.ModeGate && stage.Number() < state.StageGate.Number()
 }
 
-func (m rules) closedText(back regression) string {
+func (r rules) closedText(back regression) string {
 	return fmt.Sprintf("%s, but with a given gate there is no %s stage to go back to.", sentence(back.trigger), back.to)
 }
 
-// regressionsTo counts those to the gate within the slice's family, and those to the plan within the run.
-func (m rules) regressionsTo(stage state.Stage) int {
+// regressionsTo counts those to the gate among the slices that share a round limit, and those to the plan within the run.
+func (r rules) regressionsTo(stage state.Stage) int {
 	count := 0
-	for _, past := range m.Regressions {
-		toGate := past.To == state.StageGate && m.SlicesByID[past.SliceID].BudgetID == m.slice.BudgetID
-		if stage == state.StageGate && toGate || stage != state.StageGate && past.To.Number() < state.StageGate.Number() {
+	for _, past := range r.Regressions {
+		counts := past.To.Number() < state.StageGate.Number()
+		if stage == state.StageGate {
+			counts = past.To == state.StageGate && r.SlicesByID[past.SliceID].BudgetID == r.slice.BudgetID
+		}
+		if counts {
 			count++
 		}
 	}
@@ -109,49 +116,52 @@ func (m rules) regressionsTo(stage state.Stage) int {
 }
 
 // goBack freezes the work, records why, and enters the stage that is to be corrected.
-func (m rules) goBack(to state.Stage, back regression) Record {
-	frozen := m.freeze(back.trigger)
+func (r rules) goBack(to state.Stage, back regression) Record {
+	frozen := r.freeze(back.trigger)
 	events := []state.Event{frozen, &state.Regressed{
-		From: m.Stage(), To: to, Trigger: back.trigger, Fact: back.fact(), Frozen: frozen.Ref, SliceID: m.slice.ID,
-		Requested: m.Back != nil,
+		From: r.visit.Stage, To: to, Trigger: back.trigger, Fact: back.fact(), Frozen: frozen.Ref, SliceID: r.slice.ID,
+		Requested: r.lane.GoBack != nil,
 	}}
 	if to.Number() < state.StageGate.Number() {
 		frozen.Offered = true
-		events = append(events, &state.Voided{}, m.reset())
+		events = append(events, &state.Voided{}, r.reset())
 	}
 	told := *back.feedback
 	told.Text = strings.TrimSpace(sentence(back.trigger) + ". " + told.Text)
-	return record(append(events, m.enter(to, state.CauseRegression, &told))...)
+	return record(append(events, r.enter(to, state.CauseRegression, &told))...)
 }
 
-func (m rules) reset() *state.Moved { return &state.Moved{Why: state.MoveReset, Tree: m.HeadTree} }
+func (r rules) reset() *state.Moved { return &state.Moved{Why: state.MoveReset, Tree: r.lane.Base} }
 
 // RefPrefix is where a run's snapshots and frozen work are kept.
 func RefPrefix(runID string) string { return "refs/loopgate/" + runID + "/" }
 
-func (m rules) freeze(why string) *state.Frozen {
+func (r rules) freeze(why string) *state.Frozen {
 	frozen := &state.Frozen{
-		Ref: fmt.Sprintf("%sfrozen/%d", RefPrefix(m.ID), len(m.Frozen)+1), Tree: m.Tree, Base: m.HeadTree, Why: why,
+		Ref: fmt.Sprintf("%sfrozen/%d", RefPrefix(r.ID), len(r.Frozen)+1), Tree: r.lane.Tree, Base: r.lane.Base, Why: why,
 	}
-	if m.slice != nil {
-		frozen.SliceID = m.slice.ID
-		if m.slice.Gate != nil {
-			frozen.Base = m.slice.Gate.Tree
-		} else if len(m.slice.Rounds) == 0 && m.Stage() == state.StageGate {
-			frozen.Base = m.Tree // a tester's draft is nothing to offer a maker
+	if r.lane.IsCommitted() {
+		frozen.Base = r.HeadTree
+	}
+	if r.slice != nil {
+		frozen.SliceID = r.slice.ID
+		if r.slice.Gate != nil {
+			frozen.Base = r.slice.Gate.Tree
+		} else if len(r.slice.Rounds) == 0 && r.visit.Stage == state.StageGate {
+			frozen.Base = r.lane.Tree // a tester's draft is nothing to offer a maker
 		}
 	}
 	return frozen
 }
 
 // Offered returns the frozen work that the next maker may borrow from, or nil.
-func Offered(run *state.Run) *state.Frozen {
-	m := rulesOf(run)
-	if len(m.gateRounds()) > 0 || len(m.slice.Gates) > m.slice.Voided+1 {
+func Offered(run *state.Run, lane *state.Lane) *state.Frozen {
+	r := rulesOf(run, lane)
+	if len(r.gateRounds()) > 0 || len(r.slice.Gates) > r.slice.Voided+1 {
 		return nil
 	}
 	for _, frozen := range slices.Backward(run.Frozen) {
-		if frozen.Offered && frozen.Base != frozen.Tree && run.SlicesByID[frozen.SliceID].BudgetID == m.slice.BudgetID {
+		if frozen.Offered && frozen.Base != frozen.Tree && run.SlicesByID[frozen.SliceID].BudgetID == r.slice.BudgetID {
 			return frozen
 		}
 	}
@@ -159,10 +169,10 @@ func Offered(run *state.Run) *state.Frozen {
 }
 
 // requested carries out the person's own way back, which needs no question.
-func (m rules) requested() Step {
-	back := regression{trigger: "the person sent the work back", feedback: &state.Feedback{Text: m.Back.Fact, Comments: m.Back.Comments}}
-	if len(m.Back.Comments) > 0 {
-		back.trigger, back.feedback.Objections = "the person commented on lines", m.objectionsAt(m.Back.Comments)
+func (r rules) requested() Step {
+	back := regression{trigger: "the person sent the work back", feedback: &state.Feedback{Text: r.lane.GoBack.Fact, Comments: r.lane.GoBack.Comments}}
+	if len(r.lane.GoBack.Comments) > 0 {
+		back.trigger, back.feedback.Objections = "the person commented on lines", r.objectionsAt(r.lane.GoBack.Comments)
 	}
-	return m.goBack(m.Back.To, back)
+	return r.goBack(r.lane.GoBack.To, back)
 }

@@ -16,16 +16,16 @@ func probeRequest(probes []state.Probe, tree string) state.CheckRequest {
 	return state.CheckRequest{Check: saved.AsCheck("gate-probes", probes), Tree: tree}
 }
 
-// needGate runs a trial of a gate's command and, on the same tree, its probes. It gives
+// needGate runs a request of a gate's command and, on the same tree, its probes. It gives
 // them as one result, so that a probe is proved, counted and rolled back like any other case.
-func (m rules) needGate(trial state.CheckRequest, probes []state.Probe) (*state.Checked, Step) {
-	command, step := m.need(trial)
+func (r rules) needGate(request state.CheckRequest, probes []state.Probe) (*state.Checked, Step) {
+	command, step := r.need(request)
 	if step != nil || len(probes) == 0 {
 		return command, step
 	}
-	probing := probeRequest(probes, trial.Tree)
-	probing.Repeat = trial.Repeat
-	probed, step := m.need(probing)
+	probing := probeRequest(probes, request.Tree)
+	probing.Repeat = request.Repeat
+	probed, step := r.need(probing)
 	if step != nil {
 		return nil, step
 	}
@@ -74,18 +74,18 @@ func invalidProbes(probes []state.Probe) string {
 }
 
 // proveProbes sends back probes that are unsound, or would have passed without the change.
-func (m rules) proveProbes(draft *state.Gate, proof state.Proof) Step {
+func (r rules) proveProbes(draft *state.Gate, proof state.Proof) Step {
 	if len(draft.Probes) == 0 {
 		return nil
 	}
-	result := m.Checked(probeRequest(draft.Probes, draft.Tree))
+	result := r.Checked(probeRequest(draft.Probes, draft.Tree))
 	if result.Outcome == state.Broken {
-		return m.backToTester(feedbackOf(result, "A probe cannot run."))
+		return r.backToTester(feedbackOf(result, "A probe cannot run."))
 	}
 	if proof == state.ProofGreen || result.Unavailable != "" || result.Outcome == state.Failed {
 		return nil
 	}
-	return m.backToTester(feedbackOf(result, "Without the change, every probe passes. At least one must fail."))
+	return r.backToTester(feedbackOf(result, "Without the change, every probe passes. At least one must fail."))
 }
 
 // smokeCheck opens the application's first page. It stands in where no probe opens any.
@@ -96,25 +96,25 @@ func opensPage(probes []state.Probe) bool {
 }
 
 // dueChecks returns the project's checks for this slice: without retired probes, and with the smoke check where it is due.
-func (m rules) dueChecks() []state.Check {
+func (r rules) dueChecks() []state.Check {
 	var probes []state.Probe
-	if m.slice.Gate != nil {
-		probes = m.slice.Gate.Probes
+	if r.slice.Gate != nil {
+		probes = r.slice.Gate.Probes
 	}
 	var due []state.Check
-	for _, check := range m.Project.Checks {
+	for _, check := range r.Project.Checks {
 		if check.Name == saved.CheckName {
-			check = saved.AsCheck(check.Name, saved.Unretired(check.Probes, m.retiredSince(nil)))
+			check = saved.AsCheck(check.Name, saved.Unretired(check.Probes, r.retiredSince(nil)))
 		}
-		if m.applies(check) && (check.Kind != state.KindRuntime || len(check.Probes) > 0) {
+		if r.applies(check) && (check.Kind != state.KindRuntime || len(check.Probes) > 0) {
 			due, probes = append(due, check), slices.Concat(probes, check.Probes)
 		}
 	}
 	ships := func(file string) bool { return !source.IsTest(file) && !strings.HasSuffix(file, ".md") }
-	if m.Project.App.Start != "" && !opensPage(probes) && m.touched(ships) {
+	if r.Project.App.Start != "" && !opensPage(probes) && r.touched(ships) {
 		due = append(due, smokeCheck())
 	}
-	if check, touched := m.skillCheck(); touched {
+	if check, touched := r.skillCheck(); touched {
 		due = append(due, check)
 	}
 	return due
@@ -122,20 +122,20 @@ func (m rules) dueChecks() []state.Check {
 
 // compareProbes is weigh for a runtime check. A probe is a requirement that someone wrote down,
 // so unlike a test it must pass by the last slice even if it failed at the start.
-func (m rules) compareProbes(check state.Check) (comparedCheck, Step) {
-	smoke, before := check.Run == smokeCheck().Run, m.before(check)
+func (r rules) compareProbes(check state.Check) (comparedCheck, Step) {
+	smoke, before := check.Run == smokeCheck().Run, r.before(check)
 	if smoke && before == nil {
-		return comparedCheck{}, RunCheck{state.CheckRequest{Check: check, Tree: m.HeadTree}}
+		return comparedCheck{}, RunCheck{state.CheckRequest{Check: check, Tree: r.lane.Base}}
 	}
 	var w comparedCheck
-	for trial := (state.CheckRequest{Check: check, Tree: m.Tree}); trial.Repeat < 2 && !w.Green; trial = trial.Again() {
-		now, step := m.need(trial)
+	for request := (state.CheckRequest{Check: check, Tree: r.lane.Tree}); request.Repeat < 2 && !w.Green; request = request.Again() {
+		now, step := r.need(request)
 		if step != nil {
 			return w, step
 		}
 		failed := census.Failures(now.Digest)
-		fresh := m.unlisted(check, failed)
-		if smoke || m.Place < len(m.Slices) {
+		fresh := r.unlisted(check, failed)
+		if smoke || !r.isLastSlice() {
 			fresh = census.Common(fresh, census.Fresh(now.Digest, digestOf(before)))
 		}
 		if len(failed) == 0 && census.Red(now.Digest) && now.Unavailable == "" {
@@ -151,7 +151,7 @@ func (m rules) compareProbes(check state.Check) (comparedCheck, Step) {
 }
 
 // addRuntimeReasons adds a reason when the running application needed a look and did not get one.
-func (m rules) addRuntimeReasons(d *reviewReasons, gates gateResult, checks []comparedCheck) {
+func (r rules) addRuntimeReasons(reasons *reviewReasons, gates gateResult, checks []comparedCheck) {
 	results := slices.Clone(gates.results)
 	for _, w := range checks {
 		if w.result.Run != smokeCheck().Run || len(w.Known) == 0 {
@@ -161,18 +161,18 @@ func (m rules) addRuntimeReasons(d *reviewReasons, gates gateResult, checks []co
 	var probed, smoked bool
 	for _, result := range results {
 		if result.Unavailable != "" {
-			d.add(state.CodeRuntime, "the running app could not be probed: %s", result.Unavailable)
+			reasons.add(state.CodeRuntime, "the running app could not be probed: %s", result.Unavailable)
 			return
 		}
 		smoked = smoked || result.Run == smokeCheck().Run
 		probed = probed || result.Kind == state.KindRuntime && result.Run != smokeCheck().Run || len(result.Artifacts) > 0 || result.Runner == "playwright"
 	}
-	switch need := m.slice.Audit.Runtime; {
+	switch need := r.slice.Audit.Runtime; {
 	case probed:
-	case m.slice.Runtime && smoked:
-		d.add(state.CodeRuntime, "the app's first page opens, but no probe tries this slice")
-	case m.slice.Runtime || need != "" && !smoked:
-		d.add(state.CodeRuntime, "the running app was not probed (%s); set [app] and [[probe]] in loopgate.toml",
+	case r.slice.Runtime && smoked:
+		reasons.add(state.CodeRuntime, "the app's first page opens, but no probe tries this slice")
+	case r.slice.Runtime || need != "" && !smoked:
+		reasons.add(state.CodeRuntime, "the running app was not probed (%s); set [app] and [[probe]] in loopgate.toml",
 			cmp.Or(need, "the planner marked this slice as needing it"))
 	}
 }
@@ -180,9 +180,9 @@ func (m rules) addRuntimeReasons(d *reviewReasons, gates gateResult, checks []co
 // FailingProbes describes the project's probes that fail before the change, since the maker must make them pass.
 func FailingProbes(run *state.Run) []*state.Feedback {
 	var failing []*state.Feedback
-	m := rulesOf(run)
+	r := rulesOf(run, run.Focus())
 	for _, check := range run.Project.Checks {
-		if before := m.before(check); check.Kind == state.KindRuntime && before != nil && len(m.unlisted(check, census.Failures(before.Digest))) > 0 {
+		if before := r.before(check); check.Kind == state.KindRuntime && before != nil && len(r.unlisted(check, census.Failures(before.Digest))) > 0 {
 			failing = append(failing, feedbackOf(before, "These probes of the running app fail too, and must pass when the goal is met."))
 		}
 	}

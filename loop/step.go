@@ -1,5 +1,5 @@
-// Package loop is the method, as a pure function from a run's state to its
-// next step. It has no clock, disk or process: package runner does the work.
+// Package loop is the method: a pure function from a run's state to the steps that are due.
+// It has no clock, disk or process. Package runner does the work.
 package loop
 
 import "loopgate/state"
@@ -13,11 +13,9 @@ type Prepare struct{}
 // RunCheck runs a check on a tree.
 type RunCheck struct{ Request state.CheckRequest }
 
-// Turn gives the current stage to its role's agent.
+// Turn gives the lane's stage to its role's agent.
 type Turn struct {
 	Cause state.Cause
-	// Beside may run at the same time, for as long as the method still wants it.
-	Beside *Mutate
 }
 
 // Draft works out which of the files changed since From make up the gate, and the tree for its red proof.
@@ -26,14 +24,16 @@ type Draft struct {
 	From string
 	// Onto is the tree to lay the gate's files on, when the work holds more than the gate.
 	Onto string
+	// TestsOnly is set when no new file but a test belongs to the gate.
+	TestsOnly bool
 }
 
 // ApplyOverlay copies files into the work: hidden cases, or a split parent's gate.
 type ApplyOverlay struct {
 	Why     state.Move
 	Overlay state.Overlay
-	// Unless, where set, is a tree: a file that has changed since then is left alone.
-	Unless string
+	// KeepChangedSince, where set, is a tree. A file that the work has changed since then is left alone.
+	KeepChangedSince string
 }
 
 // Regenerate runs the gate's regenerate command and keeps the golden files that it wrote.
@@ -81,7 +81,7 @@ type Mutate struct {
 	Refactor bool
 }
 
-// Ask waits for the person's answer.
+// Ask puts a decision to the person.
 type Ask struct{ Decision state.Asked }
 
 // Record journals events that need no work, other than making the refs of frozen trees.
@@ -96,9 +96,6 @@ type Commit struct {
 // Sleep waits for an agent's service.
 type Sleep struct{ state.Sleeping }
 
-// Hold waits until the run is no longer paused.
-type Hold struct{}
-
 // End gives the verdict. Events are journaled first.
 type End struct {
 	Status  state.Status
@@ -109,6 +106,17 @@ type End struct {
 
 // Abort stops at an error in the set-up or the usage.
 type Abort struct{ Err error }
+
+// together holds steps that do not depend on each other. Due takes it apart.
+type together []Step
+
+// orNil keeps an empty list from counting as a step.
+func (t together) orNil() Step {
+	if len(t) == 0 {
+		return nil
+	}
+	return t
+}
 
 func (Prepare) step()      {}
 func (RunCheck) step()     {}
@@ -125,6 +133,6 @@ func (Ask) step()          {}
 func (Record) step()       {}
 func (Commit) step()       {}
 func (Sleep) step()        {}
-func (Hold) step()         {}
+func (together) step()     {}
 func (End) step()          {}
 func (Abort) step()        {}

@@ -11,23 +11,23 @@ import (
 
 // addUnseenReasons keeps an old failure from excusing tests that never ran. Listing the failure
 // under known_failures makes no difference, as that says nothing of the tests behind it.
-func (m rules) addUnseenReasons(d *reviewReasons, checks []comparedCheck) {
-	if m.Place < len(m.Slices) {
+func (r rules) addUnseenReasons(reasons *reviewReasons, checks []comparedCheck) {
+	if !r.isLastSlice() {
 		return // a later slice may yet cure the failure, and its checks run on the whole
 	}
 	doubt := func(what string, result *state.Checked) {
 		if result != nil && result.Kind == state.KindTest && census.Partial(result.Digest) {
-			d.add(state.CodeTestsUnseen, "%s fails, and may have left tests out: %s", what, cmp.Or(result.Unseen, "it was not seen to reach its last test"))
+			reasons.add(state.CodeTestsUnseen, "%s fails, and may have left tests out: %s", what, cmp.Or(result.Unseen, "it was not seen to reach its last test"))
 		}
 	}
 	for _, w := range checks {
 		doubt(fmt.Sprintf("the check %q", w.Name), w.result)
 	}
-	if gate := m.slice.Gate; gate != nil {
-		trial := gate.On(m.Tree)
-		isCheck := slices.ContainsFunc(checks, func(w comparedCheck) bool { return w.result.Run == trial.Run && w.result.Dir == trial.Dir })
+	if gate := r.slice.Gate; gate != nil {
+		request := gate.On(r.lane.Tree)
+		isCheck := slices.ContainsFunc(checks, func(w comparedCheck) bool { return w.result.Run == request.Run && w.result.Dir == request.Dir })
 		if !isCheck {
-			doubt("the gate's command", m.Checked(trial))
+			doubt("the gate's command", r.Checked(request))
 		}
 	}
 }

@@ -8,46 +8,46 @@ import (
 	"loopgate/state/words"
 )
 
-func (m rules) verify() Step {
-	if m.slice.Committed != nil {
-		return m.afterCommit()
+func (r rules) verify() Step {
+	if r.slice.Committed != nil {
+		return r.afterCommit()
 	}
-	if gate := m.slice.Gate; gate != nil && gate.Hidden.HiddenTurn != 0 && !gate.Joined {
+	if gate := r.slice.Gate; gate != nil && gate.Hidden.HiddenTurn != 0 && !gate.Joined {
 		return ApplyOverlay{Why: state.MoveJoin, Overlay: gate.Hidden}
 	}
-	gates, step := m.judgeGates(m.slice, m.Tree)
+	gates, step := r.judgeGates(r.slice, r.lane.Tree)
 	if step != nil {
 		return step
 	}
-	if gates.problem != nil && m.Change == nil {
-		return m.sendBack(regression{trigger: "the gate is not green", to: state.StageImplement, feedback: gates.problem, code: state.CodeGateRed})
+	if gates.problem != nil && r.Mode != state.ModeCheck {
+		return r.sendBack(regression{trigger: "the gate is not green", to: state.StageImplement, feedback: gates.problem, code: state.CodeGateRed})
 	}
-	checks, step := m.runChecks(gates)
+	checks, step := r.runChecks(gates)
 	if step != nil {
 		return step
 	}
-	if step := m.revertTests(); step != nil {
+	if step := r.revertTests(); step != nil {
 		return step
 	}
-	if m.slice.Audit == nil || m.slice.Audit.Tree != m.Tree {
-		return m.audit(gates, checks)
+	if r.slice.Audit == nil || r.slice.Audit.Tree != r.lane.Tree {
+		return r.audit(gates, checks)
 	}
-	if step := m.coverageFloors(); step != nil {
+	if step := r.coverageFloors(); step != nil {
 		return step
 	}
-	if trial, due := m.gateAsLocked(); due {
-		if _, step := m.needGate(trial, m.slice.Gate.Probes); step != nil {
+	if request, due := r.gateAsLocked(); due {
+		if _, step := r.needGate(request, r.slice.Gate.Probes); step != nil {
 			return step
 		}
 	}
-	message, step := m.hookedMessage()
+	message, step := r.hookedMessage()
 	if step != nil {
 		return step
 	}
-	if step := m.review(m.mutate(gates)); step != nil {
+	if step := r.review(r.mutate(gates)); step != nil {
 		return step
 	}
-	return m.verdict(m.reasons(gates, checks), message)
+	return r.verdict(r.reasonsForReview(gates, checks), message)
 }
 
 // HasTests reports whether any of the checks runs tests.
@@ -56,25 +56,25 @@ func HasTests(checks []state.Check) bool {
 }
 
 // runChecks runs the project's checks, cheapest first, as far as the first that is not green.
-func (m rules) runChecks(gates gateResult) ([]comparedCheck, Step) {
-	mayHaveChecks := len(m.Config.Checks) == 0 && (m.slice.Kind == state.SliceSetup || !HasTests(m.Project.Checks))
-	mayHaveApp := m.slice.Runtime && m.Project.App.Start == ""
-	if (mayHaveChecks || mayHaveApp || m.mayHaveSkills()) && m.Change == nil && m.visit.Detected != m.Tree {
+func (r rules) runChecks(gates gateResult) ([]comparedCheck, Step) {
+	mayHaveChecks := len(r.Config.Checks) == 0 && (r.slice.Kind == state.SliceSetup || !HasTests(r.Project.Checks))
+	mayHaveApp := r.slice.Runtime && r.Project.App.Start == ""
+	if (mayHaveChecks || mayHaveApp || r.mayHaveSkills()) && r.Mode != state.ModeCheck && r.visit.Detected != r.lane.Tree {
 		return nil, Detect{}
 	}
-	verified := &state.Verified{Tree: m.Tree, Cases: gates.cases}
+	verified := &state.Verified{Tree: r.lane.Tree, Cases: gates.cases}
 	var checks []comparedCheck
 	var back *regression
-	for _, check := range m.dueChecks() {
-		w, step := m.compareCheck(check)
+	for _, check := range r.dueChecks() {
+		w, step := r.compareCheck(check)
 		if step != nil {
 			return nil, step
 		}
 		// With no tester to declare it, a removed test is for a person to judge.
-		w.Green = w.Green || m.Change != nil && len(w.fresh) == 0 && w.result.Outcome != state.Empty
+		w.Green = w.Green || r.Mode == state.ModeCheck && len(w.fresh) == 0 && w.result.Outcome != state.Empty
 		checks, verified.Checks = append(checks, w), append(verified.Checks, w.CheckResult)
 		if !w.Green {
-			blamed, step := m.blame(check, w)
+			blamed, step := r.blame(check, w)
 			if step != nil {
 				return nil, step
 			}
@@ -82,11 +82,11 @@ func (m rules) runChecks(gates gateResult) ([]comparedCheck, Step) {
 			break
 		}
 	}
-	if last := m.slice.Verified; last == nil || last.Tree != m.Tree || !slices.EqualFunc(last.Checks, verified.Checks, sameStanding) {
+	if last := r.slice.Verified; last == nil || last.Tree != r.lane.Tree || !slices.EqualFunc(last.Checks, verified.Checks, sameStanding) {
 		return nil, record(verified)
 	}
 	if back != nil {
-		return nil, m.sendBack(*back)
+		return nil, r.sendBack(*back)
 	}
 	return checks, nil
 }
@@ -94,30 +94,30 @@ func (m rules) runChecks(gates gateResult) ([]comparedCheck, Step) {
 func sameStanding(a, b state.CheckResult) bool { return a.Name == b.Name && a.Green == b.Green }
 
 // sendBack regresses, unless the maker has been sent this very failure before.
-func (m rules) sendBack(back regression) Step {
-	repeated := back.to == state.StageImplement && slices.ContainsFunc(m.Visits, func(visit *state.Visit) bool {
-		return visit.SliceID == m.slice.ID && visit.Stage == state.StageImplement && visit.Cause == state.CauseRegression &&
-			visit.Feedback != nil && visit.Feedback.Fingerprint == back.feedback.Fingerprint
+func (r rules) sendBack(back regression) Step {
+	repeated := back.to == state.StageImplement && slices.ContainsFunc(r.lane.Visits, func(visit *state.Visit) bool {
+		sentBack := visit.Stage == state.StageImplement && visit.Cause == state.CauseRegression
+		return sentBack && visit.Feedback != nil && visit.Feedback.Fingerprint == back.feedback.Fingerprint
 	})
 	if !repeated {
-		return m.regress(back)
+		return r.regress(back)
 	}
-	return m.hatch(stuck{
+	return r.hatch(stuck{
 		text: "The maker was sent this failure before, and it is back unchanged.", feedback: back.feedback,
-		code: back.code, splittable: true, again: m.goBack(back.to, back),
+		code: back.code, splittable: true, again: r.goBack(back.to, back),
 	})
 }
 
 // audit returns the audit, or first the steps whose results it needs.
-func (m rules) audit(gates gateResult, checks []comparedCheck) Step {
-	old, step := m.runOldTests(checks)
+func (r rules) audit(gates gateResult, checks []comparedCheck) Step {
+	old, step := r.runOldTests(checks)
 	if step != nil {
 		return step
 	}
 	// In a run, a tester must declare what it rewrites, whether or not the old test still passes.
-	audit := Audit{Scope: m.slice.Files, Regenerated: m.regenerated(), OldTests: old.results, OldTestsRan: old.whole && m.Change != nil}
-	if gate := m.slice.Gate; gate != nil {
-		audit.Retired, audit.Cases = gate.Retires, m.casesNeverRed()
+	audit := Audit{Scope: r.slice.Files, Regenerated: r.regenerated(), OldTests: old.results, OldTestsRan: old.whole && r.Mode == state.ModeCheck}
+	if gate := r.slice.Gate; gate != nil {
+		audit.Retired, audit.Cases = gate.Retires, r.casesNeverRed()
 		audit.NewCode = gate.Proof == state.ProofMissing || gate.Proof == state.ProofRed
 	}
 	results := slices.Clone(gates.results)
@@ -129,10 +129,7 @@ func (m rules) audit(gates gateResult, checks []comparedCheck) Step {
 			audit.Profiles = append(audit.Profiles, result.Profile)
 		}
 	}
-	for _, visit := range m.Visits {
-		if visit.SliceID != m.slice.ID {
-			continue
-		}
+	for _, visit := range r.lane.Visits {
 		if visit.Moved(state.MoveInstall) != nil {
 			audit.Allowed = append(audit.Allowed, visit.Reply().Implement.Dependencies...)
 		}
@@ -154,8 +151,8 @@ func putBackNotes(visit *state.Visit) []state.Finding {
 	return notes
 }
 
-func (m rules) coverageFloors() Step {
-	covered, floors := m.slice.Audit.Coverage, m.Config.Coverage
+func (r rules) coverageFloors() Step {
+	covered, floors := r.slice.Audit.Coverage, r.Config.Coverage
 	if covered == nil {
 		return nil
 	}
@@ -171,7 +168,7 @@ func (m rules) coverageFloors() Step {
 	for _, place := range covered.Uncovered[:min(shown, len(covered.Uncovered))] {
 		feedback.Comments = append(feedback.Comments, state.Comment{File: place.File, Line: place.Line, Text: "not covered"})
 	}
-	return m.regress(regression{trigger: "coverage is under its floor", to: state.StageGate, feedback: feedback, code: state.CodeCoverage})
+	return r.regress(regression{trigger: "coverage is under its floor", to: state.StageGate, feedback: feedback, code: state.CodeCoverage})
 }
 
 // needsMutant reports whether the gate's proof is complete only once it has caught a mutant.
@@ -180,37 +177,37 @@ func needsMutant(gate *state.Gate) bool {
 }
 
 // mutate returns the measuring of the gate's strength while that is due.
-func (m rules) mutate(gates gateResult) *Mutate {
-	gate, measured := m.slice.Gate, m.slice.Strength
-	if len(gates.results) == 0 || measured != nil && measured.Tree == m.Tree {
+func (r rules) mutate(gates gateResult) *Mutate {
+	gate, measured := r.slice.Gate, r.slice.Strength
+	if len(gates.results) == 0 || measured != nil && measured.Tree == r.lane.Tree {
 		return nil
 	}
-	inDoubt := m.casesAwaitingMutant()
+	inDoubt := r.casesAwaitingMutant()
 	needed := needsMutant(gate) || len(inDoubt) > 0
-	if !needed && (m.Limits.Strength == 0 || m.GateCheck != nil || gate.Proof == state.ProofAbsent) {
+	if !needed && (r.Limits.Strength == 0 || r.GateCheck != nil || gate.Proof == state.ProofAbsent) {
 		return nil
 	}
 	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), InDoubt: inDoubt, Refactor: gate.Proof == state.ProofGreen}
 }
 
-func (m rules) verdict(reasons []state.Reason, message string) Step {
-	if m.Change != nil {
-		return record(&state.Committed{Slice: m.Place, Commit: m.Head, Tree: m.Tree, Open: reasons})
+func (r rules) verdict(reasons []state.Reason, message string) Step {
+	if r.Mode == state.ModeCheck {
+		return record(&state.Committed{Slice: r.lane.Place, Commit: r.Head, Tree: r.lane.Tree, Open: reasons})
 	}
-	answer, step := m.approval(m.verdictQuestion(reasons))
+	answer, step := r.approval(r.verdictQuestion(reasons))
 	switch {
 	case step != nil:
 		return step
 	case answer.Option == state.Reject:
-		return m.regress(regression{
+		return r.regress(regression{
 			trigger: "the person rejected the change", to: state.StageImplement,
 			feedback: &state.Feedback{Text: answer.Text}, code: state.CodeRejected,
 		})
 	}
 	commit := Commit{Message: message}
 	for _, reason := range reasons {
-		ruling, ruled := m.Rulings[reason.ID()]
-		if ruling.Overruled || !ruled && !answer.Assumed && m.wasShown(reason) {
+		ruling, ruled := r.Rulings[reason.ID()]
+		if ruling.Overruled || !ruled && !answer.Assumed && r.wasShown(reason) {
 			commit.Accepted = append(commit.Accepted, reason)
 		} else {
 			commit.Open = append(commit.Open, reason)
@@ -220,14 +217,14 @@ func (m rules) verdict(reasons []state.Reason, message string) Step {
 }
 
 // wasShown reports whether the verdict listed the reason. One that came up after the question has nobody's key.
-func (m rules) wasShown(reason state.Reason) bool {
-	return slices.ContainsFunc(m.visit.Decided(string(state.AskVerdict)).Review, func(shown state.Reason) bool { return shown.ID() == reason.ID() })
+func (r rules) wasShown(reason state.Reason) bool {
+	return slices.ContainsFunc(r.visit.Decided(string(state.AskVerdict)).Review, func(shown state.Reason) bool { return shown.ID() == reason.ID() })
 }
 
-func (m rules) verdictQuestion(reasons []state.Reason) question {
+func (r rules) verdictQuestion(reasons []state.Reason) question {
 	q := question{
-		kind: state.AskVerdict, text: m.soFar() + " and the checker approves. Commit this slice?", review: reasons,
-		detail: RetiredTests(m.slice),
+		kind: state.AskVerdict, text: r.soFar() + " and the checker approves. Commit this slice?", review: reasons,
+		detail: RetiredTests(r.slice),
 		choices: []state.Choice{
 			choice(state.Approve, "commit it to the run's branch"),
 			choiceWithText(state.Reject, "send it back with your reason", "What is wrong"),
@@ -235,7 +232,7 @@ func (m rules) verdictQuestion(reasons []state.Reason) question {
 		},
 	}
 	if len(reasons) > 0 {
-		q.text = fmt.Sprintf("%s, with %s for you to judge. Commit this slice?", m.soFar(), words.Plural(len(reasons), "point"))
+		q.text = fmt.Sprintf("%s, with %s for you to judge. Commit this slice?", r.soFar(), words.Plural(len(reasons), "point"))
 		q.choices[0].Effect = "accept what is listed, and commit"
 	}
 	return q

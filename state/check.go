@@ -102,7 +102,7 @@ type Failure struct {
 
 // Overlay is a set of files laid over a tree for one command.
 type Overlay struct {
-	// Tree holds the files, unless Hidden does.
+	// Tree holds the files, unless HiddenTurn is set.
 	Tree string `json:"tree,omitempty"`
 	// HiddenTurn is the turn whose hidden files these are. They are kept out of git.
 	HiddenTurn int      `json:"hidden,omitempty"`
@@ -114,27 +114,28 @@ type CheckRequest struct {
 	Check
 	Tree    string  `json:"tree"`
 	Overlay Overlay `json:"overlay,omitzero"`
-	// Repeat is above 0 when the trial confirms a red or tests for a flake.
+	// Repeat is above 0 when the request confirms a red or tests for a flake.
 	Repeat int `json:"repeat,omitempty"`
 }
 
-// checkKey leaves the name out, so that one command runs once whatever it is called.
-type checkKey struct {
+// CheckKey leaves the name out, so that one command runs once whatever it is called.
+type CheckKey struct {
 	run, dir, tree, overlay string
 	hidden, repeat          int
 }
 
-func (t CheckRequest) key() checkKey {
-	return checkKey{t.Run, t.Dir, t.Tree, t.Overlay.Tree, t.Overlay.HiddenTurn, t.Repeat}
+// Key is equal for requests that have one result.
+func (c CheckRequest) Key() CheckKey {
+	return CheckKey{c.Run, c.Dir, c.Tree, c.Overlay.Tree, c.Overlay.HiddenTurn, c.Repeat}
 }
 
-// Again is the same trial, to be run once more.
-func (t CheckRequest) Again() CheckRequest {
-	t.Repeat++
-	return t
+// Again is the same request, to be run once more.
+func (c CheckRequest) Again() CheckRequest {
+	c.Repeat++
+	return c
 }
 
-// Checked is the result of a trial.
+// Checked is the result of a CheckRequest.
 type Checked struct {
 	CheckRequest
 	Digest
@@ -142,7 +143,7 @@ type Checked struct {
 	Took Duration `json:"took"`
 	// Rewrote lists the tracked files that it changed, and so did not pass.
 	Rewrote []string `json:"rewrote,omitempty"`
-	// BuildOutput are gitignore patterns for what it left that git does not ignore.
+	// BuildOutput holds gitignore patterns for what it left that git does not ignore.
 	BuildOutput []string `json:"products,omitempty"`
 	// Log is the whole output, relative to the run's folder.
 	Log string `json:"log,omitempty"`
@@ -157,6 +158,6 @@ type Checked struct {
 	// Findings and Usage are a skill check's.
 	Findings []Finding `json:"findings,omitempty"`
 	Usage    Usage     `json:"usage,omitzero"`
-	// Profile is the coverage file that the trial left, relative to the run's folder.
+	// Profile is the coverage file that the request left, relative to the run's folder.
 	Profile string `json:"profile,omitempty"`
 }

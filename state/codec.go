@@ -10,17 +10,48 @@ import (
 
 // eventTypes gives each event its name in the journal and the JSON stream.
 var eventTypes = map[string]Event{
-	"run": &Started{}, "opened": &Opened{}, "step": &StepStarted{}, "prepared": &Prepared{},
-	"detected": &Detected{}, "check": &Checked{}, "stage": &Entered{}, "retry": &Retried{},
-	"skipped": &Skipped{}, "turn_started": &TurnStarted{}, "turn": &TurnEnded{}, "plan": &Planned{},
-	"plan_edited": &EditPlan{}, "gate_drafted": &Drafted{}, "gate_proved": &Proved{},
-	"gate_locked": &Locked{}, "gate_voided": &Voided{}, "round": &Round{}, "moved": &Moved{},
-	"frozen": &Frozen{}, "regression": &Regressed{}, "verified": &Verified{}, "audit": &Audited{},
-	"tests_reverted": &TestsReverted{}, "strength": &Strength{}, "commit": &Committed{}, "decision": &Asked{}, "answer": &Answer{},
-	"withdrawn": &Withdrawn{}, "note": &Note{}, "pause": &Pause{}, "unattended": &Unattended{},
-	"ruling": &Ruling{}, "request": &GoBack{}, "limits": &Limited{}, "switched": &Switched{},
-	"sleeping": &Sleeping{}, "woke": &Woke{}, "rebased": &Rebased{}, "error": &Errored{}, "result": &Result{},
-	"tampered": &Tampered{},
+	"answer":         &Answer{},
+	"audit":          &Audited{},
+	"check":          &Checked{},
+	"commit":         &Committed{},
+	"decision":       &Asked{},
+	"detected":       &Detected{},
+	"error":          &Errored{},
+	"frozen":         &Frozen{},
+	"gate_drafted":   &Drafted{},
+	"gate_locked":    &Locked{},
+	"gate_proved":    &Proved{},
+	"gate_voided":    &Voided{},
+	"limits":         &Limited{},
+	"moved":          &Moved{},
+	"note":           &Note{},
+	"opened":         &Opened{},
+	"pause":          &Pause{},
+	"plan":           &Planned{},
+	"plan_edited":    &EditPlan{},
+	"prepared":       &Prepared{},
+	"rebased":        &Rebased{},
+	"regression":     &Regressed{},
+	"request":        &GoBack{},
+	"result":         &Result{},
+	"retry":          &Retried{},
+	"round":          &Round{},
+	"ruling":         &Ruling{},
+	"run":            &Started{},
+	"skipped":        &Skipped{},
+	"sleeping":       &Sleeping{},
+	"stage":          &Entered{},
+	"step":           &StepStarted{},
+	"strength":       &Strength{},
+	"switched":       &Switched{},
+	"tampered":       &Tampered{},
+	"tests_reverted": &TestsReverted{},
+	"turn":           &TurnEnded{},
+	"turn_started":   &TurnStarted{},
+	"unattended":     &Unattended{},
+	"verified":       &Verified{},
+	"withdrawn":      &Withdrawn{},
+	"woke":           &Woke{},
 }
 
 var eventNames = func() map[reflect.Type]string {
@@ -34,14 +65,15 @@ var eventNames = func() map[reflect.Type]string {
 type header struct {
 	Type string    `json:"type"`
 	At   time.Time `json:"at,omitzero"`
+	Origin
 }
 
 // TypeOf returns the event's name in the journal.
 func TypeOf(event Event) string { return eventNames[reflect.TypeOf(event)] }
 
-// MarshalJSON writes one flat object: the type, the time and the event's fields.
+// MarshalJSON writes one flat object: the type, the time, the origin and the event's fields.
 func (e Entry) MarshalJSON() ([]byte, error) {
-	head, err := json.Marshal(header{TypeOf(e.Event), e.At})
+	head, err := json.Marshal(header{TypeOf(e.Event), e.At, e.Origin})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +101,7 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 	if !known {
 		return fmt.Errorf("unknown event %q", head.Type)
 	}
-	e.At = head.At
+	e.At, e.Origin = head.At, head.Origin
 	e.Event, _ = reflect.TypeAssert[Event](reflect.New(reflect.TypeOf(sample).Elem()))
 	return json.Unmarshal(data, e.Event)
 }

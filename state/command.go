@@ -7,7 +7,7 @@ import (
 )
 
 // Command is what a person tells a run. The method may refuse one, with a hint.
-// Answer, Note, Pause, Unattended, Ruling and Request are journaled as they come.
+// Answer, Note, Pause, Unattended, Ruling and GoBack are journaled as they come.
 type Command interface{ command() }
 
 // Note is a remark for the next turn.

@@ -91,4 +91,6 @@ type Decision struct {
 	Asked
 	Answer  *Answer
 	SliceID int
+	// BeforeResume is set once the run has failed and been resumed since this was answered.
+	BeforeResume bool
 }

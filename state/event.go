@@ -3,17 +3,34 @@ package state
 import "time"
 
 // Format is the journal's format version.
-const Format = 1
+const Format = 2
 
 // Event is one fact in a run's journal. Events are pointers, and nobody changes one once it is recorded.
 type Event interface {
-	apply(run *Run)
+	apply(f fold)
 }
 
-// Entry is an event and when it happened.
+// Entry is an event, with when and where it happened.
 type Entry struct {
-	At    time.Time
+	At time.Time
+	Origin
 	Event Event
+}
+
+// Origin says where an event comes from.
+type Origin struct {
+	// Lane is the ID of the slice that the event is about, or 0.
+	Lane int `json:"lane"`
+	// Step counts the run's steps and commands from 1. All the events of one have the same.
+	Step int `json:"step"`
+}
+
+// NewEntry makes the entry for one of a step's events. An event that enters another slice belongs to that one.
+func NewEntry(at time.Time, origin Origin, event Event) Entry {
+	if entered, ok := event.(*Entered); ok {
+		origin.Lane = entered.Lane
+	}
+	return Entry{At: at, Origin: origin, Event: event}
 }
 
 // Started is a journal's first event.
@@ -22,14 +39,16 @@ type Started struct {
 	ID     string `json:"run"`
 	// Request is the goal in the person's own words.
 	Request string `json:"goal"`
+	Mode    Mode   `json:"mode,omitempty"`
+	// Format1Quick is how format 1 says ModeQuick.
+	Format1Quick bool `json:"quick,omitempty"`
 	// GateCommand is the command of --gate.
 	GateCommand string `json:"gate,omitempty"`
-	// GateCheck is set when that gate is a check of loopgate's own, which GivenGate only names.
+	// GateCheck is set when that gate is a check of loopgate's own, which GateCommand only names.
 	GateCheck *Check `json:"gate_check,omitempty"`
 	// Card is what the request asks for in lists.
-	Card  Card `json:"card,omitzero"`
-	Quick bool `json:"quick,omitempty"`
-	// Change is set when the run only judges a finished change.
+	Card Card `json:"card,omitzero"`
+	// Change is what a run in ModeCheck judges.
 	Change *CheckedChange `json:"judge,omitempty"`
 	// Demo marks the agent as scripted.
 	Demo bool `json:"demo,omitempty"`
@@ -58,9 +77,9 @@ type Opened struct {
 	Unconfined string `json:"unconfined,omitempty"`
 }
 
-// StepStarted opens a step that is not a turn. The next event that the step gives closes it.
+// StepStarted opens a step that is not a turn. The step's next event closes it.
 type StepStarted struct {
-	// What is a phrase such as "running go test ./...".
+	// What is a phrase such as "running go test ./...". It is "" in the event that closes a step with no result.
 	What string `json:"what"`
 }
 
@@ -92,7 +111,9 @@ type Detected struct {
 type Entered struct {
 	Stage Stage `json:"stage"`
 	// Slice is the slice's place in the plan from 1, or 0 before there is one.
-	Slice    int       `json:"slice"`
+	Slice int `json:"slice"`
+	// Lane is that slice's ID. The journal has it as the entry's.
+	Lane     int       `json:"-"`
 	Cause    Cause     `json:"reason"`
 	Feedback *Feedback `json:"feedback,omitempty"`
 }

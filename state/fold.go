@@ -11,211 +11,150 @@ func Fold(entries []Entry) *Run {
 	return run
 }
 
+// fold is the run that an event is applied to, with the event's lane and step.
+type fold struct {
+	*Run
+	lane *Lane
+	step int
+}
+
 // Apply folds one entry into the run. It changes no event, so several runs may fold the same ones.
 func (r *Run) Apply(entry Entry) {
+	entry = r.WithOrigin(entry)
+	r.advanceClock(entry)
+	r.LastStep = max(r.LastStep, entry.Step)
+	f := fold{Run: r, step: entry.Step}
+	if _, first := entry.Event.(*Started); !first {
+		f.lane = r.Lane(entry.Lane)
+		f.lane.Steps = slices.DeleteFunc(f.lane.Steps, func(step Step) bool { return step.ID == entry.Step })
+	}
+	entry.Event.apply(f)
+}
+
+func (r *Run) advanceClock(entry Entry) {
 	_, reopened := entry.Event.(*Opened)
 	switch {
 	case r.StartedAt.IsZero():
 		r.StartedAt = entry.At
-	case r.Ticking() && !reopened && entry.At.After(r.LastAt):
+	case reopened: // no process had the run meanwhile
+	case r.Ticking() && entry.At.After(r.LastAt):
 		r.Elapsed += entry.At.Sub(r.LastAt)
 	}
 	r.LastAt = entry.At
-	entry.Event.apply(r)
 }
 
-func (e *Started) apply(r *Run) {
-	r.Started, r.Roles, r.Limits = *e, e.Config.Roles, e.Config.Limits
-	r.SlicesByID = map[int]*Slice{}
-	r.Skips = map[Stage]string{}
-	r.Rulings = map[string]Ruling{}
-	r.checked = map[checkKey]*Checked{}
-	r.visit(&Visit{})
+// The events below are about the whole run. Those about one lane are in fold_lane.go.
+
+func (e *Started) apply(f fold) {
+	f.Started = *e
+	f.Mode = e.ImpliedMode()
+	f.Roles, f.Limits = e.Config.Roles, e.Config.Limits
+	f.SlicesByID = map[int]*Slice{}
+	f.Skips = map[Stage]string{}
+	f.Rulings = map[string]Ruling{}
+	f.checked = map[CheckKey]*Checked{}
+	f.lane = &Lane{}
+	f.beginVisit(&Visit{})
 }
 
-func (e *Opened) apply(r *Run) {
-	r.Relocate(e.Location)
-	if r.Result != nil && r.Result.Status == StatusFail {
-		// The answer that stopped the run has had its effect, so its decision is open again.
-		visit := r.Visit()
-		visit.TurnsBeforeResume = len(visit.Finished())
-		visit.Decisions = slices.DeleteFunc(visit.Decisions, func(d *Decision) bool {
-			return d.Answer != nil && d.Answer.Option == Stop
-		})
+func (e *Opened) apply(f fold) {
+	f.Relocate(e.Location)
+	if f.Result != nil && f.Result.Status == StatusFail {
+		for _, lane := range f.OpenLanes() {
+			lane.Visit().markResumed()
+		}
 	}
 	if e.Unconfined != "" {
-		r.Unconfined = e.Unconfined
+		f.Unconfined = e.Unconfined
 	}
 	if e.Review {
-		r.Reviews++
+		f.Reviews++
+		f.Reviewing = true
 	}
-	r.Unattended, r.Agents, r.Reviewing = e.Unattended, e.Agents, r.Reviewing || e.Review
-	r.Result, r.Error, r.Paused, r.Doing = nil, nil, false, ""
-	if r.Sleep, r.TurnsBefore = nil, len(r.Turns); r.Working() != nil {
-		r.TurnsBefore--
+	f.Unattended, f.Agents = e.Unattended, e.Agents
+	f.Result, f.Error, f.Paused = nil, nil, false
+	f.TurnsBefore = len(f.Turns) - len(f.OpenTurns())
+	f.dropSteps()
+}
+
+func (v *Visit) markResumed() {
+	v.TurnsBeforeResume = len(v.Finished())
+	for _, decision := range v.Decisions {
+		decision.BeforeResume = decision.Answer != nil
 	}
 }
 
-func (e *StepStarted) apply(r *Run) { r.Doing = e.What }
-
-func (e *Prepared) apply(r *Run) {
-	r.Start, r.Project, r.Doing = e, e.Project, ""
-	r.Head, r.HeadTree, r.Tree = e.Commit, e.Tree, e.Tree
-}
-
-func (e *Detected) apply(r *Run) { r.Project, r.Visit().Detected, r.Doing = e.Project, e.Tree, "" }
-
-func (e *Checked) apply(r *Run) {
-	r.Checks, r.Doing = append(r.Checks, e), ""
-	r.checked[e.key()] = e
-	r.spend(e.Usage)
-}
-
-func (e *Entered) apply(r *Run) {
-	r.Place, r.Back = e.Slice, nil
-	delete(r.Skips, e.Stage)
-	if slice := r.Slice(); slice != nil && slice.Committed == nil {
-		slice.Base = r.HeadTree
+// dropSteps is for when the process that took them has let go of the run. A turn stays open until it is recovered.
+func (r *Run) dropSteps() {
+	for _, lane := range r.Lanes {
+		lane.Steps, lane.Sleep = nil, nil
 	}
-	r.visit(&Visit{Stage: e.Stage, Cause: e.Cause, Feedback: e.Feedback})
 }
 
-func (e *Retried) apply(r *Run) {
-	last := r.Visit()
-	r.visit(&Visit{Stage: last.Stage, Cause: e.Cause, Feedback: e.Feedback, Entry: last.Entry, Retries: last.Retries + 1})
+func (e *Prepared) apply(f fold) {
+	f.Start, f.Project = e, e.Project
+	f.Head, f.HeadTree = e.Commit, e.Tree
+	f.lane.Base, f.lane.Tree = e.Tree, e.Tree
 }
 
-func (r *Run) visit(visit *Visit) {
-	visit.From, visit.SliceID, r.Doing = r.Tree, r.sliceID(), ""
-	if visit.Entry == nil {
-		visit.Entry = visit
-	}
-	r.Visits = append(r.Visits, visit)
-}
-
-func (r *Run) sliceID() int {
-	if slice := r.Slice(); slice != nil {
-		return slice.ID
-	}
-	return 0
-}
-
-func (e *Skipped) apply(r *Run) { r.Skips[e.Stage] = e.Why }
-
-func (e *TurnStarted) apply(r *Run) {
-	turn := &Turn{TurnStarted: *e, SliceID: r.sliceID(), Notes: r.Notes}
-	r.Turns, r.Notes = append(r.Turns, turn), nil
-	r.Visit().Turns = append(r.Visit().Turns, turn)
-}
-
-func (e *TurnEnded) apply(r *Run) {
-	r.Turns[e.N-1].Ended, r.Tree = e, e.Tree
-	r.Turns[e.N-1].EndedAt = r.LastAt
-	r.spend(e.Usage)
-	if e.Void {
-		r.Notes = slices.Concat(r.Turns[e.N-1].Notes, r.Notes)
-	}
+func (e *Checked) apply(f fold) {
+	f.Checks = append(f.Checks, e)
+	f.checked[e.Key()] = e
+	f.spend(e.Usage)
 }
 
 func (r *Run) spend(usage Usage) {
-	if r.Usage = r.Usage.Plus(usage); usage.CostUSD == nil {
+	r.Usage = r.Usage.Plus(usage)
+	if usage.CostUSD == nil {
 		r.Unpriced += usage.Tokens()
 	}
 }
 
-func (e *Sleeping) apply(r *Run) { r.Sleep = e }
-func (*Woke) apply(r *Run)       { r.Sleep, r.Turns[len(r.Turns)-1].Waited = nil, true }
-
-func (e *Rebased) apply(r *Run) {
-	r.Rebase, r.Start = e, &e.Start
-	r.Head, r.HeadTree, r.Tree = e.Commit, e.Tree, e.Tree
-}
-
-func (e *Planned) apply(r *Run) {
+func (e *Planned) apply(f fold) {
 	if e.Frame != nil {
-		r.Frame = e.Frame
+		f.Frame = e.Frame
 	}
-	r.Visit().Planned = e
-	r.Slices = make([]*Slice, len(e.Slices))
+	f.lane.Visit().Planned = e
+	f.Slices = make([]*Slice, len(e.Slices))
 	for i, spec := range e.Slices {
-		if r.SlicesByID[spec.ID] == nil {
-			r.SlicesByID[spec.ID] = &Slice{}
+		slice := f.SlicesByID[spec.ID]
+		if slice == nil {
+			slice = &Slice{}
+			slice.Lane = &Lane{Slice: slice}
+			f.SlicesByID[spec.ID] = slice
 		}
-		r.Slices[i] = r.SlicesByID[spec.ID]
-		r.Slices[i].SliceSpec = spec
+		slice.SliceSpec, slice.Lane.Place = spec, i+1
+		f.Slices[i] = slice
 	}
 }
 
-func (e *EditPlan) apply(r *Run) { r.Visit().Edited = &e.Plan }
-
-func (e *Drafted) apply(r *Run) { r.Visit().Draft, r.Doing = new(e.Gate), "" }
-
-func (e *Proved) apply(r *Run) {
-	draft := r.Visit().Draft
-	draft.Proof, draft.Red, draft.Weak = e.Proof, e.Red, e.Weak
+// apply comes only when every slice is committed, so the lane that is left open holds the whole.
+func (e *Rebased) apply(f fold) {
+	f.Rebase, f.Start = e, &e.Start
+	f.Head, f.HeadTree = e.Commit, e.Tree
+	f.Focus().Tree = e.Tree
 }
 
-func (*Locked) apply(r *Run) {
-	slice := r.Slice()
-	slice.Gate, slice.Strength, slice.Verified = r.Visit().Draft, nil, nil
-	slice.Gates, slice.Audit = append(slice.Gates, slice.Gate), nil
-	slice.Reverted = nil
+func (e *Skipped) apply(f fold)    { f.Skips[e.Stage] = e.Why }
+func (e *Frozen) apply(f fold)     { f.Frozen = append(f.Frozen, e) }
+func (e *Regressed) apply(f fold)  { f.Regressions = append(f.Regressions, e) }
+func (e *Tampered) apply(f fold)   { f.Tampered = append(f.Tampered, e) }
+func (e *Note) apply(f fold)       { f.Notes = append(f.Notes, e.Text) }
+func (e *Pause) apply(f fold)      { f.Paused = e.On }
+func (e *Unattended) apply(f fold) { f.Unattended = e.On }
+func (e *Ruling) apply(f fold)     { f.Rulings[e.ID] = *e }
+func (e *Limited) apply(f fold)    { f.Limits = e.Limits }
+func (e *Switched) apply(f fold)   { f.Roles.Set(e.Role, e.Agent) }
+
+func (e *Errored) apply(f fold) {
+	f.Error = e
+	f.dropSteps()
 }
 
-func (e *Voided) apply(r *Run) {
-	slice := r.Slice()
-	slice.Gate, slice.Voided, slice.Downgraded = nil, len(slice.Gates), e.Downgraded
-	slice.Audit, slice.Strength, slice.Verified, slice.Reverted = nil, nil, nil, nil
-}
-
-func (e *Round) apply(r *Run) {
-	r.Visit().Round = e
-	r.Slice().Rounds = append(r.Slice().Rounds, e)
-}
-
-func (e *Moved) apply(r *Run) {
-	r.Tree, r.Doing = e.Tree, ""
-	r.Visit().Moves = append(r.Visit().Moves, e)
-	if e.Why == MoveJoin {
-		gate := r.Slice().Gate
-		gate.Joined, gate.Files = true, slices.Concat(gate.Files, e.Files)
+func (e *Result) apply(f fold) {
+	f.Result = e
+	f.dropSteps()
+	if e.Status.Verdict() {
+		f.Reviewing = false
 	}
-}
-
-func (e *Frozen) apply(r *Run)    { r.Frozen = append(r.Frozen, e) }
-func (e *Regressed) apply(r *Run) { r.Regressions = append(r.Regressions, e) }
-func (e *Verified) apply(r *Run)  { r.Slice().Verified = e }
-func (e *Audited) apply(r *Run)   { r.Slice().Audit, r.Doing = e, "" }
-func (e *Strength) apply(r *Run)  { r.Slice().Strength, r.Doing = e, "" }
-
-func (e *Committed) apply(r *Run) {
-	r.Slice().Committed, r.Doing = e, ""
-	r.Head, r.HeadTree = e.Commit, e.Tree
-}
-
-func (e *Asked) apply(r *Run) {
-	r.Waiting, r.Doing = &Decision{Asked: *e, SliceID: r.sliceID()}, ""
-	r.Decisions = append(r.Decisions, r.Waiting)
-	r.Visit().Decisions = append(r.Visit().Decisions, r.Waiting)
-}
-
-func (e *Answer) apply(r *Run) {
-	if r.Waiting != nil && r.Waiting.ID == e.ID {
-		r.Waiting.Answer, r.Waiting = e, nil
-	}
-}
-
-func (*Withdrawn) apply(r *Run)    { r.Waiting = nil }
-func (e *Note) apply(r *Run)       { r.Notes = append(r.Notes, e.Text) }
-func (e *Pause) apply(r *Run)      { r.Paused = e.On }
-func (e *Unattended) apply(r *Run) { r.Unattended = e.On }
-func (e *Ruling) apply(r *Run)     { r.Rulings[e.ID] = *e }
-func (e *GoBack) apply(r *Run)     { r.Back = e }
-func (e *Limited) apply(r *Run)    { r.Limits = e.Limits }
-func (e *Switched) apply(r *Run)   { r.Roles.Set(e.Role, e.Agent) }
-func (e *Errored) apply(r *Run)    { r.Error, r.Doing = e, "" }
-
-func (e *Result) apply(r *Run) {
-	r.Result, r.Doing, r.Sleep = e, "", nil
-	r.Reviewing = r.Reviewing && !e.Status.Verdict()
 }

@@ -16,11 +16,6 @@ type TestsReverted struct {
 	ToGate Reverted `json:"to_gate,omitzero"`
 }
 
-// apply drops the audit, which rests on these trees.
-func (e *TestsReverted) apply(r *Run) {
-	r.Slice().Reverted, r.Slice().Audit, r.Doing = e, nil, ""
-}
-
 // OldTest is how a test, as it stood before the slice, fares on the work.
 type OldTest struct {
 	Name string `json:"name"`

@@ -21,18 +21,20 @@ type Run struct {
 	// Start is nil until the workspaces are ready.
 	Start   *Prepared
 	Project Project
-	// Head and HeadTree are the branch's tip. Tree is the work.
-	Head, HeadTree, Tree string
+	// Head and HeadTree are the branch's tip.
+	Head, HeadTree string
 
 	// Frame is the approved plan; Slices are its slices, in order.
 	Frame  *FrameReply
 	Slices []*Slice
 	// SlicesByID also holds those that a later plan replaced.
 	SlicesByID map[int]*Slice
-	// Place is the current slice's place in Slices from 1, or 0.
-	Place int
+	// Lanes are in the order in which they were first entered, so the run's own is the first.
+	Lanes []*Lane
+	// LastStep is the highest number that a step has had.
+	LastStep int
 
-	// Visits is never empty: the first, which has no stage, is the baseline.
+	// Visits holds those of every lane, in the order in which they began.
 	Visits      []*Visit
 	Skips       map[Stage]string
 	Turns       []*Turn
@@ -45,16 +47,9 @@ type Run struct {
 	// Unconfined says why agents and checks were not confined, if ever they were not.
 	Unconfined string
 
-	// Waiting is the decision that has no answer yet.
-	Waiting *Decision
-	// Notes wait for the next turn; Back waits for the step under way to end.
+	// Notes wait for the next turn.
 	Notes []string
-	Back  *GoBack
-	// Doing describes the step under way, when that is not a turn.
-	Doing string
 
-	// Sleep is the wait under way.
-	Sleep *Sleeping
 	// Reviews counts the returns to review the ended run.
 	Reviews int
 	// TurnsBefore counts the turns that earlier processes took.
@@ -74,48 +69,7 @@ type Run struct {
 	Error  *Errored
 	Result *Result
 
-	checked map[checkKey]*Checked
-}
-
-// Visit is one stay in a stage: at most one readable turn, and what follows from it.
-type Visit struct {
-	Stage    Stage
-	SliceID  int
-	Cause    Cause
-	Feedback *Feedback
-	// Entry is the visit that entered the stage. It is this one unless this is a retry.
-	Entry *Visit
-	// Retries counts the visits since Entry.
-	Retries int
-	// From is the work when the visit began.
-	From      string
-	Turns     []*Turn
-	Decisions []*Decision
-	Moves     []*Moved
-	// Edited is the plan as the person changed it.
-	Edited *FrameReply
-	// Planned is the plan that the visit ended in.
-	Planned *Planned
-	Draft   *Gate
-	Round   *Round
-	// Detected is the tree on which the project was last detected again.
-	Detected string
-	// TurnsBeforeResume counts the turns that were finished when the run was last resumed after a stop.
-	TurnsBeforeResume int
-}
-
-// Visit returns the current visit.
-func (r *Run) Visit() *Visit { return r.Visits[len(r.Visits)-1] }
-
-// Stage returns the current stage, or "" during the baseline.
-func (r *Run) Stage() Stage { return r.Visit().Stage }
-
-// Slice returns the current slice, or nil before there is a plan.
-func (r *Run) Slice() *Slice {
-	if r.Place < 1 || r.Place > len(r.Slices) {
-		return nil
-	}
-	return r.Slices[r.Place-1]
+	checked map[CheckKey]*Checked
 }
 
 // Goal is the approved goal, or until there is one the request.
@@ -126,21 +80,30 @@ func (r *Run) Goal() string {
 	return r.Request
 }
 
-// Checked returns the trial's result, or nil if it has not run.
-func (r *Run) Checked(trial CheckRequest) *Checked { return r.checked[trial.key()] }
+// Checked returns the request's result, or nil if it has not run.
+func (r *Run) Checked(request CheckRequest) *Checked { return r.checked[request.Key()] }
 
-// Working returns the turn under way, or nil.
-func (r *Run) Working() *Turn {
-	if n := len(r.Turns); n > 0 && r.Turns[n-1].Ended == nil {
-		return r.Turns[n-1]
+// OpenTurns returns the turns that have started and not ended.
+func (r *Run) OpenTurns() []*Turn {
+	var turns []*Turn
+	for _, lane := range r.OpenLanes() {
+		if turn := lane.Working(); turn != nil {
+			turns = append(turns, turn)
+		}
 	}
-	return nil
+	return turns
 }
 
-// Ticking reports whether the run's clock is going.
+// Ticking reports whether the run's clock is going: whether any lane works, or is about to.
 func (r *Run) Ticking() bool {
-	idle := r.Working() == nil && r.Doing == ""
-	return r.Result == nil && r.Error == nil && r.Waiting == nil && r.Sleep == nil && (!r.Paused || !idle)
+	if r.Result != nil || r.Error != nil {
+		return false
+	}
+	return slices.ContainsFunc(r.OpenLanes(), func(lane *Lane) bool {
+		waits := lane.Waiting != nil || lane.Sleep != nil
+		held := r.Paused && !lane.IsBusy()
+		return !waits && !held
+	})
 }
 
 // TurnsOf returns the turns that a role finished in a slice.
@@ -159,45 +122,4 @@ func (r *Run) BudgetRounds(slice *Slice) int {
 		}
 	}
 	return rounds
-}
-
-// Finished returns the visit's turns that came to their end.
-func (v *Visit) Finished() []*Turn {
-	return slices.DeleteFunc(slices.Clone(v.Turns), func(turn *Turn) bool { return !turn.Counts() })
-}
-
-// Reply returns the reply of the visit's last finished turn. Its fields are nil if there is none.
-func (v *Visit) Reply() Reply {
-	if turns := v.Finished(); len(turns) > 0 {
-		return turns[len(turns)-1].Ended.Reply
-	}
-	return Reply{}
-}
-
-// Proposal returns the frame visit's reply, as the person edited it if they did.
-func (v *Visit) Proposal() *FrameReply {
-	if v.Edited != nil {
-		return v.Edited
-	}
-	return v.Reply().Frame
-}
-
-// Decided returns the visit's latest answered decision on a topic, or nil.
-func (v *Visit) Decided(topic string) *Decision {
-	for _, decision := range slices.Backward(v.Decisions) {
-		if decision.Topic == topic && decision.Answer != nil {
-			return decision
-		}
-	}
-	return nil
-}
-
-// Moved returns the visit's move of a kind, or nil.
-func (v *Visit) Moved(why Move) *Moved {
-	for _, move := range slices.Backward(v.Moves) {
-		if move.Why == why {
-			return move
-		}
-	}
-	return nil
 }

@@ -29,8 +29,7 @@ type SliceSpec struct {
 // Slice is the smallest change with its own gate and its own commit.
 type Slice struct {
 	SliceSpec
-	// Base is the tree that the slice started from.
-	Base string
+	Lane *Lane
 	// Gate is the locked gate that stands, or nil. Gates lists every one that was locked.
 	Gate   *Gate
 	Gates  []*Gate
@@ -88,7 +87,7 @@ type Gate struct {
 	Weak string `json:"weak,omitempty"`
 }
 
-// On is the trial of the gate's command on a tree.
+// On is the request to run the gate's command on a tree.
 func (g *Gate) On(tree string) CheckRequest {
 	if g.Check != nil {
 		return CheckRequest{Check: *g.Check, Tree: tree}

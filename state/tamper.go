@@ -21,8 +21,6 @@ type Tampered struct {
 	Before string `json:"before,omitempty"`
 }
 
-func (e *Tampered) apply(r *Run) { r.Tampered = append(r.Tampered, e) }
-
 // Reason words it for a person, who may well have made the change.
 func (e *Tampered) Reason() Reason {
 	if e.Hidden {

@@ -15,6 +15,8 @@ type TurnStarted struct {
 	Round int `json:"round"`
 	// From is the tree that the agent was given.
 	From string `json:"from"`
+	// Workspace names the one that the agent works in. Format 1 leaves it out, as there was only one.
+	Workspace string `json:"workspace,omitempty"`
 	// Log holds the turn's Output items, one JSON object a line, relative to the run's folder.
 	Log string `json:"log"`
 }
@@ -70,8 +72,8 @@ type Woke struct{}
 type Turn struct {
 	TurnStarted
 	Ended *TurnEnded
-	// SliceID is the slice that the turn worked on, or 0.
-	SliceID int
+	// SliceID is the slice that the turn worked on, or 0. Step is the step that it was.
+	SliceID, Step int
 	// Notes are the person's, as the turn was given them.
 	Notes   []string
 	EndedAt time.Time

@@ -47,7 +47,8 @@ func (l *Lines) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &one) != nil {
 		return json.Unmarshal(data, (*[]string)(l))
 	}
-	if *l = nil; strings.TrimSpace(one) != "" {
+	*l = nil
+	if strings.TrimSpace(one) != "" {
 		*l = Lines{one}
 	}
 	return nil

@@ -128,8 +128,8 @@ func (a *app) fold(entry state.Entry) {
 		}
 		a.followed = evidence
 	case *state.Answer, *state.Entered, *state.Opened:
-		if a.followed, a.review.place = a.live, nil; a.run.Waiting != nil {
-			a.followed = a.evidenceFor(a.run.Waiting.Kind)
+		if a.followed, a.review.place = a.live, nil; a.run.Focus().Waiting != nil {
+			a.followed = a.evidenceFor(a.run.Focus().Waiting.Kind)
 		}
 	case *state.Regressed:
 		a.wayBack = event
@@ -178,13 +178,13 @@ func (a *app) busy() bool { return !a.ended && a.run.Ticking() }
 // tick keeps the spinner and the clock going, and stops when the run does.
 func (a *app) tick() {
 	a.ticks++
-	if a.lively = a.busy() && time.Since(a.lastHeard) < livelyFor; !a.busy() && (a.ended || a.run.Sleep == nil) {
+	if a.lively = a.busy() && time.Since(a.lastHeard) < livelyFor; !a.busy() && (a.ended || a.run.Focus().Sleep == nil) {
 		return
 	}
 	mine, delay := a.ticks, time.Second-a.elapsed()%time.Second
 	if a.lively {
 		delay = livelyTick
-	} else if sleep := a.run.Sleep; sleep != nil && time.Until(sleep.Until) < time.Hour {
+	} else if sleep := a.run.Focus().Sleep; sleep != nil && time.Until(sleep.Until) < time.Hour {
 		delay = time.Second
 	} else if quiet := time.Since(a.lastHeard); quiet >= quietAfter {
 		delay = quietTick - quiet%quietTick

@@ -122,8 +122,8 @@ func TestEditingThePlanLeavesTheJournalAlone(t *testing.T) {
 		b.keys("e")
 		b.say(" thoughts")
 		edit, _ := b.session.commands[0].(state.EditPlan)
-		if got := edit.Plan.Slices[0].Criteria[1]; got != "second thoughts" || b.run.Visit().Proposal().Slices[0].Criteria[1] != "second" {
-			t.Errorf("the criterion became %q, and the proposal %v", got, b.run.Visit().Proposal())
+		if got := edit.Plan.Slices[0].Criteria[1]; got != "second thoughts" || b.run.Focus().Visit().Proposal().Slices[0].Criteria[1] != "second" {
+			t.Errorf("the criterion became %q, and the proposal %v", got, b.run.Focus().Visit().Proposal())
 		}
 	})
 }

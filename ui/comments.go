@@ -25,7 +25,7 @@ func commentLines(c state.Comment) string {
 
 // changeable reports whether the diff on screen is the work of a run that goes on, and if not says so.
 func (v *reviewView) changeable() bool {
-	if v.shown.To != v.run.Tree && !v.ended {
+	if v.shown.To != v.run.Focus().Tree && !v.ended {
 		v.tell("This is earlier work. " + v.keys.Key(keys.DiffScope) + " goes to the present work.")
 		return false
 	}

@@ -76,7 +76,7 @@ func showEverywhere(t *testing.T, entries []state.Entry) (crash string) {
 		}
 		run := state.Fold(entries)
 		plain.Result(io.Discard, report.Unfinished(run, false))
-		if run.Working() == nil {
+		if run.Focus().Working() == nil {
 			loop.Next(run)
 		}
 		report.Lessons(run)

@@ -37,7 +37,7 @@ type dock struct {
 
 // seatDecision keeps the dock in step with the run.
 func (a *app) seatDecision() {
-	waiting := a.run.Waiting
+	waiting := a.run.Focus().Waiting
 	if waiting == nil {
 		a.dock = nil
 	}

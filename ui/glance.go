@@ -19,7 +19,7 @@ func (a *app) glance(stage state.Stage, width int) []paint.Line {
 		return []paint.Line{paint.Muted("skipped"), paint.Muted(why)}
 	}
 	var rows []paint.Line
-	switch slice := a.run.Slice(); {
+	switch slice := a.run.Focus().Slice; {
 	case stage == state.StageFrame:
 		rows = frameGlance(a.run)
 	case stage == state.StageModel:
@@ -32,10 +32,10 @@ func (a *app) glance(stage state.Stage, width int) []paint.Line {
 	default:
 		rows = verifyGlance(a.run, slice, width)
 	}
-	if stage == a.run.Stage() && !a.ended && len(rows) < 2 {
+	if stage == a.run.Focus().Stage() && !a.ended && len(rows) < 2 {
 		rows = append(rows, paint.Muted(a.doing(stage)))
 	}
-	if len(rows) == 0 && stage.Number() > a.run.Stage().Number() {
+	if len(rows) == 0 && stage.Number() > a.run.Focus().Stage().Number() {
 		rows = append(rows, paint.Muted(aims[stage]))
 	}
 	return rows
@@ -58,7 +58,7 @@ func (a *app) doing(stage state.Stage) string {
 		return "asks you"
 	case !a.busy():
 		return "paused"
-	case a.run.Working() != nil:
+	case a.run.Focus().Working() != nil:
 		return turnWords[stage]
 	case stage == state.StageGate:
 		return "proving red"
@@ -129,7 +129,7 @@ func gateGlance(standing detail.Standing, slice *state.Slice, width int) []paint
 }
 
 func (a *app) making() bool {
-	turn := a.run.Working()
+	turn := a.run.Focus().Working()
 	return turn != nil && turn.Role == state.Maker && !a.ended
 }
 
@@ -179,7 +179,7 @@ func (a *app) implementGlance(slice *state.Slice, width int) []paint.Line {
 }
 
 func verifyGlance(run *state.Run, slice *state.Slice, width int) (rows []paint.Line) {
-	if verified := slice.Verified; verified != nil && (verified.Tree == run.Tree || slice.Committed != nil) {
+	if verified := slice.Verified; verified != nil && (verified.Tree == run.Focus().Tree || slice.Committed != nil) {
 		green, excused := 0, 0
 		for _, check := range verified.Checks {
 			if check.Green {
@@ -198,7 +198,7 @@ func verifyGlance(run *state.Run, slice *state.Slice, width int) (rows []paint.L
 		rows = append(rows, checks)
 	}
 	// The checker's word on an earlier tree only stays while the run makes good its rejection.
-	if verdict, tree := detail.Review(run, slice); verdict != nil && (tree == run.Tree || run.Stage() != state.StageVerify) {
+	if verdict, tree := detail.Review(run, slice); verdict != nil && (tree == run.Focus().Tree || run.Focus().Stage() != state.StageVerify) {
 		word := detail.CheckerWord(run, slice)
 		rows = append(rows, paint.Widest(width, paint.Cat(word, paint.Muted(" by checker")), word))
 		if !verdict.Approved {

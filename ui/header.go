@@ -25,8 +25,8 @@ func (a *app) header() paint.Line {
 	if run.Unattended && !a.ended {
 		mode = paint.Warn("unattended")
 	}
-	if slice := run.Slice(); slice != nil && !a.ended {
-		place = paint.Muted(fmt.Sprintf("slice %d/%d", run.Place, len(run.Slices)))
+	if slice := run.Focus().Slice; slice != nil && !a.ended {
+		place = paint.Muted(fmt.Sprintf("slice %d/%d", run.Focus().Place, len(run.Slices)))
 		if len(run.Slices) > 1 {
 			brief = place
 		}
@@ -43,7 +43,7 @@ func (a *app) header() paint.Line {
 
 // roundsUsed counts the round under way too.
 func (a *app) roundsUsed() int {
-	rounds := a.run.BudgetRounds(a.run.Slice())
+	rounds := a.run.BudgetRounds(a.run.Focus().Slice)
 	if a.making() {
 		rounds++
 	}
@@ -63,13 +63,13 @@ func (a *app) chip() paint.Line {
 		return paint.Badge(role, words)
 	case a.dock != nil:
 		return paint.Badge(themes.Warn, "● YOU")
-	case run.Sleep != nil:
-		return paint.Badge(themes.Warn, "‖ LIMIT, GOES ON IN "+text.Clock(max(time.Until(run.Sleep.Until), 0)))
+	case run.Focus().Sleep != nil:
+		return paint.Badge(themes.Warn, "‖ LIMIT, GOES ON IN "+text.Clock(max(time.Until(run.Focus().Sleep.Until), 0)))
 	case run.Paused && !a.busy():
 		return paint.Badge(themes.Warn, "‖ PAUSED")
 	case run.Paused:
 		return paint.Badge(themes.Warn, spinner+"PAUSING")
-	case run.Working() != nil:
+	case run.Focus().Working() != nil:
 		return paint.Badge(themes.Accent, spinner+"AGENT")
 	case run.Start == nil:
 		return paint.Badge(themes.Muted, spinner+"SETUP")

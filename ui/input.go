@@ -168,7 +168,7 @@ func (a *app) nextPane() {
 }
 
 func (a *app) askToQuit() {
-	if a.run.Working() == nil || a.ended || a.options.Attached {
+	if a.run.Focus().Working() == nil || a.ended || a.options.Attached {
 		a.quit()
 		return
 	}

@@ -57,10 +57,10 @@ func (v *liveView) streamBox(width int) paint.Box {
 	if !v.stream.Following {
 		box.Note = paint.Warn("scrolled · " + v.keys.Key(keys.Bottom) + " follows")
 	}
-	if turn := v.run.Working(); turn != nil && !v.ended {
+	if turn := v.run.Focus().Working(); turn != nil && !v.ended {
 		box.Title = paint.Dotted(paint.Strong(string(turn.Role)), paint.Muted(turn.Agent))
-	} else if v.run.Doing != "" && !v.ended {
-		box.Title = paint.Dotted(paint.Strong("loopgate"), paint.Muted(v.run.Doing)).Cut(width - 30)
+	} else if v.run.Focus().CurrentStep() != "" && !v.ended {
+		box.Title = paint.Dotted(paint.Strong("loopgate"), paint.Muted(v.run.Focus().CurrentStep())).Cut(width - 30)
 	}
 	if quiet := time.Since(v.lastHeard); v.busy() && !v.lastHeard.IsZero() && quiet >= quietAfter {
 		box.Foot = paint.Muted("quiet for " + text.Clock(quiet))

@@ -40,7 +40,7 @@ func (v *reviewView) record(event state.Event) {
 		}
 	case *state.GoBack:
 		if len(event.Comments) > 0 {
-			v.lastReviewed = v.run.Tree
+			v.lastReviewed = v.run.Focus().Tree
 		}
 	case *state.Opened:
 		v.kind = scopeSlice
@@ -51,16 +51,16 @@ func (v *reviewView) record(event state.Event) {
 
 // of returns a scope's change, if the run has got so far.
 func (s *scopes) of(kind scopeKind, run *state.Run) (diff detail.Diff, exists bool) {
-	slice := run.Slice()
+	slice := run.Focus().Slice
 	switch {
-	case kind == scopeSlice && slice != nil && slice.Base != "":
+	case kind == scopeSlice && slice != nil && slice.Lane.Base != "":
 		return detail.SliceDiff(run, slice), true
 	case kind == scopeRound && slice != nil && len(slice.Rounds) > 0:
 		return detail.RoundDiff(run, slice.Rounds[len(slice.Rounds)-1]), true
 	case kind == scopeRun && run.Start != nil:
-		return detail.Diff{Title: "whole run", From: run.Start.Tree, To: run.Tree}, true
+		return detail.Diff{Title: "whole run", From: run.Start.Tree, To: run.Focus().Tree}, true
 	case kind == scopeSinceReview && s.lastReviewed != "":
-		return detail.Diff{Title: "since your last review", From: s.lastReviewed, To: run.Tree}, true
+		return detail.Diff{Title: "since your last review", From: s.lastReviewed, To: run.Focus().Tree}, true
 	}
 	return diff, false
 }

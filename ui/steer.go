@@ -40,7 +40,7 @@ func (a *app) note() {
 }
 
 func (a *app) interrupt() {
-	if a.run.Working() == nil {
+	if a.run.Focus().Working() == nil {
 		a.tell("No agent is working. " + a.keys.Key(keys.Pause) + " pauses before the next step.")
 		return
 	}
@@ -59,8 +59,8 @@ var backEffects = map[state.Stage]string{
 
 func (a *app) goBack() {
 	var options []option
-	for _, stage := range state.Stages[:min(a.run.Stage().Number(), state.StageImplement.Number())] {
-		if a.run.GateCommand != "" && stage != state.StageImplement {
+	for _, stage := range state.Stages[:min(a.run.Focus().Stage().Number(), state.StageImplement.Number())] {
+		if a.run.Mode == state.ModeGate && stage != state.StageImplement {
 			continue // the run never had these stages
 		}
 		options = append(options, option{action: stageAction(stage), name: string(stage), effect: backEffects[stage], take: func() {
@@ -69,7 +69,7 @@ func (a *app) goBack() {
 			}})
 		}})
 	}
-	if len(options) == 0 || a.run.Stage() == state.StageFrame {
+	if len(options) == 0 || a.run.Focus().Stage() == state.StageFrame {
 		a.tell("There is no earlier stage. " + a.keys.Key(keys.Note) + " leaves a note for the next turn.")
 		return
 	}

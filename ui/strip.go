@@ -40,7 +40,7 @@ func (a *app) strip() []paint.Line {
 func (a *app) stagePane(stage state.Stage, width, rows int) []paint.Line {
 	mark, role := a.stageMark(stage)
 	name := paint.Plain(detail.Title(stage))
-	live := stage == a.run.Stage() && !a.ended
+	live := stage == a.run.Focus().Stage() && !a.ended
 	box := paint.Box{Heavy: a.current() == view(a.stageView(stage))}
 	switch {
 	case live:
@@ -60,7 +60,7 @@ func (a *app) stagePane(stage state.Stage, width, rows int) []paint.Line {
 }
 
 func (a *app) stageMark(stage state.Stage) (string, themes.Role) {
-	run, here := a.run, stage == a.run.Stage()
+	run, here := a.run, stage == a.run.Focus().Stage()
 	_, skipped := run.Skips[stage]
 	switch {
 	case here && a.ended && (run.Error != nil || run.Result != nil && run.Result.Status == state.StatusFail):
@@ -68,7 +68,7 @@ func (a *app) stageMark(stage state.Stage) (string, themes.Role) {
 	case here && a.ended && run.Result != nil && run.Result.Status == state.StatusNeedsReview:
 		return "!", themes.Warn
 	case here && a.ended && run.Result != nil && run.Result.Status == state.StatusPass:
-		if len(loop.StillFailing(run, run.Slice())) > 0 {
+		if len(loop.StillFailing(run, run.Focus().Slice)) > 0 {
 			return "!", themes.Warn
 		}
 		return "✓", themes.Good
@@ -80,7 +80,7 @@ func (a *app) stageMark(stage state.Stage) (string, themes.Role) {
 		return "‖", themes.Warn
 	case skipped:
 		return "–", themes.Muted
-	case stage.Number() < run.Stage().Number():
+	case stage.Number() < run.Focus().Stage().Number():
 		return "✓", themes.Good
 	default:
 		return "", themes.Muted

@@ -60,7 +60,7 @@ func (a *app) remindOfUnsent() {
 	}
 	for _, key := range slices.Sorted(maps.Keys(a.unsent.words)) {
 		draft := a.unsent.words[key]
-		answered := draft.Decision != "" && (a.run.Waiting == nil || a.run.Waiting.ID != draft.Decision)
+		answered := draft.Decision != "" && (a.run.Focus().Waiting == nil || a.run.Focus().Waiting.ID != draft.Decision)
 		if !draft.Cancelled && !answered {
 			kept = append(kept, fmt.Sprintf("“%s” (open “%s” again)", words.Truncate(text.Line(draft.Text), 60), draft.Title))
 		}

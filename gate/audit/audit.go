@@ -29,8 +29,8 @@ type Input struct {
 	Regenerated []string
 	// Allowed lists the dependencies that the person allowed.
 	Allowed []string
-	// HighRisk holds the user's globs.
-	HighRisk []string
+	// HighRisk and Protect hold the user's globs.
+	HighRisk, Protect []string
 	// OldTestsRan is set when the tests as they stood before have been run on the change, which settles
 	// what a rewritten assertion hides. Failed names those that failed there, and have been shown already.
 	OldTestsRan bool
@@ -60,7 +60,9 @@ const (
 	outOfScope    = "out-of-scope"
 	outsideTree   = "outside-tree"
 	oversized     = "oversized"
+	protected     = "protected"
 	secret        = "secret"
+	unreadable    = "unreadable"
 	workaround    = "workaround"
 )
 
@@ -88,6 +90,8 @@ func Read(ctx context.Context, in Input) (state.Audited, error) {
 	a.scope()
 	a.outsideTree()
 	a.secrets()
+	a.unreadableSources()
+	a.protectedFiles()
 	return state.Audited{Files: paths, Findings: sorted(a.findings), HighRisk: a.highRisk(), Runtime: a.runtime(), IdleCases: a.idle}, nil
 }
 

@@ -86,6 +86,7 @@ func (w *Workspace) lentPath() string { return filepath.Join(w.stateDir, "lent")
 
 // Lend sets the workspace to the work, so that whatever differs from it later is known to be a person's doing.
 func (w *Workspace) Lend(ctx context.Context, tree, head string) error {
+	w.freshAt = ""
 	if w.LentAt() != "" || !w.Holds() {
 		return nil
 	}

@@ -90,9 +90,6 @@ func (w *Workspace) withoutSecrets(ctx context.Context, from, tree string, taken
 	return w.Repo.Edit(ctx, tree, edits)
 }
 
-// HoldsSecret reports whether the content has a value that must stay out of git.
-func (w *Workspace) HoldsSecret(content []byte) bool { return w.secrets.Finds(content) }
-
 // Ignored returns those of the files that are in the workspace and not in its last snapshot, as git ignores them.
 func (w *Workspace) Ignored(files []string) []state.LeftOut {
 	var ignored []state.LeftOut

@@ -40,6 +40,8 @@ type Workspace struct {
 	setup     setupRecord
 	// view is of the tree that was last checked out.
 	view *git.View
+	// freshAt is the tree that SetUpAhead left, until anything else uses the workspace.
+	freshAt string
 	// traceless is set while checks run the hidden cases.
 	traceless *confine.Traceless
 }
@@ -123,6 +125,22 @@ func (w *Workspace) Sync(ctx context.Context, tree, head string) error {
 		return err
 	}
 	return w.setUp(ctx, command, key, head)
+}
+
+// SetUpAhead syncs the workspace before any turn needs it.
+func (w *Workspace) SetUpAhead(ctx context.Context, tree, head string) error {
+	err := w.Sync(ctx, tree, head)
+	if err == nil {
+		w.freshAt = tree
+	}
+	return err
+}
+
+// TakeFresh reports, once, that the workspace is as SetUpAhead left it at that tree. The first turn then needs no Sync.
+func (w *Workspace) TakeFresh(tree string) bool {
+	fresh := w.freshAt == tree
+	w.freshAt = ""
+	return fresh
 }
 
 func (w *Workspace) viewTree(ctx context.Context, tree string) error {

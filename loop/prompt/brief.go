@@ -66,51 +66,52 @@ type Outside struct {
 // maxDiff bounds a diff in a prompt. The agent can read the rest in its workspace.
 const maxDiff = 60 << 10
 
-// BriefFor gathers the brief for the run's next turn.
-func BriefFor(run *state.Run, outside Outside) Brief {
-	brief := common(run)
-	if brief.Screenshots = outside.Screenshots; run.Frame != nil {
+// BriefFor gathers the brief for the lane's next turn.
+func BriefFor(run *state.Run, lane *state.Lane, outside Outside) Brief {
+	brief := common(run, lane)
+	brief.Screenshots, brief.Diff = outside.Screenshots, string(outside.Diff)
+	if run.Frame != nil {
 		brief.Prohibitions, brief.Unplanned = run.Card.Prohibitions, loop.Unplanned(run.Card, loop.Plan(run))
 	}
-	if brief.Diff = string(outside.Diff); len(brief.Diff) > maxDiff {
+	if len(brief.Diff) > maxDiff {
 		cut := brief.Diff[:strings.LastIndexByte(brief.Diff[:maxDiff], '\n')+1]
 		brief.Diff = cut + "[cut here; the changed files are: " + words.Truncate(strings.Join(outside.Changed, ", "), 2000) + "]"
 	}
-	if run.Stage() != state.StageVerify {
-		brief.Learned = learned(run)
+	if lane.Stage() != state.StageVerify {
+		brief.Learned = learned(run, lane)
 	}
-	switch run.Stage() {
+	switch lane.Stage() {
 	case state.StageFrame, state.StageModel:
-		brief.forPlanner(run, outside.Memory)
+		brief.forPlanner(run, lane, outside.Memory)
 	case state.StageGate:
-		brief.forTester(run)
+		brief.forTester(run, lane)
 	case state.StageImplement:
-		brief.Attempts, brief.Locked = loop.Attempts(run, run.Slice()), slices.Concat(loop.GateFiles(run), run.Config.Protect)
-		if len(run.Slice().Rounds) == 0 {
+		brief.Attempts, brief.Locked = loop.Attempts(run, lane.Slice), slices.Concat(loop.GateFiles(run), run.Config.Protect)
+		if len(lane.Slice.Rounds) == 0 {
 			brief.FailingProbes = loop.FailingProbes(run)
 		}
 		brief.Changed = slices.DeleteFunc(outside.Changed, func(file string) bool { return slices.Contains(brief.Locked, file) })
 	case state.StageVerify:
-		brief.Evidence, brief.Earlier = evidence(run.Slice()), earlierFindings(run)
+		brief.Evidence, brief.Earlier = evidence(lane.Slice), earlierFindings(run, lane)
 	}
 	return brief
 }
 
-func common(run *state.Run) Brief {
-	visit := run.Visit()
+func common(run *state.Run, lane *state.Lane) Brief {
+	visit := lane.Visit()
 	brief := Brief{
-		Request: run.Request, Goal: run.Goal(), Plan: run.Frame, Place: run.Place, Slices: len(run.Slices),
+		Request: run.Request, Goal: run.Goal(), Plan: run.Frame, Place: lane.Place, Slices: len(run.Slices),
 		Notes: run.Notes, Feedback: visit.Feedback, Checks: run.Project.Checks, Forbidden: forbidden(run.Config.Allow),
 	}
-	if slice := run.Slice(); slice != nil {
+	if slice := lane.Slice; slice != nil {
 		// Only the plan is passed on: the rounds hold the maker's words.
 		brief.Slice = &state.Slice{SliceSpec: slice.SliceSpec, Downgraded: slice.Downgraded}
-		brief.Done, brief.Remaining = run.Slices[:run.Place-1], run.Slices[run.Place-1:]
+		brief.Done, brief.Remaining = run.Slices[:lane.Place-1], run.Slices[lane.Place-1:]
 		brief.Gate, brief.OwnCriteria = visible(slice.Gate), run.Frame != nil || len(run.Slices) > 1 || slice.Kind == state.SliceOrdinary
 	}
 	if entry := visit.Entry; entry.Cause != state.CauseFirst && entry.Feedback != nil {
 		// A check's old output is stale once a newer round has its own.
-		if stale := entry.Feedback.Command != "" && visit != entry && run.Stage() == state.StageImplement; !stale {
+		if stale := entry.Feedback.Command != "" && visit != entry && lane.Stage() == state.StageImplement; !stale {
 			brief.Regression = entry.Feedback
 		}
 		if brief.Regression != nil && visit.Feedback != nil && visit.Feedback.Text == entry.Feedback.Text {
@@ -129,13 +130,13 @@ func common(run *state.Run) Brief {
 	return brief
 }
 
-func learned(run *state.Run) []string {
+func learned(run *state.Run, lane *state.Lane) []string {
 	const shown = 3
 	var facts []string
 	for i, back := range run.Regressions {
 		// The stage that was gone back to has the whole of it as its Regression.
-		told := i == len(run.Regressions)-1 && back.To == run.Stage()
-		if !told && !back.Requested && back.To != state.StageImplement && run.SlicesByID[back.SliceID].BudgetID == run.Slice().BudgetID {
+		told := i == len(run.Regressions)-1 && back.To == lane.Stage()
+		if !told && !back.Requested && back.To != state.StageImplement && run.SlicesByID[back.SliceID].BudgetID == lane.Slice.BudgetID {
 			facts = append(facts, back.Trigger+": "+back.Fact)
 		}
 	}
@@ -169,29 +170,29 @@ func forbidden(allow state.Allow) []string {
 }
 
 // previous returns the visit before this one in the same stay, or nil.
-func previous(run *state.Run) *state.Visit {
-	if visit := run.Visit(); visit == visit.Entry {
+func previous(lane *state.Lane) *state.Visit {
+	if visit := lane.Visit(); visit == visit.Entry {
 		return nil
 	}
-	return run.Visits[len(run.Visits)-2]
+	return lane.Visits[len(lane.Visits)-2]
 }
 
-func (b *Brief) forPlanner(run *state.Run, memory string) {
-	b.Memory, b.QuestionsLeft = memory, max(loop.QuestionsLeft(run), 0)
-	b.Splitting = run.Visit().Entry.Cause == state.CauseSplit
+func (b *Brief) forPlanner(run *state.Run, lane *state.Lane, memory string) {
+	b.Memory, b.QuestionsLeft = memory, max(loop.QuestionsLeft(lane), 0)
+	b.Splitting = lane.Visit().Entry.Cause == state.CauseSplit
 	b.HasTests = loop.HasTests(b.Checks)
-	if last := previous(run); last != nil && last.Proposal() != nil && len(last.Proposal().Slices) > 0 {
+	if last := previous(lane); last != nil && last.Proposal() != nil && len(last.Proposal().Slices) > 0 {
 		b.Proposal = last.Proposal()
 	}
 }
 
-func (b *Brief) forTester(run *state.Run) {
-	if last := previous(run); b.Gate == nil && last != nil && last.Draft != nil {
+func (b *Brief) forTester(run *state.Run, lane *state.Lane) {
+	if last := previous(lane); b.Gate == nil && last != nil && last.Draft != nil {
 		b.Gate = visible(last.Draft)
 		b.Gate.Proof = "" // it was never locked, so there is no maker's work
 	}
-	b.Probing = run.Project.App.Start != "" && (run.Slice().Runtime || b.Gate != nil && len(b.Gate.Probes) > 0)
-	for _, id := range run.Slice().AlsoMustPass {
+	b.Probing = run.Project.App.Start != "" && (lane.Slice.Runtime || b.Gate != nil && len(b.Gate.Probes) > 0)
+	for _, id := range lane.Slice.AlsoMustPass {
 		b.Returning = append(b.Returning, run.SlicesByID[id].Gate.Files...)
 	}
 }
@@ -239,9 +240,9 @@ func evidence(slice *state.Slice) []string {
 	return lines
 }
 
-func earlierFindings(run *state.Run) []string {
+func earlierFindings(run *state.Run, lane *state.Lane) []string {
 	var lines []string
-	for _, turn := range run.TurnsOf(state.Checker, run.Slice().ID) {
+	for _, turn := range run.TurnsOf(state.Checker, lane.Slice.ID) {
 		if turn.Ended.Reply.Verify == nil {
 			continue
 		}

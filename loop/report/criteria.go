@@ -65,8 +65,8 @@ func proofOf(run *state.Run, slice *state.Slice) sliceProof {
 		return proof
 	}
 	// A later slice may have broken what was green when this one was committed.
-	outcome, after := loop.GateOutcome(run, slice, run.Tree)
-	stale := outcome == "" && treeOf(run, slice) != run.Tree
+	outcome, after := loop.GateOutcome(run, slice, run.Focus().Tree)
+	stale := outcome == "" && treeOf(run, slice) != run.Focus().Tree
 	if stale {
 		outcome, after = loop.GateOutcome(run, slice, treeOf(run, slice))
 	}
@@ -106,7 +106,7 @@ func absentFate(run *state.Run, outcome state.Outcome) fate {
 	switch {
 	case outcome == "":
 		return fateOf(outcome)
-	case slices.ContainsFunc(run.Checks, func(c *state.Checked) bool { return c.Tree == run.Tree && c.Unavailable != "" }):
+	case slices.ContainsFunc(run.Checks, func(c *state.Checked) bool { return c.Tree == run.Focus().Tree && c.Unavailable != "" }):
 		return fate{Word: "could not run", Tone: doubt}
 	}
 	return fate{Word: "retired", Tone: plain}

@@ -63,7 +63,7 @@ func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub fun
 		isTest := source.IsTest(f.Path)
 		if f.Why.Text == "" && isTest {
 			f.Why = remark{Text: "a test", Tone: plain}
-		} else if f.Why.Text == "" && run.Change == nil {
+		} else if f.Why.Text == "" && run.Mode != state.ModeCheck {
 			f.Why = remark{Text: "no reason was given", Tone: plain}
 		}
 		minor := isTest || change.Status == state.Deleted || f.Added+f.Removed > rowsPerFile

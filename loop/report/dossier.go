@@ -104,7 +104,7 @@ func (d *dossier) introduce(run *state.Run) {
 	if !strings.EqualFold(oneLine(run.Request), oneLine(d.Goal)) {
 		d.Goals = append(d.Goals, remark{Label: "The request, as it was made", Text: run.Request})
 	}
-	if d.Kind = "run"; run.Change != nil {
+	if d.Kind = "run"; run.Mode == state.ModeCheck {
 		d.Kind = "check"
 	}
 	switch {
@@ -112,8 +112,8 @@ func (d *dossier) introduce(run *state.Run) {
 		d.Lead = "The request asked for no change. Nothing was run to check the answer."
 	case d.Status == state.StatusFail:
 		d.Lead = "This work is not ready."
-	case len(loop.StillFailing(run, run.Slice())) > 0:
-		d.Lead = fmt.Sprintf("There is no new failure, but these still fail as they did before the change: %s.", words.List(loop.StillFailing(run, run.Slice())))
+	case len(loop.StillFailing(run, run.Focus().Slice)) > 0:
+		d.Lead = fmt.Sprintf("There is no new failure, but these still fail as they did before the change: %s.", words.List(loop.StillFailing(run, run.Focus().Slice)))
 		if d.Status != state.StatusPass {
 			d.Lead += fmt.Sprintf(" A person must judge %s.", words.Plural(len(d.Reasons), "point"))
 		} else if len(d.Accepted) > 0 {
@@ -134,7 +134,7 @@ func refsOf(run *state.Run, result *state.Result) []remark {
 		{Label: "Branch", Text: result.Branch},
 		{Label: "Commit", Text: short(result.Commit)},
 		{Label: "Base", Text: short(result.Base)},
-		{Label: "Tree of the evidence", Text: short(run.Tree)},
+		{Label: "Tree of the evidence", Text: short(run.Focus().Tree)},
 		{Label: "Uncommitted work, frozen", Text: result.Frozen},
 		{Label: "Run", Text: result.Run},
 	}

@@ -31,7 +31,7 @@ func measure(run *state.Run, result *state.Result) state.Measures {
 	}
 	for _, visit := range run.Visits {
 		if slices.ContainsFunc(visit.Decisions, func(d *state.Decision) bool { return d.Kind == state.AskEscape }) ||
-			visit == run.Visit() && stoppedShort(run, result) {
+			visit == run.Focus().Visit() && stoppedShort(run, result) {
 			measures.Stuck = append(measures.Stuck, state.Stuck{Stage: visit.Stage, Cause: stuckCause(run, visit)})
 		}
 	}
@@ -70,13 +70,13 @@ func taskKind(run *state.Run) string {
 
 // stuckCause sorts a sticking point by the last thing that went wrong on its tree.
 func stuckCause(run *state.Run, visit *state.Visit) string {
-	tree := run.Tree
+	tree := run.Focus().Tree
 	if n := len(visit.Decisions); n > 0 {
 		tree = visit.Decisions[n-1].Tree
 	}
 	if reply := visit.Reply().Implement; reply != nil && len(reply.Dependencies) > 0 {
 		return "dependency"
-	} else if reply != nil && reply.Blocked != nil && reply.Blocked.Kind == "external" || visit == run.Visit() && run.Error != nil {
+	} else if reply != nil && reply.Blocked != nil && reply.Blocked.Kind == "external" || visit == run.Focus().Visit() && run.Error != nil {
 		return "environment"
 	}
 	for _, checked := range slices.Backward(run.Checks) {

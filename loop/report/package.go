@@ -34,9 +34,9 @@ type sources struct {
 // Write makes the acceptance package in result.Package, and counts the changed files into result.
 // The run's journal must hold every event, though it may lack the result.
 func Write(ctx context.Context, repo *git.Repo, run *state.Run, result *state.Result, runDir string, mask *secret.Mask) error {
-	changes, changesErr := repo.Changes(ctx, run.Start.Tree, run.Tree)
-	patch, patchErr := repo.BinaryPatch(ctx, run.Start.Tree, run.Tree)
-	stat, statErr := repo.Stat(ctx, run.Start.Tree, run.Tree)
+	changes, changesErr := repo.Changes(ctx, run.Start.Tree, run.Focus().Tree)
+	patch, patchErr := repo.BinaryPatch(ctx, run.Start.Tree, run.Focus().Tree)
+	stat, statErr := repo.Stat(ctx, run.Start.Tree, run.Focus().Tree)
 	entries, journalErr := storeOf(repo, run).Read(run.ID)
 	result.ChangedFiles = len(changes)
 	shown, copyErr := rewritten(result, mask.String)
@@ -53,7 +53,7 @@ func Write(ctx context.Context, repo *git.Repo, run *state.Run, result *state.Re
 		return err
 	}
 	from := sources{
-		entries: entries, result: shown, changes: changes, follow: followIn(ctx, repo, run.Tree),
+		entries: entries, result: shown, changes: changes, follow: followIn(ctx, repo, run.Focus().Tree),
 		scrub:  func(text string) string { return visible(mask.String(text)) },
 		masked: !bytes.Equal(patch, files["changes.diff"]),
 	}
@@ -67,7 +67,7 @@ func Write(ctx context.Context, repo *git.Repo, run *state.Run, result *state.Re
 }
 
 func storeOf(repo *git.Repo, run *state.Run) journal.Store {
-	if run.Change != nil {
+	if run.Mode == state.ModeCheck {
 		return journal.CheckRuns(repo.CommonDir)
 	}
 	return journal.Runs(repo.CommonDir)

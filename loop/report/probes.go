@@ -38,7 +38,7 @@ func comparisonsOf(run *state.Run) []comparison {
 	old := oldTrees(run)
 	var all []comparison
 	for _, checked := range run.Checks {
-		if !old[checked.Tree] && checked.Tree != run.Tree {
+		if !old[checked.Tree] && checked.Tree != run.Focus().Tree {
 			continue
 		}
 		for _, seen := range checked.ProbeResults {
@@ -52,7 +52,7 @@ func comparisonsOf(run *state.Run) []comparison {
 			if old[checked.Tree] && all[at].Before.Tone == plain {
 				all[at].Before.show(seen, checked.Log)
 			}
-			if checked.Tree == run.Tree {
+			if checked.Tree == run.Focus().Tree {
 				all[at].After.show(seen, checked.Log)
 			}
 		}

@@ -14,7 +14,7 @@ import (
 // Result describes the run with the given status.
 func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.Result {
 	result := &state.Result{
-		Run: run.ID, Goal: run.Goal(), Status: status, Reasons: append([]state.Reason{}, reasons...), Stage: run.Stage(),
+		Run: run.ID, Goal: run.Goal(), Status: status, Reasons: append([]state.Reason{}, reasons...), Stage: run.Focus().Stage(),
 		Checks: checks(run), Risks: risks(run), Unguarded: []state.Place{}, Turns: len(run.Turns),
 		CostUSD: run.Usage.CostUSD, Tokens: run.Usage.Tokens(), Elapsed: state.Duration(run.Elapsed.Round(100 * time.Millisecond)),
 	}
@@ -28,7 +28,7 @@ func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.
 	addRefs(result, run)
 	switch {
 	case slices.ContainsFunc(reasons, func(reason state.Reason) bool { return reason.Code == state.CodeAnswered }):
-		result.Answer = run.Visit().Proposal().Answer
+		result.Answer = run.Focus().Visit().Proposal().Answer
 	case result.Branch == "" || run.Demo:
 	case status == state.StatusNeedsReview:
 		result.Hint = fmt.Sprintf("`loopgate resume %s --review` lets you accept or reject that; `loopgate apply %[1]s --accept` takes it as it is", run.ID)
@@ -80,7 +80,7 @@ func treeOf(run *state.Run, slice *state.Slice) string {
 	if slice.Committed != nil {
 		return slice.Committed.Tree
 	}
-	return run.Tree
+	return run.Focus().Tree
 }
 
 func auditOf(run *state.Run, slice *state.Slice) *state.Audited {
@@ -116,7 +116,7 @@ func addRefs(result *state.Result, run *state.Run) {
 	switch {
 	case run.Start == nil:
 		return
-	case run.Change != nil:
+	case run.Mode == state.ModeCheck:
 		result.Base, result.Tree = run.Start.Commit, run.Change.Tree
 		return
 	case len(run.Slices) > 0 || result.Status != state.StatusNeedsReview:
@@ -124,7 +124,7 @@ func addRefs(result *state.Result, run *state.Run) {
 	}
 	result.Base, result.Commit, result.Tree = run.Start.Commit, run.Head, run.HeadTree
 	result.Withheld = run.Start.Withheld
-	if n := len(run.Frozen); n > 0 && result.Status == state.StatusFail && run.Frozen[n-1].Tree == run.Tree {
+	if n := len(run.Frozen); n > 0 && result.Status == state.StatusFail && run.Frozen[n-1].Tree == run.Focus().Tree {
 		result.Frozen = run.Frozen[n-1].Ref
 	}
 }
@@ -133,20 +133,20 @@ func addRefs(result *state.Result, run *state.Run) {
 func checks(run *state.Run) map[string]state.Outcome {
 	outcomes := map[string]state.Outcome{}
 	for _, check := range run.Project.Checks {
-		if result := run.Checked(state.CheckRequest{Check: check, Tree: run.Tree}); result != nil {
+		if result := run.Checked(state.CheckRequest{Check: check, Tree: run.Focus().Tree}); result != nil {
 			outcomes[check.Name] = result.Outcome
 		}
 	}
-	slice := run.Slice()
+	slice := run.Focus().Slice
 	if slice == nil {
 		return outcomes
 	}
-	if verified := slice.Verified; verified != nil && verified.Tree == run.Tree {
+	if verified := slice.Verified; verified != nil && verified.Tree == run.Focus().Tree {
 		for _, check := range verified.Checks {
 			outcomes[check.Name] = check.Outcome
 		}
 	}
-	if outcome, _ := loop.GateOutcome(run, slice, run.Tree); outcome != "" {
+	if outcome, _ := loop.GateOutcome(run, slice, run.Focus().Tree); outcome != "" {
 		outcomes["gate"] = outcome
 	}
 	return outcomes
@@ -157,7 +157,7 @@ func Unfinished(run *state.Run, running bool) *state.Result {
 	status := state.StatusInterrupted
 	if running {
 		status = state.StatusRunning
-	} else if run.Waiting != nil || run.Result != nil && run.Result.Status == state.StatusParked {
+	} else if run.Focus().Waiting != nil || run.Result != nil && run.Result.Status == state.StatusParked {
 		status = state.StatusParked
 	}
 	result := Result(run, status, nil)
@@ -166,18 +166,18 @@ func Unfinished(run *state.Run, running bool) *state.Result {
 	}
 	resume := fmt.Sprintf("`loopgate resume %s`", run.ID)
 	switch {
-	case run.Waiting != nil:
-		result.Decision = &run.Waiting.Asked
-		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeWaiting, Text: run.Waiting.Text})
-		if result.Hint = fmt.Sprintf("`loopgate answer %s %s`", run.ID, run.Waiting.Recommended); !running {
+	case run.Focus().Waiting != nil:
+		result.Decision = &run.Focus().Waiting.Asked
+		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeWaiting, Text: run.Focus().Waiting.Text})
+		if result.Hint = fmt.Sprintf("`loopgate answer %s %s`", run.ID, run.Focus().Waiting.Recommended); !running {
 			result.Hint += " (or another option), then " + resume
 		}
 	case run.Error != nil:
 		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeError, Text: run.Error.Text})
 		result.Hint = run.Error.Hint
-	case run.Sleep != nil && running:
-		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeWaiting, Text: run.Sleep.Why})
-		result.Hint = "it goes on by itself at " + run.Sleep.Until.Local().Format(time.DateTime)
+	case run.Focus().Sleep != nil && running:
+		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeWaiting, Text: run.Focus().Sleep.Why})
+		result.Hint = "it goes on by itself at " + run.Focus().Sleep.Until.Local().Format(time.DateTime)
 	case !running:
 		result.Hint = "go on with " + resume
 	}

@@ -58,7 +58,7 @@ func risks(run *state.Run) []string {
 
 // addLeftOut names all that somebody wrote, and that the result does not have.
 func (l *list) addLeftOut(run *state.Run) {
-	if run.Start != nil && len(run.Start.DirtySubmodules) > 0 && run.Change == nil {
+	if run.Start != nil && len(run.Start.DirtySubmodules) > 0 && run.Mode != state.ModeCheck {
 		l.add("Your uncommitted changes in the submodule %s are not part of this run.", words.List(run.Start.DirtySubmodules))
 	}
 	var left []state.LeftOut

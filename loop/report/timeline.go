@@ -52,8 +52,8 @@ func timelineOf(entries []state.Entry) []visit {
 			continue
 		}
 		next := visit{Stage: entered.Stage, Back: entered.Stage.Number() < last.Stage.Number() && !last.committed, began: run.Elapsed}
-		if len(run.Slices) > 1 && run.Slice() != nil && entered.Stage.Number() >= state.StageGate.Number() {
-			next.Slice = run.Slice().Title
+		if len(run.Slices) > 1 && run.Focus().Slice != nil && entered.Stage.Number() >= state.StageGate.Number() {
+			next.Slice = run.Focus().Slice.Title
 		}
 		visits = append(visits, next)
 	}
@@ -82,7 +82,7 @@ func labelled(label string, said []remark) []remark {
 func told(run *state.Run, event state.Event) []remark {
 	switch e := event.(type) {
 	case *state.Checked:
-		if run.Stage() == "" && e.Repeat == 0 {
+		if run.Focus().Stage() == "" && e.Repeat == 0 {
 			t := trialOf(e)
 			return say(t.Tone, "%s: %s", t.Name, t.Outcome)
 		}
@@ -91,11 +91,11 @@ func told(run *state.Run, event state.Event) []remark {
 	case *state.Skipped:
 		return say(plain, "The %s stage is skipped: %s", e.Stage, e.Why)
 	case *state.Retried:
-		if e.Feedback != nil && run.Stage() == state.StageGate {
+		if e.Feedback != nil && run.Focus().Stage() == state.StageGate {
 			return say(back, "Returned to the tester: %s", e.Feedback.Text)
 		}
 	case *state.Locked:
-		return say(good, "The gate is locked. %s", loop.DescribeProof(run.Slice().Gate))
+		return say(good, "The gate is locked. %s", loop.DescribeProof(run.Focus().Slice.Gate))
 	case *state.TurnEnded:
 		return toldOfTurn(e)
 	case *state.Round:
@@ -109,7 +109,7 @@ func told(run *state.Run, event state.Event) []remark {
 	case *state.Switched:
 		return say(plain, "The %s is now %s.", e.Role, e.Agent)
 	case *state.Committed:
-		if run.Change == nil {
+		if run.Mode != state.ModeCheck {
 			return say(good, "Committed as %.12s.", e.Commit)
 		}
 	case *state.Errored:

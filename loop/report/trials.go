@@ -45,16 +45,16 @@ func trialsOf(run *state.Run, result *state.Result) []trial {
 	// One command runs once, whatever it is called, so a name is looked up by its command.
 	named := map[string]*state.Checked{}
 	for _, checked := range run.Checks {
-		if checked.Tree == run.Tree {
+		if checked.Tree == run.Focus().Tree {
 			named[checked.Name] = checked
 		}
 	}
-	if slice := run.Slice(); slice != nil && slice.Gate != nil {
-		named["gate"] = cmp.Or(run.Checked(slice.Gate.On(run.Tree)), named["gate"])
+	if slice := run.Focus().Slice; slice != nil && slice.Gate != nil {
+		named["gate"] = cmp.Or(run.Checked(slice.Gate.On(run.Focus().Tree)), named["gate"])
 	}
 	var trials []trial
 	for _, check := range run.Project.Checks {
-		if named[check.Name] = cmp.Or(run.Checked(state.CheckRequest{Check: check, Tree: run.Tree}), named[check.Name]); named[check.Name] == nil {
+		if named[check.Name] = cmp.Or(run.Checked(state.CheckRequest{Check: check, Tree: run.Focus().Tree}), named[check.Name]); named[check.Name] == nil {
 			trials = append(trials, trial{Name: check.Name, Command: check.Run, Outcome: "not run", Tone: plain, spared: result.Status != state.StatusFail})
 		}
 	}
@@ -65,7 +65,7 @@ func trialsOf(run *state.Run, result *state.Result) []trial {
 		}
 	}
 	for _, checked := range slices.Backward(run.Checks) { // the gates of other slices
-		if checked.Tree == run.Tree && !listed[checked.Run] {
+		if checked.Tree == run.Focus().Tree && !listed[checked.Run] {
 			trials, listed[checked.Run] = append(trials, trialOf(checked)), true
 		}
 	}
@@ -80,11 +80,11 @@ func weighed(run *state.Run, result *state.Result, name string, checked *state.C
 	if t.Tone == good && toneOf(result.Checks[name]) == bad && (name != "gate" || !gatePartFails(run)) {
 		t.refuse()
 	}
-	slice := run.Slice()
+	slice := run.Focus().Slice
 	if name == "gate" && t.Tone == bad && result.Checks[name] == state.Passed {
 		t.Outcome, t.Tone = "no new failure", doubt
 	}
-	if slice == nil || slice.Verified == nil || slice.Verified.Tree != run.Tree {
+	if slice == nil || slice.Verified == nil || slice.Verified.Tree != run.Focus().Tree {
 		return t
 	}
 	for _, standing := range slice.Verified.Checks {
@@ -115,6 +115,6 @@ func (t *trial) refuse() {
 // gatePartFails reports whether the gate's probes or hidden cases are red. They have rows of their own.
 func gatePartFails(run *state.Run) bool {
 	return slices.ContainsFunc(run.Checks, func(c *state.Checked) bool {
-		return c.Tree == run.Tree && (c.Name == "gate-probes" || c.Name == "hidden") && toneOf(c.Outcome) == bad
+		return c.Tree == run.Focus().Tree && (c.Name == "gate-probes" || c.Name == "hidden") && toneOf(c.Outcome) == bad
 	})
 }

@@ -34,7 +34,7 @@ func (h *Handover) Apply(ctx context.Context) (Applied, error) {
 	if err := h.holds(p); err != nil {
 		return Applied{}, err
 	}
-	rebased := len(p.events) > 0
+	rebased := len(p.entries) > 0
 	if rebased {
 		if err := h.stillAt(ctx, &start); err != nil {
 			return Applied{}, err

@@ -10,27 +10,21 @@ import (
 	"loopgate/gate/audit"
 	"loopgate/gate/coverage"
 	"loopgate/gate/lock"
-	"loopgate/gate/probe/saved"
-	"loopgate/gate/source"
 	"loopgate/loop"
 	"loopgate/state"
 	"loopgate/state/journal"
 )
 
-func (r *Runner) audit(step loop.Audit) job {
-	base, tree, config := r.run.HeadTree, r.run.Tree, r.run.Config
-	turns := r.run.TurnsOf(state.Maker, r.run.Slice().ID)
-	gateTree := base
-	if locked := r.run.Slice().Gate; locked != nil {
-		gateTree = locked.Tree
-	}
+func (r *Runner) audit(lane *state.Lane, step loop.Audit) work {
+	base, tree, gateTree, config := lane.Base, lane.Tree, loop.GateTree(lane), r.run.Config
+	turns := r.run.TurnsOf(state.Maker, lane.ID())
 	input := audit.Input{Scope: step.Scope, Retired: step.Retired, Regenerated: step.Regenerated, Allowed: step.Allowed}
 	input.OldTestsRan, input.Cases, input.NewCode = step.OldTestsRan, step.Cases, step.NewCode
-	input.Reverted = r.run.Slice().Reverted.ToBase.Files
+	input.Reverted = lane.Slice.Reverted.ToBase.Files
 	for _, test := range step.OldTests {
 		input.Failed = append(input.Failed, test.Name)
 	}
-	return job{doing("auditing the diff"), func(ctx context.Context) (state.Event, error) {
+	return describedWork("auditing the diff", func(ctx context.Context) (*state.Audited, error) {
 		audited, changes, err := Audit(ctx, r.repo, base, tree, config, input)
 		if err != nil {
 			return nil, err
@@ -43,8 +37,8 @@ func (r *Runner) audit(step loop.Audit) job {
 		audited.Findings = slices.Concat(audited.Findings, examples, step.Notes)
 		audited.OldTests = step.OldTests
 		audited.Coverage = r.coverage(step.Profiles, changes)
-		return closing(audited, err)
-	}}
+		return audited, err
+	})
 }
 
 // Audit reads the change between two trees by rule.
@@ -56,28 +50,9 @@ func Audit(ctx context.Context, repo *git.Repo, base, tree string, config state.
 	if input.Tree, err = repo.View(ctx, tree); err != nil {
 		return nil, nil, err
 	}
-	input.HighRisk = config.HighRisk
+	input.HighRisk, input.Protect = config.HighRisk, config.Protect
 	audited, err := audit.Read(ctx, input)
 	audited.Tree = tree
-	for _, change := range input.Changes {
-		if (change.Binary || change.Huge) && change.Status != state.Deleted && source.IsCode(change.Path) && change.NewMode != git.ModeSubmodule {
-			audited.Findings = append(audited.Findings, state.Finding{
-				Rule: "unreadable", Severity: state.SeverityReview, File: change.Path, Line: 1,
-				Text: "this source file holds a NUL byte or is huge, so the audit could not read it",
-			})
-		}
-		// The lock keeps a maker from these; anyone else's change to them is for a person to see.
-		protected := source.Matches(config.Protect, change.OldPath) && (change.Status != state.Added && !source.IsCode(change.Path) || !source.IsTest(change.Path))
-		if saved.IsFile(change.Path) && (change.Status == state.Added || len(input.Retired) > 0) {
-			continue
-		}
-		if lock.IsConfiguration(change.OldPath) || lock.IsConfiguration(change.Path) || protected && !slices.Contains(input.Regenerated, change.Path) {
-			audited.Findings = append(audited.Findings, state.Finding{
-				Rule: "protected", Severity: state.SeverityReview, File: change.OldPath, Line: 1,
-				Text: "this file is protected, or is loopgate's own configuration",
-			})
-		}
-	}
 	return &audited, input.Changes, err
 }
 

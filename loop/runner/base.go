@@ -10,8 +10,9 @@ import (
 
 // startingPoint makes the run's branch at the user's working state.
 func (r *Runner) startingPoint(ctx context.Context, started state.Started) (*state.Prepared, error) {
-	if judge := started.Change; judge != nil {
-		return &state.Prepared{Commit: judge.Base, Tree: r.repo.Resolve(ctx, judge.Base+"^{tree}")}, nil
+	if started.Mode == state.ModeCheck {
+		base := started.Change.Base
+		return &state.Prepared{Commit: base, Tree: r.repo.Resolve(ctx, base+"^{tree}")}, nil
 	}
 	start := &state.Prepared{Branch: branchName(started.Request, started.ID)}
 	if err := r.takeWorkingState(ctx, start, started.Config); err != nil {

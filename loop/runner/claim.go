@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"loopgate/adapters/git"
+	"loopgate/gate/workspace"
 	"loopgate/state/journal"
 )
 
@@ -47,13 +48,14 @@ func ownsWorkspaces(repo *git.Repo, root string) bool {
 		return filepath.Dir(root) == workspacesDir(repo)
 	}
 	_, claimantHasRun := storeWith(claimant, id)
-	return sameFolder(claimant, repo.CommonDir) || hasRun && !claimantHasRun
+	movedHere := hasRun && !claimantHasRun
+	return movedHere || sameFolder(claimant, repo.CommonDir)
 }
 
 // storeWith returns the git directory's store that has the run.
 func storeWith(gitDir, id string) (store journal.Store, found bool) {
-	if judgements := journal.CheckRuns(gitDir); judgements.Has(id) {
-		return judgements, true
+	if checkRuns := journal.CheckRuns(gitDir); checkRuns.Has(id) {
+		return checkRuns, true
 	}
 	return journal.Runs(gitDir), journal.Runs(gitDir).Has(id)
 }
@@ -64,7 +66,7 @@ func claimantOf(root string) string {
 		return string(claimed)
 	}
 	// The first release left no claim, but its workspaces name the objects that they borrow.
-	for _, name := range []string{"checks", agentsWorkspace} {
+	for _, name := range []string{workspace.FirstChecks, workspace.FirstAgents} {
 		folders, _ := os.ReadDir(filepath.Join(root, name))
 		for _, folder := range folders {
 			if objects, err := os.ReadFile(filepath.Join(root, name, folder.Name(), ".git/objects/info/alternates")); err == nil {

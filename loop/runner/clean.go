@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"loopgate/adapters/git"
 	"loopgate/gate/workspace"
+	"loopgate/loop"
 	"loopgate/state"
 	"loopgate/state/journal"
 	"loopgate/state/words"
@@ -56,14 +58,14 @@ func whyKeep(ctx context.Context, repo *git.Repo, id, root string) string {
 		return err.Error() + ", so " + root + " may hold work that is nowhere else"
 	}
 	run := state.Fold(entries)
-	if turn := run.Working(); turn != nil && turn.Role.Writes() {
+	if slices.ContainsFunc(run.OpenTurns(), func(turn *state.Turn) bool { return turn.Role.Writes() }) {
 		return "a turn's edits are in no snapshot yet; `loopgate resume` saves them"
 	}
-	space, err := workspace.Open(ctx, repo, run.Config, root, agentsWorkspace)
+	space, err := workspace.Open(ctx, repo, run.Config, root, workspace.FirstAgents)
 	if err != nil {
 		return err.Error()
 	}
-	unsaved, err := space.Unsaved(ctx, baselineArtifacts(run))
+	unsaved, err := space.Unsaved(ctx, loop.BaselineArtifacts(run))
 	if err != nil {
 		return err.Error()
 	} else if len(unsaved) > 0 {

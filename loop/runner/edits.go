@@ -2,36 +2,48 @@ package runner
 
 import (
 	"context"
+	"errors"
 
-	"loopgate/gate/lock"
 	"loopgate/gate/stray"
+	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/state"
 )
 
-// mayLend reports whether the run has an agents' workspace, and a journal that would keep what happens there.
-func (r *Runner) mayLend() bool { return r.run.Start != nil && r.run.Change == nil && !r.rebasing }
-
-// lend leaves the agents' workspace to the person, who may edit there until the run needs it again.
-func (r *Runner) lend(ctx context.Context) error {
-	if !r.mayLend() || r.run.Working() != nil {
-		return nil
+// leaseForPerson takes the workspace in which a person may edit. It returns nil if the run has none, if no
+// journal would keep what happens there, or if a turn has it.
+func (r *Runner) leaseForPerson(ctx context.Context) (*agentsLease, error) {
+	if r.run.Start == nil || r.run.Mode == state.ModeCheck || r.rehearsing {
+		return nil, nil
 	}
-	if err := r.openWorkspaces(ctx); err != nil {
-		return err
+	lease, err := r.leaseAgents(ctx, workspace.FirstAgents)
+	if errors.Is(err, workspace.ErrAllLeased) {
+		return nil, nil
 	}
-	r.agentsAt = readiness{}
-	return r.agents.Lend(ctx, r.run.Tree, r.run.Head)
+	return lease, err
 }
 
-// waitsForPerson reports whether the step may leave the run to a person for any length of time.
-func (r *Runner) waitsForPerson(step loop.Step) bool {
+// lend sets that workspace to the lane's work, and leaves it to the person until the run needs it again.
+func (r *Runner) lend(ctx context.Context, lane *state.Lane) error {
+	if len(r.run.OpenTurns()) > 0 {
+		return nil // it may hold a turn's edits that are in no snapshot yet
+	}
+	lease, err := r.leaseForPerson(ctx)
+	if lease == nil {
+		return err
+	}
+	defer lease.Release()
+	return lease.Space.Lend(ctx, lane.Tree, r.run.Head)
+}
+
+// leavesRunToPerson reports whether the step may be followed by a wait of any length.
+func (r *Runner) leavesRunToPerson(step loop.Step) bool {
 	switch step := step.(type) {
 	case loop.Ask:
 		return !r.run.Unattended
 	case loop.End:
 		return step.Status != state.StatusPass
-	case loop.Hold, loop.Sleep:
+	case loop.Sleep:
 		return true
 	}
 	return false
@@ -47,33 +59,32 @@ func wouldLoseEdits(step loop.Step) bool {
 }
 
 // reclaim takes the workspace back before the step. It reports whether the person's edits have changed what comes next.
-func (r *Runner) reclaim(ctx context.Context, next loop.Step) (bool, error) {
-	if !r.mayLend() {
-		return false, nil
-	}
-	if err := r.openWorkspaces(ctx); err != nil || r.agents.LentAt() == "" {
+func (r *Runner) reclaim(ctx context.Context, next loop.Task) (bool, error) {
+	lease, err := r.leaseForPerson(ctx)
+	defer lease.Release()
+	if lease == nil || lease.Space.LentAt() == "" {
 		return false, err
 	}
-	edit, err := r.workspaceEdit(ctx)
+	edit, err := r.workspaceEdit(ctx, next.Lane, lease.Space)
 	if err != nil {
 		return false, err
 	}
 	edited := len(edit.Files) > 0
 	if edited {
-		if err := r.recordFreezing(ctx, loop.TakeEdit(r.run, next, edit)); err != nil {
+		if err := r.recordFreezing(ctx, next.Lane, loop.TakeEdit(r.run, next, edit)); err != nil {
 			return false, err
 		}
 	}
-	return edited, r.agents.Reclaim()
+	return edited, lease.Space.Reclaim()
 }
 
-func (r *Runner) workspaceEdit(ctx context.Context) (edit loop.WorkspaceEdit, err error) {
-	lent := r.agents.LentAt()
-	taken, err := r.agents.Snapshot(ctx, lent)
+func (r *Runner) workspaceEdit(ctx context.Context, lane *state.Lane, space *workspace.Workspace) (edit loop.WorkspaceEdit, err error) {
+	lent := space.LentAt()
+	taken, err := space.Snapshot(ctx, lent)
 	if err != nil || taken.Tree == lent {
 		return edit, err
 	}
-	if wiped, err := r.agents.Wiped(ctx, lent, taken.Tree); err != nil || wiped {
+	if wiped, err := space.Wiped(ctx, lent, taken.Tree); err != nil || wiped {
 		return edit, err
 	}
 	// Editors and trial runs leave files of their own.
@@ -81,17 +92,13 @@ func (r *Runner) workspaceEdit(ctx context.Context) (edit loop.WorkspaceEdit, er
 	if err != nil {
 		return edit, err
 	}
-	if edit.Whole, edit.Files, err = r.repo.Transplant(ctx, lent, tidy, r.run.Tree, func(string) bool { return true }); err != nil {
+	if edit.Whole, edit.Files, err = r.repo.Transplant(ctx, lent, tidy, lane.Tree, func(string) bool { return true }); err != nil {
 		return edit, err
 	}
-	if edit.Whole == r.run.Tree {
+	if edit.Whole == lane.Tree {
 		return loop.WorkspaceEdit{}, nil
 	}
-	var lock lock.Lock
-	if r.run.Stage() != state.StageGate {
-		lock = r.makersLock()
-	}
-	allowed, err := lock.Enforce(ctx, r.repo, r.run.Tree, edit.Whole)
+	allowed, err := r.enforce(ctx, loop.AuthorsLock(r.run, lane), lane.Tree, edit.Whole)
 	if err != nil {
 		return edit, err
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"loopgate/adapters/git"
+	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/loop/report"
 	"loopgate/state"
@@ -83,7 +84,7 @@ func pointToWork(repo *git.Repo, id string, err error) error {
 	}
 	hint := "its commits are on its branch, and each turn's edits are in " + loop.RefPrefix(id) + "snapshots"
 	if root, found := findWorkspaceRoot(repo, id); found {
-		hint += ", with the latest in " + filepath.Join(root, agentsWorkspace)
+		hint += ", with the latest in " + filepath.Join(root, workspace.FirstAgents)
 	}
 	hint += "; put back a sound journal in " + journal.Runs(repo.CommonDir).Dir(id) + ", or start a new run"
 	return &state.HintError{Err: err, Hint: hint}

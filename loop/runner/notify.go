@@ -25,11 +25,11 @@ func (r *Runner) notify(entry state.Entry) {
 	case *state.Errored:
 		status, text = "ERROR", event.Text
 	case *state.Result:
-		if event.Status.Verdict() && r.run.Error == nil && !r.rebasing {
+		if event.Status.Verdict() && r.run.Error == nil && !r.rehearsing {
 			status, text = string(event.Status), event.Goal
 		}
 	}
-	if status == "" || r.run.Config.Notify == "" || r.run.Change != nil {
+	if status == "" || r.run.Config.Notify == "" || r.run.Mode == state.ModeCheck {
 		return
 	}
 	line, _ := entry.MarshalJSON() // it has just been journaled

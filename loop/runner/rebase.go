@@ -89,8 +89,8 @@ type proof struct {
 	result  *state.Result
 	// gateProvesNothing is set when the user's own gate passes there without the change too.
 	gateProvesNothing bool
-	// events make this the run's result. There are none if it is that already.
-	events []state.Event
+	// entries make this the run's result. There are none if it is that already.
+	entries []state.Entry
 }
 
 // proveOn moves the run's own commits onto a start that has no commit yet, and runs every gate and check on them.
@@ -126,25 +126,28 @@ func (h *Handover) conflictHint(conflict error) error {
 // rehearse takes the method's steps on a copy of the run, and fills in how they ended.
 func (h *Handover) rehearse(ctx context.Context, p *proof) error {
 	r, recorded := h.runner, h.runner.run
-	r.run, r.past, r.rebasing = state.Fold(h.recorded), nil, true
-	defer func() { r.run, r.rebasing = recorded, false }()
+	r.run, r.past, r.rehearsing = state.Fold(h.recorded), nil, true
+	defer func() { r.run, r.rehearsing = recorded, false }()
 
 	before := &state.Rebased{Start: *recorded.Start, Commit: recorded.Head, Tree: recorded.HeadTree}
 	rebased := &state.Rebased{Start: *p.start, Commit: p.head, Tree: p.tree, Before: before}
 	if err := r.open(state.Opened{Unattended: true}, nil, append([]state.Event{rebased}, h.checks...)...); err != nil {
 		return err
 	}
-	for _, entry := range r.past {
-		p.events = append(p.events, entry.Event)
-	}
+	p.entries = r.past
 	r.watch.Event = h.collector(p)
+	r.onEnd = func(ctx context.Context, _ *state.Lane, end loop.End) error {
+		p.gateProvesNothing = loop.GatePassesOnBase(r.run)
+		p.result = report.Result(r.run, end.Status, end.Reasons)
+		p.result.Package, p.result.ChangedFiles = h.packageDir(), r.repo.CountChanged(ctx, p.start.Tree, p.tree)
+		return nil
+	}
 	// An earlier handover may have been killed, which the journal would not show.
-	r.crashed = r.bench == nil
-	err := r.recover(ctx)
-	for err == nil && p.result == nil && p.failure == nil {
-		if err = ctx.Err(); err == nil {
-			err = h.step(ctx, p)
-		}
+	r.crashed = r.pools == nil
+	err := r.driveUntil(ctx, func() bool { return p.result != nil || r.run.Rebase.Failed != "" })
+	if failed := r.run.Rebase.Failed; failed != "" {
+		p.failure = state.Hinted("the branch is as it was; merge it by hand and mend that, or start a new run",
+			"the result no longer holds on this base: %s", failed)
 	}
 	return err
 }
@@ -153,7 +156,7 @@ func (h *Handover) rehearse(ctx context.Context, p *proof) error {
 func (h *Handover) collector(p *proof) func(state.Entry) {
 	announced := false
 	return func(entry state.Entry) {
-		p.events = append(p.events, entry.Event)
+		p.entries = append(p.entries, entry)
 		switch event := entry.Event.(type) {
 		case *state.StepStarted:
 			if !announced {
@@ -167,30 +170,6 @@ func (h *Handover) collector(p *proof) func(state.Entry) {
 			}
 		}
 	}
-}
-
-func (h *Handover) step(ctx context.Context, p *proof) error {
-	r := h.runner
-	if failed := r.run.Rebase.Failed; failed != "" {
-		p.failure = state.Hinted("the branch is as it was; merge it by hand and mend that, or start a new run",
-			"the result no longer holds on this base: %s", failed)
-		return nil
-	}
-	next := loop.Next(r.run)
-	end, ended := next.(loop.End)
-	if !ended {
-		return r.takeWatched(ctx, next)
-	}
-	if trial, given := loop.GivenGateOnBase(r.run); given {
-		onBase := r.run.Checked(trial)
-		if onBase == nil {
-			return r.takeWatched(ctx, loop.RunCheck{Request: trial})
-		}
-		p.gateProvesNothing = onBase.Outcome == state.Passed
-	}
-	p.result = report.Result(r.run, end.Status, end.Reasons)
-	p.result.Package, p.result.ChangedFiles = h.packageDir(), r.repo.CountChanged(ctx, p.start.Tree, p.tree)
-	return nil
 }
 
 func (h *Handover) packageDir() string { return filepath.Join(h.runner.Dir(), "package") }
@@ -229,9 +208,9 @@ func (h *Handover) adopt(ctx context.Context, p *proof) error {
 			return err
 		}
 	}
-	if len(p.events) > 0 {
+	if len(p.entries) > 0 {
 		r.watch.Event, r.run.Config.Notify = nil, "" // the run does not end a second time
-		if err := r.record(append(p.events, p.result)...); err != nil {
+		if err := r.append(append(p.entries, state.NewEntry(now(), r.newOrigin(nil), p.result))); err != nil {
 			return err
 		}
 	}
@@ -251,7 +230,7 @@ func (h *Handover) mayMove(ctx context.Context, tip string) error {
 	if tip != "" && !h.isOwnTip(ctx, tip) {
 		return state.Hinted("push it yourself, or judge it with `loopgate check`", "%s is no longer the commit that was proved", h.began.Branch)
 	}
-	return h.runner.mayMoveBranch(ctx, tip)
+	return h.runner.mayMoveBranch(ctx, tip, h.runner.run.HeadTree)
 }
 
 func (h *Handover) isOwnTip(ctx context.Context, commit string) bool {

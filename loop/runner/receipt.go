@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"loopgate/adapters/agent"
+	"loopgate/gate/workspace"
 	"loopgate/state"
 )
 
@@ -65,7 +66,7 @@ func (c *receipt) write(ended *state.TurnEnded) {
 func (c *receipt) close() { _ = c.file.Close() }
 
 // outcomeOf returns what a turn that was left open came to: by its receipt, or else by the agent's own output. With neither it is void.
-func (r *Runner) outcomeOf(turn state.TurnStarted) *state.TurnEnded {
+func (r *Runner) outcomeOf(turn state.TurnStarted, space *workspace.Workspace) *state.TurnEnded {
 	path, spool := r.receiptPaths(turn)
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
@@ -75,19 +76,19 @@ func (r *Runner) outcomeOf(turn state.TurnStarted) *state.TurnEnded {
 	defer kept.close()
 	ended := &state.TurnEnded{}
 	if json.NewDecoder(file).Decode(ended) != nil || ended.N != turn.N {
-		ended = r.recall(turn, spool)
+		ended = r.recall(turn, space.Dir(), spool)
 	}
 	kept.write(ended)
 	return ended
 }
 
-func (r *Runner) recall(turn state.TurnStarted, spool string) *state.TurnEnded {
+func (r *Runner) recall(turn state.TurnStarted, dir, spool string) *state.TurnEnded {
 	ended := &state.TurnEnded{N: turn.N, Void: true}
 	worker, err := agent.Find(turn.Agent, r.run.Config, r.repo.Top)
 	if err != nil {
 		return ended
 	}
-	response, finished := agent.Recall(worker, agent.Request{TurnStarted: turn, Dir: r.agents.Dir(), Spool: spool})
+	response, finished := agent.Recall(worker, agent.Request{TurnStarted: turn, Dir: dir, Spool: spool})
 	ended.Usage = response.Usage
 	if finished {
 		ended.Void, ended.Reply = false, r.masked(response.Reply)

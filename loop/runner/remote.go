@@ -148,17 +148,18 @@ func Answer(repo *git.Repo, name string, answer state.Answer) (Answered, error) 
 	if err != nil {
 		return Answered{}, err
 	}
-	if r.run.Waiting == nil {
+	waiting := r.run.Focus().Waiting
+	if waiting == nil {
 		return Answered{}, state.Hinted("`loopgate status` shows where it stands", "run %s has no decision waiting", r.id)
 	}
-	answer.ID = r.run.Waiting.ID
+	answer.ID = waiting.ID
 	answered := Answered{answer, r.id, running}
 	if running {
 		return answered, (&Remote{r.id, repo, r.store}).Send(answer)
 	}
-	events, err := loop.Obey(r.run, answer)
+	lane, events, err := loop.Obey(r.run, answer)
 	if err != nil {
 		return answered, err
 	}
-	return answered, r.record(events...)
+	return answered, r.record(lane, events...)
 }

@@ -31,74 +31,6 @@ type message struct {
 	Output *state.Output `json:"output,omitempty"`
 }
 
-// subscribers is the other processes that watch the run.
-type subscribers struct {
-	mu      sync.Mutex
-	entries int
-	// recent is the end of the running turn's output, for a watcher who comes late.
-	recent []message
-	queues map[chan message]bool
-	served sync.WaitGroup
-}
-
-// watcherQueue is how far a watcher may fall behind. Output takes only half of it, and the rest is dropped.
-const watcherQueue = 4096
-
-const recentOutputs = 100
-
-func (a *subscribers) publish(m message) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if m.Entry != nil {
-		a.entries++
-	} else {
-		a.recent = append(a.recent[max(0, len(a.recent)+1-recentOutputs):], m)
-	}
-	for queue := range a.queues {
-		switch {
-		case m.Output != nil && len(queue) >= watcherQueue/2:
-		case len(queue) < watcherQueue:
-			queue <- m
-		default: // it has stopped reading, and must not hold the run up
-			close(queue)
-			delete(a.queues, queue)
-		}
-	}
-}
-
-func (a *subscribers) endTurn() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.recent = nil
-}
-
-// subscribe returns nil once the run has been let go.
-func (a *subscribers) subscribe() chan message {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.queues == nil {
-		return nil
-	}
-	queue := make(chan message, watcherQueue)
-	queue <- message{Past: a.entries}
-	for _, m := range a.recent {
-		queue <- m
-	}
-	a.queues[queue] = true
-	a.served.Add(1)
-	return queue
-}
-
-func (a *subscribers) closeAll() {
-	a.mu.Lock()
-	for queue := range a.queues {
-		close(queue)
-	}
-	a.queues = nil
-	a.mu.Unlock()
-	a.served.Wait()
-}
-
 // serve lets other processes of this user watch and steer the run, until the returned function is called.
 // Where no socket can be made the run goes on, and they are told that it cannot be reached.
 func (r *Runner) serve(stop func()) (end func()) {
@@ -121,34 +53,34 @@ func (r *Runner) serve(stop func()) (end func()) {
 	}
 }
 
-// keepListening takes connections until ctx ends. At each knock it makes the socket again, if that has been removed.
-func keepListening(ctx context.Context, runDir string, attend func(net.Conn)) {
-	knocks := make(chan os.Signal, 1)
-	signal.Notify(knocks, reopenSignal)
-	defer signal.Stop(knocks)
+// keepListening takes connections until ctx ends. At each reopenSignal it makes the socket again, if that has been removed.
+func keepListening(ctx context.Context, runDir string, handle func(net.Conn)) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, reopenSignal)
+	defer signal.Stop(signals)
 	for ctx.Err() == nil {
 		listener, err := openSocket(runDir)
 		if err != nil {
-			awaitReopenSignal(ctx, knocks)
+			awaitReopenSignal(ctx, signals)
 			continue
 		}
 		go func() {
 			for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-				go attend(conn)
+				go handle(conn)
 			}
 		}()
 		// A socket that has gone with its folder, in a move of the repository, can still be reached there.
 		for inUse := true; inUse; {
-			inUse = awaitReopenSignal(ctx, knocks) && (listener.intact() || !exists(runDir))
+			inUse = awaitReopenSignal(ctx, signals) && (listener.intact() || !exists(runDir))
 		}
 		listener.remove()
 	}
 }
 
-// awaitReopenSignal reports whether a knock came before ctx ended.
-func awaitReopenSignal(ctx context.Context, knocks <-chan os.Signal) bool {
+// awaitReopenSignal reports whether one came before ctx ended.
+func awaitReopenSignal(ctx context.Context, signals <-chan os.Signal) bool {
 	select {
-	case <-knocks:
+	case <-signals:
 		return true
 	case <-ctx.Done():
 		return false
@@ -187,7 +119,10 @@ func (r *Runner) stream(conn net.Conn) {
 	encoder := json.NewEncoder(buffer)
 	for m := range queue {
 		_ = conn.SetWriteDeadline(time.Now().Add(5 * time.Second))
-		if encoder.Encode(m) != nil || len(queue) == 0 && buffer.Flush() != nil {
+		if encoder.Encode(m) != nil {
+			return
+		}
+		if len(queue) == 0 && buffer.Flush() != nil {
 			return
 		}
 	}

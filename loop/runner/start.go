@@ -39,12 +39,13 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 		given.Name, given.Run = "gate", cmp.Or(given.Run, "skill check "+strings.Join(given.Skills, " "))
 		started.GateCommand = given.Run
 	}
+	started.Mode = started.ImpliedMode()
 	var err error
 	if started.Config.Roles, err = Cast(options, repo.Top); err != nil {
 		return nil, err
 	}
 	store := journal.Runs(repo.CommonDir)
-	if started.Change != nil {
+	if started.Mode == state.ModeCheck {
 		store = journal.CheckRuns(repo.CommonDir)
 	}
 	r := newRunner(repo, store)
@@ -62,7 +63,12 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 }
 
 func newRunner(repo *git.Repo, store journal.Store) *Runner {
-	return &Runner{repo: repo, store: store, run: &state.Run{}, commands: make(chan pendingCommand), done: make(chan struct{})}
+	r := &Runner{
+		repo: repo, store: store, run: &state.Run{},
+		commands: make(chan pendingCommand), outcomes: make(chan outcome), done: make(chan struct{}),
+	}
+	r.onEnd = r.end
+	return r
 }
 
 // open journals that this process has the run, and keeps those entries for Drive to replay.
@@ -84,7 +90,7 @@ func (r *Runner) open(opened state.Opened, started *state.Started, more ...state
 	if started.Demo {
 		opened.Agents = slices.Sorted(maps.Keys(started.Config.Agents)) // never a real one, which would cost money
 	}
-	if err := r.record(slices.Concat(events, []state.Event{&opened}, more)...); err != nil {
+	if err := r.record(nil, slices.Concat(events, []state.Event{&opened}, more)...); err != nil {
 		return errors.Join(err, r.closeJournal())
 	}
 	return nil
@@ -98,7 +104,7 @@ func Cast(options Options, checkout string) (state.Roles, error) {
 		roles = state.Roles{Default: options.Agent, Fallback: roles.Fallback}
 	}
 	roles.Checker = cmp.Or(options.Checker, roles.Checker)
-	if options.Change != nil {
+	if options.Mode == state.ModeCheck {
 		roles = state.Roles{Checker: cmp.Or(options.Checker, state.NoChecker)}
 		return roles, findAgents(roles, []state.Role{state.Checker}, config, checkout)
 	}

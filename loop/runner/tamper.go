@@ -17,8 +17,8 @@ import (
 	"loopgate/state"
 )
 
-// tamperWatch is how things outside the workspaces stood before an unconfined step.
-// It is kept on disk meanwhile, so that a kill during the step hides nothing.
+// tamperWatch is how things outside the workspaces stood before unconfined programs ran.
+// It is kept on disk meanwhile, so that a kill hides nothing.
 type tamperWatch struct {
 	During string `json:"during"`
 	// Further lists what is watched besides the repository's own files.
@@ -28,7 +28,7 @@ type tamperWatch struct {
 	Checkout string `json:"checkout"`
 }
 
-func (r *Runner) tamperWatchPath() string { return filepath.Join(r.Dir(), "vigil.json") }
+func (r *Runner) tamperWatchPath() string { return filepath.Join(r.Dir(), "watch.json") }
 
 // unconfined says why the run's programs are not confined, or is "" if they are.
 func unconfined(config state.Config) string {
@@ -38,34 +38,13 @@ func unconfined(config state.Config) string {
 	return ""
 }
 
-// takeWatched takes a step, and records any change that it made to what it must leave alone.
-func (r *Runner) takeWatched(ctx context.Context, step loop.Step) error {
-	during := r.programsOf(step)
-	if during == "" {
-		return r.take(ctx, step)
-	}
-	if err := r.verifyHidden("a pause of the run"); err != nil {
-		return err
-	}
-	if confine.Off(r.run.Config) != nil {
-		if err := r.beginVigil(ctx, step, during); err != nil {
-			return err
-		}
-	}
-	failure := r.take(ctx, step)
-	if err := errors.Join(r.endVigil(context.WithoutCancel(ctx)), r.verifyHidden(during)); failure == nil {
-		return err
-	}
-	return failure
-}
-
-// programsOf names the agent or check that a step runs. It is "" for a step that runs none and needs no hidden file.
-func (r *Runner) programsOf(step loop.Step) string {
-	switch step := step.(type) {
-	case loop.Sleep, loop.Record, loop.Ask, loop.Hold, loop.Commit, loop.End, loop.Abort, loop.Draft, loop.Detect, loop.Audit, loop.RevertTests:
+// programOf names the agent or check that a task runs. It is "" for one that runs none and needs no hidden file.
+func (r *Runner) programOf(task loop.Task) string {
+	switch step := task.Step.(type) {
+	case loop.Sleep, loop.Draft, loop.Detect, loop.Audit, loop.RevertTests:
 		return ""
 	case loop.Turn:
-		return fmt.Sprintf("the %s's turn %d", r.run.Stage().Role(), len(r.run.Turns)+1)
+		return fmt.Sprintf("the %s's turn %d", task.Lane.Stage().Role(), len(r.run.Turns)+1)
 	case loop.RunCheck:
 		return fmt.Sprintf("the check %q", step.Request.Name)
 	case loop.Prepare:
@@ -74,28 +53,62 @@ func (r *Runner) programsOf(step loop.Step) string {
 	return "the checks"
 }
 
-func (r *Runner) beginVigil(ctx context.Context, step loop.Step, during string) error {
-	before := tamperWatch{During: during}
-	copies, _ := leak.Copies(r.repo.Top, r.run.Config.Copy) // opening a workspace reports a bad glob
-	for _, file := range copies {
-		before.Further = append(before.Further, filepath.Join(r.repo.Top, file))
+// beforeProgram is called as a job that runs a program is about to join those under way.
+func (r *Runner) beforeProgram(ctx context.Context, job *runningJob) error {
+	if err := r.verifyHidden("a pause of the run"); err != nil {
+		return err
 	}
-	if turn, isTurn := step.(loop.Turn); isTurn {
-		before.Checkout, _ = WorkingTree(ctx, r.repo, r.run.Config) // without it a change is still seen
-		if turn.Beside == nil && r.bench != nil {
-			before.Further = append(before.Further, r.bench.Dir())
-		}
+	return r.watchJobs(ctx, append(slices.Clone(r.jobs), job))
+}
+
+// afterProgram records any change that a job which has ended made to what it must leave alone.
+func (r *Runner) afterProgram(ctx context.Context, job *runningJob) error {
+	if job.program == "" {
+		return nil
 	}
-	before.Stamps = confine.Look(ctx, r.repo, before.Further...)
-	saved, err := json.Marshal(before)
+	return errors.Join(r.watchJobs(ctx, r.jobs), r.verifyHidden(job.program))
+}
+
+// watchJobs ends the watch that is on, and begins one for the jobs' programs if those are not confined.
+func (r *Runner) watchJobs(ctx context.Context, jobs []*runningJob) error {
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job *runningJob) bool { return job.program == "" })
+	if len(jobs) == 0 || confine.Off(r.run.Config) == nil {
+		return r.endTamperWatch(context.WithoutCancel(ctx))
+	}
+	// The new watch looks first, so that nothing falls between the two.
+	saved, err := json.Marshal(r.newTamperWatch(ctx, jobs))
 	if err := errors.Join(err, ctx.Err()); err != nil { // a look that was cancelled has missed files
+		return err
+	}
+	if err := r.endTamperWatch(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}
 	return os.WriteFile(r.tamperWatchPath(), saved, 0o600)
 }
 
-// endVigil records what has changed since beginVigil, if this process or a killed one has called that.
-func (r *Runner) endVigil(ctx context.Context) error {
+func (r *Runner) newTamperWatch(ctx context.Context, jobs []*runningJob) tamperWatch {
+	watch := tamperWatch{During: jobs[0].program}
+	copies, _ := leak.Copies(r.repo.Top, r.run.Config.Copy) // opening a workspace reports a bad glob
+	for _, file := range copies {
+		watch.Further = append(watch.Further, filepath.Join(r.repo.Top, file))
+	}
+	for _, job := range jobs {
+		if _, isTurn := job.task.Step.(loop.Turn); !isTurn {
+			continue
+		}
+		watch.During = job.program
+		watch.Checkout, _ = WorkingTree(ctx, r.repo, r.run.Config) // without it a change is still seen
+		for _, checks := range r.pools.checks.Idle() {
+			watch.Further = append(watch.Further, checks.Dir())
+		}
+		break
+	}
+	watch.Stamps = confine.Look(ctx, r.repo, watch.Further...)
+	return watch
+}
+
+// endTamperWatch records what has changed since the watch began, if this process or a killed one has begun one.
+func (r *Runner) endTamperWatch(ctx context.Context) error {
 	saved, err := os.ReadFile(r.tamperWatchPath())
 	if err != nil {
 		return nil //nolint:nilerr // nothing is being watched
@@ -124,7 +137,7 @@ func (r *Runner) recordChanges(ctx context.Context, before tamperWatch) error {
 		}
 		tampered.Before = tree
 	}
-	return r.record(tampered)
+	return r.record(nil, tampered)
 }
 
 // treeToRestoreFrom returns the latest tree of the checkout from before a change, if it has any of the files.
@@ -154,7 +167,7 @@ func (r *Runner) verifyHidden(during string) error {
 		if len(changed) == 0 {
 			continue
 		}
-		if err := r.record(&state.Tampered{During: during, Files: changed, Hidden: true}); err != nil {
+		if err := r.record(nil, &state.Tampered{During: during, Files: changed, Hidden: true}); err != nil {
 			return err
 		}
 		for _, name := range changed {

@@ -19,37 +19,36 @@ import (
 	"loopgate/state/journal"
 )
 
-// readiness says which turn the agents' workspace has been set for.
-type readiness struct {
-	turn int
-	tree string
+// turn gives the lane's stage to its agent. The workspace is set before the turn
+// is journaled, so that whatever a started turn leaves in it is the agent's work.
+func (r *Runner) turn(ctx context.Context, lane *state.Lane, step loop.Turn, lease *agentsLease) (work, error) {
+	if lease.Space.TakeFresh(lane.Tree) {
+		return r.agentWork(ctx, lane, step, lease)
+	}
+	ready := r.readyWorkspace(lane, lease)
+	ready.next = func(ctx context.Context) (work, error) { return r.agentWork(ctx, lane, step, lease) }
+	return ready, nil
 }
 
-// turn gives the stage to its agent. The workspace is set first, as a step of
-// its own, so that whatever a started turn leaves in it is the agent's work.
-func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
-	if want := (readiness{len(r.run.Turns) + 1, r.run.Tree}); r.agentsAt != want {
-		return r.work(ctx, r.ready(want))
-	}
-	request, err := r.request(ctx, step.Cause)
+func (r *Runner) agentWork(ctx context.Context, lane *state.Lane, step loop.Turn, lease *agentsLease) (work, error) {
+	request, err := r.request(ctx, lane, step.Cause, lease)
 	if err != nil {
-		return err
+		return work{}, err
 	}
 	worker, err := agent.Find(request.Agent, r.run.Config, r.repo.Top)
 	if err != nil {
-		return err
+		return work{}, err
 	}
 	receipt, err := r.reserveReceipt(request.TurnStarted)
 	if err != nil {
-		return err
+		return work{}, err
 	}
-	defer receipt.close()
 	request.Spool = receipt.spool
-	r.agentsAt = readiness{}
-	harvest := r.snapshotTurn(request.TurnStarted)
-	jobs := []job{{&request.TurnStarted, func(ctx context.Context) (state.Event, error) {
+	snapshot := r.snapshotOf(lane, request.TurnStarted, lease.Space)
+	return work{opening: &request.TurnStarted, do: func(ctx context.Context) (state.Event, error) {
+		defer receipt.close()
 		started := time.Now()
-		response, failure := r.runAgent(ctx, agent.Masked(worker, r.mask), request)
+		response, failure := r.runAgent(ctx, agent.Masked(worker, r.mask), request, lease.Space)
 		ended := &state.TurnEnded{
 			N: request.N, Reply: r.masked(response.Reply), Unreadable: response.Unreadable, Usage: response.Usage,
 			Void: failure != nil, Took: state.Duration(time.Since(started).Round(time.Millisecond)),
@@ -62,15 +61,11 @@ func (r *Runner) turn(ctx context.Context, step loop.Turn) error {
 			return nil, err
 		}
 		// An interrupted turn's edits are kept too.
-		if err := harvest(context.WithoutCancel(ctx), ended); err != nil {
+		if err := snapshot.take(context.WithoutCancel(ctx), ended); err != nil {
 			return nil, err
 		}
 		return ended, failure
-	}}}
-	if step.Beside != nil {
-		jobs = append(jobs, r.mutate(*step.Beside))
-	}
-	return r.work(ctx, jobs...)
+	}}, nil
 }
 
 // masked hides secrets in a reply's prose, which goes on into commits and the memory. A gate's commands must stay as they are.
@@ -83,83 +78,71 @@ func (r *Runner) masked(reply state.Reply) state.Reply {
 	return hidden
 }
 
-func (r *Runner) ready(want readiness) job {
-	head, hidden, scrub := r.run.Head, r.testersHiddenBefore(want.turn), r.followsHiding()
-	return job{do: func(ctx context.Context) (state.Event, error) {
+func (r *Runner) readyWorkspace(lane *state.Lane, lease *agentsLease) work {
+	space, tree, head := lease.Space, lane.Tree, r.run.Head
+	hidden, scrub := loop.TermsOf(r.run, lane).Hidden, loop.HeldHiddenCases(r.run, lease.Name)
+	return work{do: func(ctx context.Context) (state.Event, error) {
 		if scrub {
-			if err := errors.Join(r.agents.Scrub(ctx), os.RemoveAll(r.scratchDir())); err != nil {
+			if err := errors.Join(space.Scrub(ctx), os.RemoveAll(r.scratchDir(lease))); err != nil {
 				return nil, err
 			}
 		}
-		err := r.agents.Sync(ctx, want.tree, head)
+		err := space.Sync(ctx, tree, head)
 		if _, broken := errors.AsType[*workspace.SetupError](err); err != nil && !broken {
 			return nil, err // a set-up that the work broke is the agent's to mend
 		}
-		if err := workspace.Unhide(r.Dir(), hidden, r.agents.Dir()); err != nil {
+		if err := workspace.Unhide(r.Dir(), hidden, space.Dir()); err != nil {
 			return nil, err
 		}
 		// The last turn may have run an installer that links.
-		if err := r.agents.UnshareInstalled(); err != nil {
-			return nil, err
-		}
-		r.agentsAt = want
-		return nil, nil
+		return nil, space.UnshareInstalled()
 	}}
 }
 
-func (r *Runner) request(ctx context.Context, cause state.Cause) (agent.Request, error) {
-	run, stage := r.run, r.run.Stage()
-	started := state.TurnStarted{
-		N: len(run.Turns) + 1, Stage: stage, Role: stage.Role(), Agent: run.Roles.Agent(stage.Role()),
-		Cause: cause, Slice: run.Place, From: run.Tree,
-	}
-	started.Log = fmt.Sprintf("turns/%03d-%s.jsonl", started.N, stage)
-	if slice := run.Slice(); slice != nil {
-		started.Round = len(run.TurnsOf(state.Maker, slice.ID))
-	}
-	if started.Role == state.Maker {
-		started.Round++
-	}
-	outside, err := r.outside(ctx)
+// scratchDir holds the files that an agent's CLI is given, such as its schema. Each workspace has its own.
+func (r *Runner) scratchDir(lease *agentsLease) string {
+	return filepath.Join(r.workspaceRoot(), "scratch"+strings.TrimPrefix(lease.Name, workspace.FirstAgents))
+}
+
+func (r *Runner) request(ctx context.Context, lane *state.Lane, cause state.Cause, lease *agentsLease) (agent.Request, error) {
+	run := r.run
+	started := loop.NextTurn(run, lane, cause)
+	started.Workspace = lease.Name
+	started.Log = fmt.Sprintf("turns/%03d-%s.jsonl", started.N, started.Stage)
+	outside, err := r.outside(ctx, lane, lease.Space)
 	if err != nil {
 		return agent.Request{}, err
 	}
-	text, err := r.prompts.Render(stage, prompt.BriefFor(run, outside))
-	// A turn may finish the run's time, but a sliver of it would only be wasted.
-	timeLeft := max(run.Limits.Time.Std()-run.Elapsed, time.Second)
+	text, err := r.prompts.Render(started.Stage, prompt.BriefFor(run, lane, outside))
 	return agent.Request{
-		TurnStarted: started, Prompt: r.mask.String(text), Dir: r.agents.Dir(), Scratch: r.scratchDir(),
-		Timeout: min(run.Limits.Turn.Std(), timeLeft), Wrap: run.Config.Wrap, Allow: run.Config.Allow,
+		TurnStarted: started, Prompt: r.mask.String(text), Dir: lease.Space.Dir(), Scratch: r.scratchDir(lease),
+		Timeout: loop.TurnTimeout(run), Wrap: run.Config.Wrap, Allow: run.Config.Allow,
 	}, err
 }
 
 // outside reads what the coming turn's brief needs from the disk.
-func (r *Runner) outside(ctx context.Context) (outside prompt.Outside, err error) {
+func (r *Runner) outside(ctx context.Context, lane *state.Lane, space *workspace.Workspace) (outside prompt.Outside, err error) {
 	run := r.run
-	if feedback := run.Visit().Feedback; feedback != nil {
-		outside.Screenshots = r.agents.Show(r.Dir(), feedback.Screenshots)
+	if feedback := lane.Visit().Feedback; feedback != nil {
+		outside.Screenshots = space.Show(r.Dir(), feedback.Screenshots)
 	}
-	switch run.Stage() {
+	switch lane.Stage() {
 	case state.StageFrame:
 		outside.Memory = journal.Recall(r.repo.CommonDir)
 	case state.StageImplement:
-		from := run.HeadTree
-		if locked := run.Slice().Gate; locked != nil {
-			from = locked.Tree
-		}
-		outside.Changed, err = r.repo.Changed(ctx, from, run.Tree)
-		if frozen := loop.Offered(run); frozen != nil && err == nil {
+		outside.Changed, err = r.repo.Changed(ctx, loop.GateTree(lane), lane.Tree)
+		if frozen := loop.Offered(run, lane); frozen != nil && err == nil {
 			outside.Diff, err = r.repo.Patch(ctx, frozen.Base, frozen.Tree)
 		}
 	case state.StageVerify:
-		outside.Changed = run.Slice().Audit.Files
-		outside.Diff, err = r.repo.Patch(ctx, run.HeadTree, run.Tree)
+		outside.Changed = lane.Slice.Audit.Files
+		outside.Diff, err = r.repo.Patch(ctx, lane.Base, lane.Tree)
 	}
 	return outside, err
 }
 
 // runAgent runs the agent, with its prompt and its output kept on disk.
-func (r *Runner) runAgent(ctx context.Context, worker agent.Agent, request agent.Request) (agent.Response, error) {
+func (r *Runner) runAgent(ctx context.Context, worker agent.Agent, request agent.Request, space *workspace.Workspace) (agent.Response, error) {
 	path := filepath.Join(r.Dir(), request.Log)
 	log, err := journal.CreateLog(path)
 	if err != nil {
@@ -171,7 +154,7 @@ func (r *Runner) runAgent(ctx context.Context, worker agent.Agent, request agent
 	if err != nil {
 		return agent.Response{}, errors.Join(err, log.Close())
 	}
-	request.Env, request.Sandbox = r.agents.AgentProcess(ctx)
+	request.Env, request.Sandbox = space.AgentProcess(ctx)
 	if request.Role == state.Tester { // it tries its hidden cases
 		traceless, err := confine.NewTraceless(request.Wrap)
 		if err != nil {
@@ -188,7 +171,7 @@ func (r *Runner) runAgent(ctx context.Context, worker agent.Agent, request agent
 		}
 	}
 	response, err := worker.Turn(ctx, request)
-	r.subscribers.endTurn()
+	r.subscribers.endTurn(request.N)
 	_ = log.Close() // a paid turn counts even if its log could not be written
 	return response, err
 }

@@ -96,7 +96,7 @@ func TestARunHasOneOwner(t *testing.T) {
 
 func TestAJournalThatCannotBeReadIsRefusedAndKept(t *testing.T) {
 	for content, want := range map[string]string{
-		`{"type":"run","format":2}` + "\n" + `{"type":"new"}` + "\n": "upgrade loopgate",
+		`{"type":"run","format":3}` + "\n" + `{"type":"new"}` + "\n": "upgrade loopgate",
 		`{"type":"run","format":1}` + "\nnonsense\n":                 "refs/loopgate/",
 	} {
 		store := journal.Runs(t.TempDir())

@@ -114,6 +114,7 @@ func (d *decoder) add(line []byte) (err error) {
 			return err
 		}
 	}
+	entry = d.run.WithOrigin(entry)
 	d.run.Apply(entry)
 	d.entries, d.sum = append(d.entries, entry), crc32.Update(d.sum, crc32.IEEETable, line)
 	return nil

@@ -30,7 +30,8 @@ func (d *decoder) vet(line []byte, event state.Event) error {
 	d.unsealed[string(line)] = true
 
 	started, first := event.(*state.Started)
-	if first != (len(d.entries) == 0) || first && started.Format < 1 {
+	lacksFormat := first && started.Format < 1
+	if first != (len(d.entries) == 0) || lacksFormat {
 		return errors.New("a journal begins with its run and format, once")
 	}
 	if _, opened := event.(*state.Opened); len(d.entries) == 1 && !opened {
@@ -67,55 +68,58 @@ func inPlace(run *state.Run, event state.Event) bool {
 	if run.Result != nil && run.Result.Status.Verdict() {
 		return false
 	}
-	betweenSteps := run.Start != nil && run.Doing == "" && run.Working() == nil
+	lane := run.Focus()
+	prepared, inStep := run.Start != nil, lane.CurrentStep() != ""
 	switch event := event.(type) {
 	case *state.StepStarted:
-		return event.What == "" || run.Doing == ""
+		return event.What == "" || !inStep
 	case *state.Prepared:
-		return run.Start == nil && run.Doing != ""
+		return !prepared && inStep
 	case *state.Checked:
-		return run.Start != nil && run.Doing == "running "+event.Run
+		return prepared && lane.CurrentStep() == "running "+event.Run
 	case *state.Audited, *state.Strength, *state.Detected:
-		return run.Start != nil && run.Doing != ""
+		return prepared && inStep
 	case *state.Drafted:
-		return run.Start != nil && run.Doing != "" || run.Change != nil
+		return run.Mode == state.ModeCheck || inStep
 	case *state.Moved:
-		return event.Why != state.MoveJoin || run.Stage() == state.StageVerify && run.Doing != ""
+		mayJoin := lane.Stage() == state.StageVerify && inStep
+		return event.Why != state.MoveJoin || mayJoin
 	case *state.Entered, *state.Retried, *state.TurnStarted, *state.Asked, *state.Planned,
 		*state.Proved, *state.Locked, *state.Round, *state.Verified, *state.Committed:
-		return betweenSteps && run.Waiting == nil
+		return prepared && !lane.IsBusy() && lane.Waiting == nil
 	}
 	return true
 }
 
 // agrees reports whether what the event says of the run is so.
 func agrees(run *state.Run, event state.Event) bool {
+	lane := run.Focus()
 	switch e := event.(type) {
 	case *state.Entered:
 		return entryAgrees(run, e)
 	case *state.TurnStarted:
 		return turnAgrees(run, e)
 	case *state.TurnEnded:
-		return run.Working() != nil && e.N == run.Working().N
+		return lane.Working() != nil && e.N == lane.Working().N
 	case *state.Checked:
 		return slices.Contains([]state.Outcome{state.Passed, state.Failed, state.Broken, state.Empty}, e.Outcome)
 	case *state.Asked:
 		return len(e.Choices) == len(e.Options) && slices.Contains(e.Options, e.Recommended)
 	case *state.Answer:
-		return run.Waiting != nil && run.Waiting.ID == e.ID && slices.Contains(run.Waiting.Options, e.Option)
+		return lane.Waiting != nil && lane.Waiting.ID == e.ID && slices.Contains(lane.Waiting.Options, e.Option)
 	case *state.Locked:
-		return run.Visit().Draft != nil && run.Visit().Draft.Proof != ""
+		return lane.Visit().Draft != nil && lane.Visit().Draft.Proof != ""
 	case *state.Round:
 		return roundAgrees(run, e)
 	case *state.Regressed:
 		frozen := len(run.Frozen) > 0 && run.Frozen[len(run.Frozen)-1].Ref == e.Frozen
-		return frozen && e.SliceID == run.Slice().ID && e.From == run.Stage() && e.To.Number() > 0
+		return frozen && e.SliceID == lane.Slice.ID && e.From == lane.Stage() && e.To.Number() > 0
 	case *state.Frozen:
 		return e.SliceID == 0 || run.SlicesByID[e.SliceID] != nil
 	case *state.Switched:
 		return slices.Contains(state.AllRoles, e.Role)
 	case *state.Committed:
-		return e.Slice == run.Place && e.Tree == run.Tree
+		return e.Slice == lane.Place && e.Tree == lane.Tree
 	case *state.Result:
 		return resultAgrees(run, e)
 	}
@@ -130,14 +134,16 @@ func entryAgrees(run *state.Run, entered *state.Entered) bool {
 }
 
 func turnAgrees(run *state.Run, turn *state.TurnStarted) bool {
-	inStage := turn.Stage == run.Stage() && turn.Role == run.Stage().Role() && turn.Slice == run.Place
-	return inStage && turn.N == len(run.Turns)+1 && turn.From == run.Tree
+	lane := run.Focus()
+	inStage := turn.Stage == lane.Stage() && turn.Role == lane.Stage().Role() && turn.Slice == lane.Place
+	return inStage && turn.N == len(run.Turns)+1 && turn.From == lane.Tree
 }
 
 func roundAgrees(run *state.Run, round *state.Round) bool {
-	turns := run.Visit().Finished()
+	lane := run.Focus()
+	turns := lane.Visit().Finished()
 	followsTurn := len(turns) > 0 && round.Turn == turns[len(turns)-1].N
-	return followsTurn && round.Gate == len(run.Slice().Gates) && round.Tree == run.Tree
+	return followsTurn && round.Gate == len(lane.Slice.Gates) && round.Tree == lane.Tree
 }
 
 func resultAgrees(run *state.Run, result *state.Result) bool {
@@ -148,7 +154,7 @@ func resultAgrees(run *state.Run, result *state.Result) bool {
 	case state.StatusPass:
 		unfinished := slices.ContainsFunc(run.Slices, func(slice *state.Slice) bool { return slice.Committed == nil })
 		committed := len(run.Slices) > 0 && !unfinished && result.Tree == run.HeadTree
-		return len(result.Reasons) == 0 && (committed || run.Change != nil)
+		return len(result.Reasons) == 0 && (committed || run.Mode == state.ModeCheck)
 	case state.StatusNeedsReview:
 		return len(result.Reasons) > 0 && run.Start != nil
 	case state.StatusFail, state.StatusParked, state.StatusInterrupted:

@@ -21,7 +21,7 @@ const baseUsage = "the `ref` to compare with (default: the merge base with the d
 
 func (a *app) checkCommand() *cobra.Command {
 	var base string
-	options := runner.Options{Unattended: true}
+	options := runner.Options{Started: state.Started{Mode: state.ModeCheck}, Unattended: true}
 	command := &cobra.Command{
 		Use: "check", Short: "Judge the working tree against its base, whoever wrote it", Args: cobra.NoArgs,
 		Long: "check gives a finished change the loop's judgement: its tests must fail on the base, all checks must pass,\n" +

@@ -18,6 +18,7 @@ import (
 func (a *app) runCommand() *cobra.Command {
 	var options runner.Options
 	var file string
+	var quick bool
 	command := &cobra.Command{
 		Use:   "run [GOAL]",
 		Short: "Take a goal through the five stages to a branch",
@@ -28,6 +29,9 @@ func (a *app) runCommand() *cobra.Command {
 			repo, err := here(command.Context())
 			if err != nil {
 				return err
+			}
+			if quick {
+				options.Mode = state.ModeQuick
 			}
 			if err := checkGate(options, command.Flags().Changed("gate")); err != nil {
 				return err
@@ -41,7 +45,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVarP(&file, "file", "f", "", "read the goal from a task card or Markdown plan; - for stdin")
 	flags.StringVar(&options.GateCommand, "gate", "", "your own failing `command`; done means that it passes")
-	flags.BoolVar(&options.Quick, "quick", false, "no plan and no gate; only your key makes it PASS")
+	flags.BoolVar(&quick, "quick", false, "no plan and no gate; only your key makes it PASS")
 	flags.StringVar(&options.Agent, "agent", "", "the agent for every role")
 	flags.StringVar(&options.Checker, "checker", "", "the checker's agent, or none")
 	a.driveFlags(command, &options.Unattended)
@@ -52,7 +56,7 @@ func checkGate(options runner.Options, given bool) error {
 	switch {
 	case given && strings.TrimSpace(options.GateCommand) == "":
 		return state.Hinted(`give a command that fails now, such as --gate "npm test"`, "--gate is empty")
-	case given && options.Quick:
+	case given && options.Mode == state.ModeQuick:
 		return state.Hinted("use one of them", "--quick means no gate, so it cannot go with --gate")
 	}
 	return nil

@@ -19,10 +19,10 @@ func Decision(run *state.Run, decision *state.Decision, recommended string) []sc
 	for _, reason := range decision.Review {
 		p.add(FromReason(reason).Item(run))
 	}
-	switch proposal := run.Visit().Proposal(); {
+	switch proposal := run.Focus().Visit().Proposal(); {
 	case decision.Kind == state.AskFrame:
 		// The plan is above. What it no longer has is not.
-		for _, criterion := range loop.Dropping(run) {
+		for _, criterion := range loop.Dropping(run, run.Focus()) {
 			p.bullet(paint.Warn("!"), paint.Cat(paint.Warn("gives up: "), paint.Markdown(criterion)))
 		}
 	case decision.Kind == state.AskGate:
@@ -60,10 +60,10 @@ func (p *page) evidence(detail []string) {
 
 // Objections returns the checker's findings on the present work.
 func Objections(run *state.Run) (findings []Finding) {
-	if run.Slice() == nil {
+	if run.Focus().Slice == nil {
 		return nil
 	}
-	if verdict, tree := Review(run, run.Slice()); verdict != nil && tree == run.Tree {
+	if verdict, tree := Review(run, run.Focus().Slice); verdict != nil && tree == run.Focus().Tree {
 		for _, objection := range verdict.Findings {
 			findings = append(findings, FromObjection(objection, tree))
 		}
@@ -73,7 +73,7 @@ func Objections(run *state.Run) (findings []Finding) {
 
 // Tally is the present slice's evidence in one line.
 func Tally(run *state.Run) paint.Line {
-	slice := run.Slice()
+	slice := run.Focus().Slice
 	if slice == nil {
 		return nil
 	}

@@ -45,7 +45,7 @@ func TestACaseShowsItsProofBeforeAndAfter(t *testing.T) {
 		for _, item := range detail.Stage(run, state.StageGate, nil) {
 			lines = append(lines, strings.TrimSpace(item.String()))
 		}
-		got, light := strings.Join(lines, "|"), detail.StandingOf(run, run.Slice()).Light().String()
+		got, light := strings.Join(lines, "|"), detail.StandingOf(run, run.Focus().Slice).Light().String()
 		if !strings.Contains(got, step.want) || light != step.light {
 			t.Errorf("got %s and %q, want %s and %q", light, got, step.light, step.want)
 		}
@@ -59,7 +59,7 @@ func TestGapsInTheTestsAreGatheredByLine(t *testing.T) {
 		&state.Strength{Unguarded: []state.Unguarded{{Place: at(2), Change: "negated"}, {Place: at(2), Change: "undone"}}},
 	)
 	var got []string
-	for _, finding := range detail.Findings(run, run.Slice()) {
+	for _, finding := range detail.Findings(run, run.Focus().Slice) {
 		got = append(got, fmt.Sprint(finding.Line, " ", finding.Text))
 	}
 	if want := "2 negated; undone, and the gate stayed green|4 no test runs lines 4-6|9 no test runs this line"; strings.Join(got, "|") != want {

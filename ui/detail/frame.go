@@ -22,8 +22,8 @@ type PlanLine struct {
 
 // Plan returns the plan that is proposed or stands, or nil, and whether it waits for approval.
 func Plan(run *state.Run) (plan *state.FrameReply, open bool) {
-	if proposal := run.Visit().Proposal(); run.Stage() == state.StageFrame && proposal != nil && len(proposal.Slices) > 0 {
-		return proposal, run.Waiting != nil && run.Waiting.Kind == state.AskFrame
+	if proposal := run.Focus().Visit().Proposal(); run.Focus().Stage() == state.StageFrame && proposal != nil && len(proposal.Slices) > 0 {
+		return proposal, run.Focus().Waiting != nil && run.Focus().Waiting.Kind == state.AskFrame
 	}
 	if len(run.Slices) == 0 {
 		return nil, false

@@ -29,8 +29,8 @@ func StandingOf(run *state.Run, slice *state.Slice) (s Standing) {
 	if slice == nil {
 		return s
 	}
-	if s.Gate = slice.Gate; slice == run.Slice() && run.Visit().Draft != nil {
-		s.Gate = run.Visit().Draft
+	if s.Gate = slice.Gate; slice == run.Focus().Slice && run.Focus().Visit().Draft != nil {
+		s.Gate = run.Focus().Visit().Draft
 	}
 	if s.Gate != nil {
 		s.Cases = s.Gate.Red
@@ -44,7 +44,7 @@ func StandingOf(run *state.Run, slice *state.Slice) (s Standing) {
 			s.Excused = loop.RoundExcused(run, round)
 		}
 	}
-	if v := slice.Verified; v != nil && (v.Tree == run.Tree || slice.Committed != nil) {
+	if v := slice.Verified; v != nil && (v.Tree == run.Focus().Tree || slice.Committed != nil) {
 		s.Tried, s.Problem, s.Excused = true, nil, loop.GateFails(run, s.Gate, v.Tree)
 		s.Green = !slices.ContainsFunc(v.Checks, func(c state.CheckResult) bool { return !c.Green && isGate(c.Name) })
 		if len(v.Cases) > 0 {
@@ -95,10 +95,10 @@ func (p *page) gate(slice *state.Slice) {
 		p.field("Proof", paint.Plain(proofWords[gate.Proof]))
 		p.field("Weak", paint.Warn(gate.Weak))
 		p.field("Reason", paint.Warn(slice.Downgraded))
-		if gate.Tree != slice.Base && len(gate.Files) > 0 {
+		if gate.Tree != slice.Lane.Base && len(gate.Files) > 0 {
 			p.add(scroll.Item{
 				Lead: label("Files"), Text: paint.Plain(strings.Join(gate.Files, ", ")), Tail: paint.Muted("diff ▸"),
-				Target: Diff{Title: "the gate", From: slice.Base, To: gate.Tree},
+				Target: Diff{Title: "the gate", From: slice.Lane.Base, To: gate.Tree},
 			})
 		}
 		if n := len(gate.Hidden.Paths); n > 0 && gate.Joined {
@@ -186,7 +186,7 @@ func (p *page) gateCase(c state.Case, standing Standing, failures bool) {
 
 // Lights returns the live pane for the gate: its title, and what fails. The title is nil before there is a gate.
 func Lights(run *state.Run) (title paint.Line, items []scroll.Item) {
-	standing := StandingOf(run, run.Slice())
+	standing := StandingOf(run, run.Focus().Slice)
 	if standing.Light() == nil {
 		return nil, nil
 	}
@@ -204,11 +204,11 @@ func Lights(run *state.Run) (title paint.Line, items []scroll.Item) {
 	case len(standing.Cases) == 0:
 		count = ""
 	}
-	switch verified := run.Slice().Verified; {
+	switch verified := run.Focus().Slice.Verified; {
 	case failing > 0:
 	case standing.Problem != nil && !standing.Green:
 		p.items = append([]scroll.Item{{Text: paint.Plain(standing.Problem.Text), Clip: true}}, Quoted(standing.Problem.Digest, 0)...)
-	case verified != nil && verified.Tree == run.Tree:
+	case verified != nil && verified.Tree == run.Focus().Tree:
 		p.say(checkMarks(verified))
 	default:
 		p.add(scroll.Item{Text: paint.Muted(standing.Gate.Command), Clip: true})

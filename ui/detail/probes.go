@@ -54,7 +54,7 @@ func (p *page) sighting(seen state.ProbeResult, before Picture) {
 // before finds the same page on the code that the slice began with.
 func (p *page) before(slice *state.Slice, after state.ProbeResult) Picture {
 	for _, checked := range p.run.Checks {
-		if checked.Tree != slice.Base && (slice.Gate == nil || checked.Tree != slice.Gate.Tree) {
+		if checked.Tree != slice.Lane.Base && (slice.Gate == nil || checked.Tree != slice.Gate.Tree) {
 			continue
 		}
 		for _, seen := range checked.ProbeResults {

@@ -16,11 +16,11 @@ func Slices(run *state.Run) []scroll.Item {
 		switch {
 		case slice.Committed != nil:
 			item.Lead, item.Text, item.Target = paint.Good(fmt.Sprintf("✓ %d ", i+1)), paint.Plain(slice.Title), SliceDiff(run, slice)
-		case slice == run.Slice():
+		case slice == run.Focus().Slice:
 			item.Lead, item.Text = paint.Accent(fmt.Sprintf("▸ %d ", i+1)), paint.Strong(slice.Title)
 		}
 		p.add(item)
-		if slice != run.Slice() {
+		if slice != run.Focus().Slice {
 			continue
 		}
 		standing := StandingOf(run, slice)
@@ -55,7 +55,7 @@ func criterionMark(standing Standing, criterion int) paint.Line {
 
 // Evidence is the sidebar of the diff: what was asked, and what shows that it was done.
 func Evidence(run *state.Run) []scroll.Item {
-	p, slice := &page{run: run}, run.Slice()
+	p, slice := &page{run: run}, run.Focus().Slice
 	if slice == nil {
 		return nil
 	}

@@ -79,12 +79,12 @@ func (p *page) delivery(result *state.Result) {
 	if result.ChangedFiles > 0 && p.run.Start != nil {
 		p.add(scroll.Item{
 			Lead: label("Branch"), Text: paint.Dotted(paint.Plain(result.Branch), paint.Muted(words.Plural(result.ChangedFiles, "file"))),
-			Tail: paint.Muted("diff ▸"), Target: Diff{Title: "whole run", From: p.run.Start.Tree, To: p.run.Tree},
+			Tail: paint.Muted("diff ▸"), Target: Diff{Title: "whole run", From: p.run.Start.Tree, To: p.run.Focus().Tree},
 		})
 	}
 	p.field("Frozen", paint.Plain(result.Frozen))
 	var checks []paint.Line
-	excused := loop.StillFailing(p.run, p.run.Slice())
+	excused := loop.StillFailing(p.run, p.run.Focus().Slice)
 	for _, name := range slices.Sorted(maps.Keys(result.Checks)) {
 		check := paint.Cat(Mark(result.Checks[name]), paint.Plain(" "+name))
 		if slices.Contains(excused, name) {

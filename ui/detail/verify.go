@@ -189,7 +189,7 @@ func (p *page) reasons(open, accepted []state.Reason) {
 
 // SliceDiff is a slice's change so far.
 func SliceDiff(run *state.Run, slice *state.Slice) Diff {
-	diff := Diff{Title: "slice", From: slice.Base, To: run.Tree}
+	diff := Diff{Title: "slice", From: slice.Lane.Base, To: run.Focus().Tree}
 	if place := slices.Index(run.Slices, slice); place >= 0 {
 		diff.Title = fmt.Sprintf("slice %d", place+1)
 	}

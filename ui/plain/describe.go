@@ -39,7 +39,7 @@ func describe(run *state.Run, event state.Event) []string {
 	case *state.Skipped:
 		return []string{"", fmt.Sprintf("[%d/5] %s: skipped, %s", e.Stage.Number(), e.Stage, e.Why)}
 	case *state.Retried:
-		if e.Feedback != nil && run.Stage() == state.StageGate {
+		if e.Feedback != nil && run.Focus().Stage() == state.StageGate {
 			return line("  back to the tester: %s", e.Feedback.Text)
 		}
 	case *state.TurnStarted:
@@ -64,9 +64,9 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 	case *state.Checked:
 		return describeCheck(e)
 	case *state.Proved:
-		return line("  %s", loop.DescribeProof(run.Visit().Draft))
+		return line("  %s", loop.DescribeProof(run.Focus().Visit().Draft))
 	case *state.Locked:
-		return line("  gate locked: %s, %s", words.Plural(len(run.Slice().Gate.Red), "case"), words.Plural(len(run.Slice().Gate.Files), "file"))
+		return line("  gate locked: %s, %s", words.Plural(len(run.Focus().Slice.Gate.Red), "case"), words.Plural(len(run.Focus().Slice.Gate.Files), "file"))
 	case *state.Round:
 		if loop.RoundExcused(run, e) {
 			return line("  round %d: no new failure", e.N)
@@ -92,7 +92,7 @@ func describeEvidence(run *state.Run, event state.Event) []string {
 	case *state.Strength:
 		return line("  gate strength: %d of %s caught, %s", e.Caught, words.Plural(e.Tried, "mutant"), words.Plural(len(e.Unguarded), "unguarded line"))
 	case *state.Committed:
-		if run.Change == nil {
+		if run.Mode != state.ModeCheck {
 			return line("  committed %.12s", e.Commit)
 		}
 	case *state.Tampered:
@@ -122,7 +122,7 @@ func describeStart(start *state.Prepared) []string {
 func heading(run *state.Run, entered *state.Entered) string {
 	text := fmt.Sprintf("[%d/5] %s", entered.Stage.Number(), entered.Stage)
 	if len(run.Slices) > 1 && entered.Stage.Number() >= state.StageGate.Number() {
-		text += fmt.Sprintf(", slice %d of %d: %s", run.Place, len(run.Slices), run.Slice().Title)
+		text += fmt.Sprintf(", slice %d of %d: %s", run.Focus().Place, len(run.Slices), run.Focus().Slice.Title)
 	}
 	return text
 }

@@ -53,8 +53,8 @@ func (p *Printer) event(entry state.Entry) {
 	p.endLine()
 	p.print(entry)
 	// A resumed run shows again the decision that it waits at.
-	if _, opened := entry.Event.(*state.Opened); opened && p.run.Waiting != nil {
-		p.print(state.Entry{At: entry.At, Event: &p.run.Waiting.Asked})
+	if _, opened := entry.Event.(*state.Opened); opened && p.run.Focus().Waiting != nil {
+		p.print(state.Entry{At: entry.At, Event: &p.run.Focus().Waiting.Asked})
 	}
 	p.flushNow()
 }

@@ -28,7 +28,7 @@ func (f *Feed) Record(event state.Event, run *state.Run) {
 	case *state.Skipped:
 		f.tell(paint.Muted("–"), paint.Muted(fmt.Sprintf("%s skipped: %s", e.Stage, e.Why)))
 	case *state.Retried:
-		if e.Feedback != nil && run.Stage() != state.StageImplement {
+		if e.Feedback != nil && run.Focus().Stage() != state.StageImplement {
 			f.tell(paint.Warn("↩"), paint.Warn(e.Feedback.Text))
 		}
 	case *state.Locked:

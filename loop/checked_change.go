@@ -9,26 +9,26 @@ import (
 
 // gateOfCheckedChange finds the gate of a change that is already made: a test check
 // that fails when the change's tests are laid on the base, and passes with the change.
-func (m rules) gateOfCheckedChange() Step {
+func (r rules) gateOfCheckedChange() Step {
 	switch {
-	case m.visit.Moved(state.MoveCheckedChange) == nil:
-		return record(&state.Moved{Why: state.MoveCheckedChange, Tree: m.Change.Tree, Files: m.Change.Files})
-	case m.visit.Detected != m.Tree:
+	case r.visit.Moved(state.MoveCheckedChange) == nil:
+		return record(&state.Moved{Why: state.MoveCheckedChange, Tree: r.Change.Tree, Files: r.Change.Files})
+	case r.visit.Detected != r.lane.Tree:
 		return Detect{}
-	case m.visit.Draft == nil:
-		return Draft{From: m.HeadTree, Onto: m.HeadTree}
+	case r.visit.Draft == nil:
+		return Draft{From: r.lane.Base, Onto: r.lane.Base, TestsOnly: true}
 	}
-	verify := m.enter(state.StageVerify, state.CauseFirst, nil)
-	for _, check := range m.Project.Checks {
-		if check.Kind != state.KindTest && check.Kind != state.KindRuntime || !m.applies(check) {
+	verify := r.enter(state.StageVerify, state.CauseFirst, nil)
+	for _, check := range r.Project.Checks {
+		if check.Kind != state.KindTest && check.Kind != state.KindRuntime || !r.applies(check) {
 			continue
 		}
-		proved, step := m.redThenGreen(check)
+		proved, step := r.redThenGreen(check)
 		if step != nil {
 			return step
 		}
 		if proved != nil {
-			gate := *m.visit.Draft
+			gate := *r.visit.Draft
 			gate.Command, gate.Check = check.Run, &check
 			return record(&state.Drafted{Gate: gate}, proved, &state.Locked{}, verify)
 		}
@@ -36,12 +36,12 @@ func (m rules) gateOfCheckedChange() Step {
 	return record(verify)
 }
 
-func (m rules) redThenGreen(check state.Check) (*state.Proved, Step) {
-	red, fault, step := m.seenRed(state.CheckRequest{Check: check, Tree: m.visit.Draft.Tree}, nil)
+func (r rules) redThenGreen(check state.Check) (*state.Proved, Step) {
+	red, fault, step := r.seenRed(state.CheckRequest{Check: check, Tree: r.visit.Draft.Tree}, nil)
 	if step != nil || fault != nil || red.Unavailable != "" {
 		return nil, step
 	}
-	now, step := m.need(state.CheckRequest{Check: check, Tree: m.Tree})
+	now, step := r.need(state.CheckRequest{Check: check, Tree: r.lane.Tree})
 	if step != nil {
 		return nil, step
 	}
@@ -56,11 +56,11 @@ func (m rules) redThenGreen(check state.Check) (*state.Proved, Step) {
 }
 
 // curedByEditing names the tests that fail on the base, and pass there once the change's tests are laid on it.
-func (m rules) curedByEditing(check state.Check) []string {
-	at := slices.IndexFunc(m.Visits, func(visit *state.Visit) bool { return visit.Draft != nil })
-	if m.Change == nil || at < 0 {
+func (r rules) curedByEditing(check state.Check) []string {
+	at := slices.IndexFunc(r.Visits, func(visit *state.Visit) bool { return visit.Draft != nil })
+	if r.Mode != state.ModeCheck || at < 0 {
 		return nil
 	}
-	onBase := digestOf(m.Checked(state.CheckRequest{Check: check, Tree: m.Visits[at].Draft.Tree}))
-	return census.Leaves(census.Common(census.FailedTests(digestOf(m.before(check))), onBase.Passed))
+	onBase := digestOf(r.Checked(state.CheckRequest{Check: check, Tree: r.Visits[at].Draft.Tree}))
+	return census.Leaves(census.Common(census.FailedTests(digestOf(r.before(check))), onBase.Passed))
 }

@@ -31,55 +31,55 @@ func (s *gateResult) add(other gateResult) {
 }
 
 // judgeGates runs the slice's own gate and those that return with it.
-func (m rules) judgeGates(slice *state.Slice, tree string) (gateResult, Step) {
-	all, step := m.judgeGate(slice, tree)
+func (r rules) judgeGates(slice *state.Slice, tree string) (gateResult, Step) {
+	all, step := r.judgeGate(slice, tree)
 	for _, id := range slice.AlsoMustPass {
 		if step != nil {
 			break
 		}
 		var returned gateResult
-		returned, step = m.judgeGate(m.SlicesByID[id], tree)
+		returned, step = r.judgeGate(r.SlicesByID[id], tree)
 		all.add(returned)
 	}
 	return all, step
 }
 
 // judgeGate runs one slice's gate, and its hidden cases once they have joined the work.
-func (m rules) judgeGate(owner *state.Slice, tree string) (gateResult, Step) {
+func (r rules) judgeGate(owner *state.Slice, tree string) (gateResult, Step) {
 	gate := owner.Gate
 	if gate == nil {
 		return gateResult{}, nil
 	}
-	retired := m.retiredSince(owner)
+	retired := r.retiredSince(owner)
 	cases := liveCases(gate, retired)
 	if len(cases) == 0 && len(gate.Red) > 0 {
 		return gateResult{}, nil // a later tester has retired every case
 	}
-	trial, splitParent := gate.On(tree), !slices.Contains(m.Slices, owner)
+	request, splitParent := gate.On(tree), !slices.Contains(r.Slices, owner)
 	if splitParent && len(cases) == len(gate.Red) {
 		// The children's testers may have reused its file names.
-		trial.Overlay = state.Overlay{Tree: gate.Tree, Paths: gate.Files}
+		request.Overlay = state.Overlay{Tree: gate.Tree, Paths: gate.Files}
 	}
 	probes := liveProbes(gate, retired)
-	result, step := m.needGate(trial, probes)
+	result, step := r.needGate(request, probes)
 	if step != nil {
 		return gateResult{}, step
 	}
-	own := m.judgeOwn(owner, result, retired)
-	if own.results = []*state.Checked{m.Checked(trial)}; len(probes) > 0 {
-		own.results = append(own.results, m.Checked(probeRequest(probes, tree)))
+	own := r.judgeOwn(owner, result, retired)
+	if own.results = []*state.Checked{r.Checked(request)}; len(probes) > 0 {
+		own.results = append(own.results, r.Checked(probeRequest(probes, tree)))
 	}
-	if own.problem != nil && owner != m.slice {
+	if own.problem != nil && owner != r.slice {
 		own.problem.Text = "The gate of “" + owner.Title + "” must pass too. " + own.problem.Text
 	}
 	if !gate.Joined || splitParent || len(retired) > 0 {
 		return own, nil
 	}
-	if result, step = m.need(hiddenRequest(gate, tree)); step != nil || result == own.results[0] {
+	if result, step = r.need(hiddenRequest(gate, tree)); step != nil || result == own.results[0] {
 		return own, step
 	}
-	red := m.Checked(hiddenRequest(gate, gate.Tree))
-	hidden := m.judge(owner, result, red, m.hiddenCases(red), nil)
+	red := r.Checked(hiddenRequest(gate, gate.Tree))
+	hidden := r.judge(owner, result, red, r.hiddenCases(red), nil)
 	if hidden.problem != nil {
 		hidden.problem.Text = "The tester's hidden cases, which try other inputs, fail. They are now part of the gate."
 	}
@@ -89,34 +89,34 @@ func (m rules) judgeGate(owner *state.Slice, tree string) (gateResult, Step) {
 }
 
 // judgeOwn judges a run of the gate's own command against its red proof.
-func (m rules) judgeOwn(owner *state.Slice, now *state.Checked, retired []state.Retirement) gateResult {
+func (r rules) judgeOwn(owner *state.Slice, now *state.Checked, retired []state.Retirement) gateResult {
 	gate := owner.Gate
 	cases := runnable(liveCases(gate, retired), gate.Probes, now)
-	s := m.judge(owner, now, m.Checked(gate.On(gate.Tree)), cases, retired)
+	s := r.judge(owner, now, r.Checked(gate.On(gate.Tree)), cases, retired)
 	s.whole = now
 	return s
 }
 
-func (m rules) hiddenCases(red *state.Checked) []state.Case {
+func (r rules) hiddenCases(red *state.Checked) []state.Case {
 	if red == nil {
 		return nil
 	}
-	known := m.baselineFailures()
+	known := r.baselineFailures()
 	return slices.DeleteFunc(failingCases(red), func(c state.Case) bool { return slices.Contains(known, c.Name) })
 }
 
 // judge decides whether a gate's result is green: it passed, and everything that should have run did.
-func (m rules) judge(owner *state.Slice, now, red *state.Checked, cases []state.Case, retired []state.Retirement) gateResult {
+func (r rules) judge(owner *state.Slice, now, red *state.Checked, cases []state.Case, retired []state.Retirement) gateResult {
 	s := gateResult{cases: census.Cases(cases, now.Digest), results: []*state.Checked{now}}
 	var before state.Digest
 	if red != nil {
 		before = red.Digest
-		if again := m.Checked(red.Again()); again != nil {
+		if again := r.Checked(red.Again()); again != nil {
 			before.Passed = census.Common(before.Passed, again.Passed) // a name that differs on every run binds nobody
 		}
 	}
 	absent := census.Unretired(census.Vanished(before, now.Digest), retired)
-	if m.rebased() {
+	if r.rebased() {
 		absent = nil // the new base may never have had those tests; the checks are weighed against it
 	}
 	if census.Binding(before, now.Digest) && owner.Gate.Weak == "" {
@@ -128,7 +128,7 @@ func (m rules) judge(owner *state.Slice, now, red *state.Checked, cases []state.
 		s.problem = feedbackOf(now, "The gate ran no test.")
 	case now.Outcome == state.Broken:
 		s.problem = feedbackOf(now, "The gate cannot run.")
-	case now.Outcome == state.Failed && (mustPass || !m.greenButKnown(now, s.cases)):
+	case now.Outcome == state.Failed && (mustPass || !r.greenButKnown(now, s.cases)):
 		s.problem = feedbackOf(now, gateIsRed)
 	case len(absent) > 0:
 		s.problem = feedbackOf(now, "The gate's command passed, but these cases were not seen to run: %s.", words.List(absent))
@@ -141,34 +141,34 @@ func (m rules) judge(owner *state.Slice, now, red *state.Checked, cases []state.
 }
 
 // greenButKnown reports whether a gate passed, or failed only in tests that failed at the start and are not its cases.
-func (m rules) greenButKnown(result *state.Checked, cases []state.CaseResult) bool {
+func (r rules) greenButKnown(result *state.Checked, cases []state.CaseResult) bool {
 	if result.Outcome != state.Failed {
 		return result.Outcome == state.Passed
 	}
 	failed := census.FailedTests(result.Digest)
 	return len(failed) > 0 && len(failed) == len(result.Failures) && len(result.Passed) > 0 && !result.CutShort &&
-		len(census.Named(cases, state.Passed)) == len(cases) && len(census.Without(failed, m.baselineFailures())) == 0
+		len(census.Named(cases, state.Passed)) == len(cases) && len(census.Without(failed, r.baselineFailures())) == 0
 }
 
 // baselineNames collects names from the checks' results at the start.
-func (m rules) baselineNames(of func(state.Digest) []string) []string {
+func (r rules) baselineNames(of func(state.Digest) []string) []string {
 	var names []string
-	for _, check := range m.Start.Project.Checks {
-		names = append(names, of(digestOf(m.Checked(state.CheckRequest{Check: check, Tree: m.Start.Tree})))...)
+	for _, check := range r.Start.Project.Checks {
+		names = append(names, of(digestOf(r.Checked(state.CheckRequest{Check: check, Tree: r.Start.Tree})))...)
 	}
 	return names
 }
 
-func (m rules) baselineFailures() []string { return m.baselineNames(census.FailedTests) }
+func (r rules) baselineFailures() []string { return r.baselineNames(census.FailedTests) }
 
-func (m rules) baselineTests() []string {
-	return m.baselineNames(func(d state.Digest) []string { return slices.Concat(d.Passed, census.FailedTests(d)) })
+func (r rules) baselineTests() []string {
+	return r.baselineNames(func(d state.Digest) []string { return slices.Concat(d.Passed, census.FailedTests(d)) })
 }
 
 // retiredSince lists what testers have retired after the owner's gate was locked, or with no owner in the whole run.
-func (m rules) retiredSince(owner *state.Slice) []state.Retirement {
+func (r rules) retiredSince(owner *state.Slice) []state.Retirement {
 	var retired []state.Retirement
-	for _, slice := range m.Slices[slices.Index(m.Slices, owner)+1:] {
+	for _, slice := range r.Slices[slices.Index(r.Slices, owner)+1:] {
 		if slice.Gate != nil {
 			retired = append(retired, slice.Gate.Retires...)
 		}
@@ -198,24 +198,10 @@ func GateFiles(run *state.Run) []string {
 	return slices.Compact(files)
 }
 
-// GateScripts lists the package scripts of every gate that stands. A slice that sets tests up is there to write them.
-func GateScripts(run *state.Run) []string {
-	if run.Slice() == nil || run.Slice().Kind == state.SliceSetup {
-		return nil
-	}
-	var scripts []string
-	for _, slice := range activeSlices(run, specsOf(run.Slices)) {
-		if slice.Gate != nil {
-			scripts = append(scripts, slice.Gate.Scripts...)
-		}
-	}
-	return scripts
-}
-
 // GateOutcome returns how a slice's gate fares on a tree, and each of its cases.
 // A command that passed without running its cases has failed. With no result yet, the outcome is "".
 func GateOutcome(run *state.Run, slice *state.Slice, tree string) (state.Outcome, []state.CaseResult) {
-	own, step := rulesOf(run).judgeGate(slice, tree)
+	own, step := rulesOf(run, run.Focus()).judgeGate(slice, tree)
 	switch {
 	case step != nil || len(own.results) == 0:
 		return "", nil
