@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path"
 	"reflect"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
@@ -25,15 +27,19 @@ var (
 	privateKey = lazy(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)-----END`)
 	bareToken  = lazy(`^[^\s=]+={0,2}$`)
 	netrcField = lazy(`\b(password)\s+(\S+)`)
+	pgpassLine = lazy(`(?m)^[^#:\n]*(?::[^:\n]*){3}:([^\r\n]+)`)
 )
 
 // entries reads the values of a file. One that does not parse as its name
 // promises is read as lines of KEY=value, since it holds secrets all the same.
 func entries(name string, content []byte) []entry {
-	if len(content) > largestFile || !utf8.Valid(content) {
+	if len(content) > largestFile {
 		return nil
 	}
-	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+	content = asText(content)
+	if isBinary := !utf8.Valid(content) && bytes.IndexByte(content, 0) >= 0; isBinary {
+		return nil
+	}
 	found, ok := structured(path.Ext(name), content)
 	if !ok {
 		found = lines(path.Base(name), string(content))
@@ -42,6 +48,34 @@ func entries(name string, content []byte) []entry {
 		found = append(found, keyLines(e.value)...)
 	}
 	return found
+}
+
+// asText drops a byte-order mark, and decodes the UTF-16 that Windows PowerShell writes.
+// An encoding of single bytes, such as Latin-1, stays as it is, since a copy would have those same bytes.
+func asText(content []byte) []byte {
+	for _, order := range byteOrders {
+		encoded, marked := bytes.CutPrefix(content, []byte(inUTF16("\uFEFF", order)))
+		if !marked {
+			continue
+		}
+		units := make([]uint16, len(encoded)/2)
+		for i := range units {
+			units[i] = order.Uint16(encoded[2*i:])
+		}
+		return []byte(string(utf16.Decode(units)))
+	}
+	return bytes.TrimPrefix(content, []byte("\uFEFF"))
+}
+
+var byteOrders = []binary.ByteOrder{binary.LittleEndian, binary.BigEndian}
+
+func inUTF16(text string, order binary.ByteOrder) string {
+	units := utf16.Encode([]rune(text))
+	encoded := make([]byte, 2*len(units))
+	for i, unit := range units {
+		order.PutUint16(encoded[2*i:], unit)
+	}
+	return string(encoded)
 }
 
 func structured(extension string, content []byte) ([]entry, bool) {
@@ -118,6 +152,12 @@ func lines(name, text string) []entry {
 		for _, match := range netrcField().FindAllStringSubmatch(rest, -1) {
 			found = append(found, entry{match[1], match[2]})
 		}
+	}
+	if name == ".pgpass" {
+		for _, match := range pgpassLine().FindAllStringSubmatch(text, -1) {
+			found = append(found, entry{"password", match[1]})
+		}
+		return found
 	}
 	if bare := strings.TrimSpace(text); bareToken().MatchString(bare) {
 		return append(found, entry{name, bare})

@@ -38,6 +38,7 @@ func IssuedKeys(line string) []string {
 // alone: issued keys, and each line of a private key.
 func Keys(content []byte) []string {
 	var keys []string
+	content = asText(content)
 	for line := range strings.Lines(string(content)) {
 		keys = append(keys, slices.DeleteFunc(IssuedKeys(line), isHyphenatedName)...)
 	}

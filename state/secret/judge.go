@@ -25,9 +25,13 @@ var (
 	settingKey = lazy(`[^a-z](file|path|dir|sock|url|uri|endpoint|host|port|domain|name|user|username|email|type|mode|method|provider` +
 		`|algorithm|alg|header|prefix|issuer|audience|scopes?|region|ttl|timeout|expiry|expiration|expires(_in)?|lifetime|length|size` +
 		`|limit|count|rounds|enabled|disabled|required|store|helper|backend)$|(^|[^a-z])(max|min|public|publishable)[^a-z]|^git_config_key`)
+	// Such a key looks something up, and its value is a word of the project's that tests and code hold too.
+	lookupKey = lazy(`(^|[^a-z])(sort|range|partition|shard|primary|foreign|cache|routing|project|object|s3|index|lookup|group|leader|prefix)_keys?$` +
+		`|_cookie$`)
 	switchValue = lazy(`(?i)^(true|false|yes|no|on|off|null|none|nil|undefined|\d{0,3}|\$\{?[A-Z_]+\}?)$`)
 	commonValue = lazy(`(?i)^(.{1,3}|test(ing)?|dev(elopment)?|prod(uction)?|staging|local(host)?|pass(word)?|secret|token|admin|root|user` +
-		`|guest|postgres|mysql|redis|mongo|example|sample|default|dummy|fake|mock|demo|todo|changeme|string|value|1234|[3458]000|8080)$`)
+		`|guest|postgres|mysql|redis|mongo|example|sample|default|dummy|fake|mock|demo|basic|bearer|todo|changeme|string|value|1234|[3458]000|8080)$`)
+	plainName   = lazy(`^[A-Za-z_][A-Za-z_.:/,-]*\d{0,2}$`)
 	pathValue   = lazy(`^(~|\.{1,2})?(/[\w.@ -]+)+/?$`)
 	urlPassword = lazy(`\b[a-zA-Z][\w+.-]*://([^\s:/@]*)(?::([^\s/]+))?@`)
 	parameter   = lazy(`[?&;]\s*([\w.-]+)=([^&;#\s]+)`)
@@ -61,7 +65,8 @@ func (e entry) declared() []string {
 func (e entry) namedSecret() bool {
 	key := strings.ToLower(camelHump().ReplaceAllString(e.key, "${1}_$2"))
 	isPath := pathValue().MatchString(e.value) && !looksRandom(e.value)
-	return secretKey().MatchString(key) && !settingKey().MatchString(key) && !isPath
+	isLookup := lookupKey().MatchString(key) && plainName().MatchString(e.value) && !looksRandom(e.value)
+	return secretKey().MatchString(key) && !settingKey().MatchString(key) && !isPath && !isLookup
 }
 
 // phrases gives what to mask for a secret value. To mask a password such as

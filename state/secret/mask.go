@@ -4,6 +4,7 @@ package secret
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -70,7 +71,7 @@ func (m *Mask) With(values ...string) *Mask {
 
 func pair(a, b byte) uint16 { return uint16(a)<<8 | uint16(b) }
 
-// spellings lists the ways in which programs write a value into JSON and URLs.
+// spellings lists the ways in which programs write a value into JSON, URLs and files of UTF-16.
 func spellings(value string) []string {
 	query := url.QueryEscape(value)
 	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
@@ -79,6 +80,7 @@ func spellings(value string) []string {
 		value, plain, jsonString(value, true), strings.ReplaceAll(plain, "/", `\/`), asciiOnly(plain),
 		query, url.PathEscape(value), component.Replace(query), strings.ReplaceAll(query, "+", "%20"),
 		strings.TrimPrefix(url.UserPassword("", value).String(), ":"),
+		inUTF16(value, binary.LittleEndian), inUTF16(value, binary.BigEndian),
 	}
 }
 

@@ -8,16 +8,22 @@ import (
 
 var (
 	settingsName = lazy(`^(\.env([._~-].*)?|.*\.env|\.envrc|\.flaskenv|\.dev\.vars|\.npmrc|\.netrc|\.pypirc)$`)
-	templateName = lazy(`(?i)(^|[._-])(example|sample|template|tmpl|dist)($|[._-])`)
-	blankValue   = lazy(`(?i)^(your[-_ ].*|<.*>|x+|\*+|change[-_]?me.*|replace[-_]?me.*|.*[-_ ]here|\d{1,5}|.{1,3})$`)
-	keyAndValue  = lazy(`^[^=:]*[=:](.+)$`)
+	// These names say that the file holds credentials, as those of Rails, Streamlit, Terraform, git and the databases' clients do.
+	credentialsName = lazy(`^(\.?(secrets?|credentials)(\.\w+)?\.(json|ya?ml|toml|ini|properties)|credentials|\.secrets?|master\.key` +
+		`|.*\.tfvars|\.git-credentials|\.pgpass|\.my\.cnf)$`)
+	// In these folders such a name is that of a page's wording, or of a chart's template.
+	wordingFolder = lazy(`(^|/)(locales?|i18n|l10n|lang|translations|messages|templates)/`)
+	templateName  = lazy(`(?i)(^|[._-])(example|sample|template|tmpl|dist)($|[._-])`)
+	blankValue    = lazy(`(?i)^(your[-_ ].*|<.*>|ENC\[.*\]|x+|\*+|change[-_]?me.*|replace[-_]?me.*|.*[-_ ]here|\d{1,5}|.{1,3})$`)
+	keyAndValue   = lazy(`^[^=:]*[=:](.+)$`)
 )
 
 // IsDotenv reports whether a file is of the kind in which people keep their
-// own credentials: .env and its variants, or a tool's rc file. A template is not.
+// own credentials: .env and its variants, a tool's rc file, or one that is named for them. A template is not.
 func IsDotenv(file string) bool {
 	name := path.Base(file)
-	return settingsName().MatchString(name) && !templateName().MatchString(name)
+	isKnown := settingsName().MatchString(name) || credentialsName().MatchString(name) && !wordingFolder().MatchString(file)
+	return isKnown && !templateName().MatchString(name)
 }
 
 // IsStructured reports whether the file's name promises JSON, YAML or TOML.
@@ -31,8 +37,8 @@ func Values(file string, content []byte) []string {
 	values := Keys(content)
 	for _, e := range entries(file, content) {
 		values = append(values, e.telling(e.declared())...)
-		// Data is full of IDs and hashes, which look as random as any key.
-		if !IsStructured(file) {
+		// Data and Terraform's variables are full of IDs and hashes, which look as random as any key.
+		if !IsStructured(file) && path.Ext(file) != ".tfvars" {
 			values = append(values, e.apparent()...)
 		}
 	}
