@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,8 +13,8 @@ import (
 // It reads git's files itself, since it is asked before each confined process.
 func (r *Repo) Checkouts() []string {
 	dirs := []string{r.Top}
-	if filepath.Base(r.CommonDir) == ".git" {
-		dirs = append(dirs, filepath.Dir(r.CommonDir))
+	if first := r.firstCheckout(); first != "" {
+		dirs = append(dirs, first)
 	}
 	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees")) // most repositories have none
 	for _, entry := range linked {
@@ -32,6 +33,27 @@ func (r *Repo) Checkouts() []string {
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
+}
+
+var worktreeSetting = regexp.MustCompile(`(?m)^\s*worktree\s*=\s*"?(.*?)"?\s*$`)
+
+// firstCheckout returns the working tree that the others were added to, or "" where git has no record of it.
+func (r *Repo) firstCheckout() string {
+	if filepath.Base(r.CommonDir) == ".git" {
+		return filepath.Dir(r.CommonDir)
+	}
+	// A submodule's git directory lies in its parent's, and names its checkout in core.worktree.
+	config, _ := os.ReadFile(filepath.Join(r.CommonDir, "config"))
+	setting := worktreeSetting.FindSubmatch(config)
+	if setting == nil {
+		return ""
+	}
+	dir := string(setting[1])
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(r.CommonDir, dir)
+	}
+	resolved, _ := filepath.EvalSymlinks(dir) // it may be gone
+	return resolved
 }
 
 // Tracked lists the tracked files below a folder of one of the checkouts, from that folder.

@@ -126,3 +126,13 @@ func TestTheBaseIsTheDefaultBranchWhateverItsName(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorktreeOfASubmoduleKnowsItsFirstCheckout(t *testing.T) {
+	env, parent := open(t, nil)
+	env.Git(t, parent.Top, "-c", "protocol.file.allow=always", "submodule", "add", "-q", parent.Top, "my lib")
+	first, added := filepath.Join(parent.Top, "my lib"), filepath.Join(t.TempDir(), "added")
+	env.Git(t, first, "worktree", "add", "-q", added)
+	if checkouts := must(git.Open(t.Context(), added))(t).Checkouts(); len(checkouts) != 2 || !slices.Contains(checkouts, first) {
+		t.Errorf("got %q, want %s among two", checkouts, first)
+	}
+}
