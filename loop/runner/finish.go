@@ -27,7 +27,8 @@ func (r *Runner) commit(ctx context.Context, step loop.Commit) error {
 	commit := run.Head
 	if run.Tree != run.HeadTree {
 		var err error
-		if commit, err = r.repo.Commit(ctx, run.Tree, run.Head, step.Message); err != nil {
+		// The message quotes the gate's command, which may set a password.
+		if commit, err = r.repo.Commit(ctx, run.Tree, run.Head, r.mask.String(step.Message)); err != nil {
 			return err
 		}
 	}

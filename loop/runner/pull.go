@@ -133,7 +133,7 @@ func (h *Handover) describe(ctx context.Context, p *proof, pull *PullRequest) er
 	if err != nil {
 		return err
 	}
-	mask := gate.Mask(r.repo.Top, r.run.Config).With(names...)
+	mask := maskFor(r.repo, &r.run.Started).With(names...)
 	if err := h.writePackage(ctx, h.publicChecks(ctx, p, pull), mask); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"loopgate/loop/prompt"
 	"loopgate/state"
 	"loopgate/state/journal"
+	"loopgate/state/secret"
 )
 
 // Options say what run to start.
@@ -32,7 +33,7 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 	started := options.Started
 	started.Format, started.Checkout = state.Format, repo.Top
 	// The goal goes on to name a branch, where no mask could find a secret again.
-	started.Request = gate.Mask(repo.Top, started.Config).String(started.Request)
+	started.Request = gate.Mask(repo.Top, started.Config).With(secret.Keys([]byte(started.Request))...).String(started.Request)
 	started.Card = state.ReadCard(started.Request)
 	started.Config.Protect = slices.Concat(started.Config.Protect, options.Protect, started.Card.Untouchable())
 	if given := started.GivenCheck; given != nil {
@@ -78,7 +79,7 @@ func (r *Runner) open(opened state.Opened, started *state.Started, more ...state
 		opened.Location = locationOf(r.repo)
 		events = append(events, started)
 	}
-	r.mask = gate.Mask(r.repo.Top, started.Config)
+	r.mask = maskFor(r.repo, started)
 	opened.Agents = adapters.Available(started.Config, opened.Location.Checkout)
 	opened.Unconfined = unconfined(started.Config)
 	if started.Demo {
@@ -88,6 +89,11 @@ func (r *Runner) open(opened state.Opened, started *state.Started, more ...state
 		return errors.Join(err, r.letGo())
 	}
 	return nil
+}
+
+// maskFor hides the checkout's secrets, and a key that the user's own gate sets, which may be known from nowhere else.
+func maskFor(repo *git.Repo, started *state.Started) *secret.Mask {
+	return gate.Mask(repo.Top, started.Config).With(secret.Keys([]byte(started.GivenGate))...)
 }
 
 // Cast gives each role an agent that exists.
