@@ -63,12 +63,26 @@ func whyKeep(ctx context.Context, repo *git.Repo, id, root string) string {
 		return err.Error()
 	}
 	unsaved, err := space.Unsaved(ctx, baselineProducts(run))
+	if err == nil && len(unsaved) == 0 && space.LentAt() != "" {
+		owner := &Runner{repo: repo, store: store, id: id, run: run, agents: space}
+		unsaved, err = owner.editsBeyondGit(ctx)
+	}
 	if err != nil {
 		return err.Error()
 	} else if len(unsaved) > 0 {
 		return space.Dir() + " has changes that are nowhere else: " + state.Some(unsaved)
 	}
 	return ""
+}
+
+// editsBeyondGit lists what the person has written in a lent workspace, and git does not show as a change there.
+func (r *Runner) editsBeyondGit(ctx context.Context) ([]string, error) {
+	_, leftOut, err := r.lentWorkspace(ctx)
+	files := fileNames(leftOut)
+	if len(r.repo.StashOf(ctx, r.agents.Dir())) > 0 {
+		files = append(files, "its stash")
+	}
+	return files, err
 }
 
 // removeAll also removes the read-only folders that some tools leave.

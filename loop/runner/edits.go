@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 
 	"loopgate/gate"
 	"loopgate/loop"
@@ -53,7 +54,14 @@ func (r *Runner) reclaim(ctx context.Context, next loop.Step) (bool, error) {
 	if err := r.openWorkspaces(ctx); err != nil || r.agents.LentAt() == "" {
 		return false, err
 	}
-	edit, err := r.workspaceEdit(ctx)
+	tree, leftOut, err := r.lentWorkspace(ctx)
+	if err != nil {
+		return false, err
+	}
+	if err := r.setAsideEdits(ctx, leftOut); err != nil {
+		return false, err
+	}
+	edit, err := r.workspaceEdit(ctx, tree)
 	if err != nil {
 		return false, err
 	}
@@ -66,21 +74,37 @@ func (r *Runner) reclaim(ctx context.Context, next loop.Step) (bool, error) {
 	return edited, r.agents.Reclaim()
 }
 
-func (r *Runner) workspaceEdit(ctx context.Context) (edit loop.WorkspaceEdit, err error) {
+// lentWorkspace returns the tree that the person has made of the workspace, and what they wrote there that it lacks.
+func (r *Runner) lentWorkspace(ctx context.Context) (tree string, leftOut []state.LeftOut, err error) {
 	lent := r.agents.LentAt()
 	taken, err := r.agents.Snapshot(ctx, lent)
-	if err != nil || taken.Tree == lent {
-		return edit, err
-	}
-	if wiped, err := r.agents.Wiped(ctx, lent, taken.Tree); err != nil || wiped {
-		return edit, err
-	}
-	// Editors and trial runs leave files of their own.
-	tidy, _, err := gate.Tidying{Base: lent, Claimed: []string{"**"}, Worktrees: taken.Worktrees}.Tidy(ctx, r.repo, taken.Tree)
 	if err != nil {
-		return edit, err
+		return "", nil, err
 	}
-	if edit.Whole, edit.Files, err = gate.Transplant(ctx, r.repo, lent, tidy, r.run.Tree, func(string) bool { return true }); err != nil {
+	var strays []state.LeftOut
+	if tree = taken.Tree; tree != lent {
+		if wiped, err := r.agents.Wiped(ctx, lent, tree); err != nil || wiped {
+			return lent, nil, err
+		}
+		// Editors and trial runs leave files of their own.
+		tidying := gate.Tidying{Base: lent, Claimed: []string{"**"}, Worktrees: taken.Worktrees}
+		if tree, strays, err = tidying.Tidy(ctx, r.repo, tree); err != nil {
+			return "", nil, err
+		}
+	}
+	leftOut = slices.Concat(taken.LeftOut, r.editedCopies(ctx, taken.Tree), strays)
+	for _, file := range taken.TooLarge {
+		leftOut = append(leftOut, state.LeftOut{File: file, Why: state.OmitTooLarge})
+	}
+	return tree, slices.DeleteFunc(leftOut, func(left state.LeftOut) bool { return isByproduct(left) || r.hasCopyOf(left.File) }), nil
+}
+
+func (r *Runner) workspaceEdit(ctx context.Context, tree string) (edit loop.WorkspaceEdit, err error) {
+	lent := r.agents.LentAt()
+	if tree == lent {
+		return edit, nil
+	}
+	if edit.Whole, edit.Files, err = gate.Transplant(ctx, r.repo, lent, tree, r.run.Tree, func(string) bool { return true }); err != nil {
 		return edit, err
 	}
 	if edit.Whole == r.run.Tree {

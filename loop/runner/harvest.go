@@ -147,14 +147,20 @@ func (r *Runner) leaveOut(ctx context.Context, taken gate.Snapshot, tidying gate
 	if err != nil {
 		return "", err
 	}
-	left := slices.Concat(taken.LeftOut, strays)
+	left := slices.Concat(taken.LeftOut, r.editedCopies(ctx, taken.Tree), strays)
 	for _, ignored := range r.agents.Ignored(slices.Concat(filesNamedBy(ended.Reply), tidying.Planned)) {
 		if !slices.ContainsFunc(left, func(known state.LeftOut) bool { return known.File == ignored.File }) {
 			left = append(left, ignored)
 		}
 	}
-	ended.LeftOut, ended.TooLarge = left[:min(len(left), maxLeftOut)], taken.TooLarge
-	return tree, r.agents.KeepCopies(filepath.Join(r.Dir(), "left-out", strconv.Itoa(ended.N)), ended.LeftOut)
+	left = left[:min(len(left), maxLeftOut)]
+	dir := filepath.Join(r.leftOutDir(), strconv.Itoa(ended.N))
+	stash, err := r.keepStash(ctx, dir)
+	if err != nil {
+		return "", err
+	}
+	ended.LeftOut, ended.TooLarge = slices.Concat(left, stash), taken.TooLarge
+	return tree, r.agents.KeepCopies(dir, left)
 }
 
 // probeSaver returns the function that writes a tester's probes into the tree, where no agent may.
