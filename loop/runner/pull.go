@@ -14,6 +14,7 @@ import (
 	"loopgate/loop"
 	"loopgate/loop/report"
 	"loopgate/state"
+	"loopgate/state/secret"
 )
 
 // PullRequest is proved, holds no known secret, and is not pushed yet.
@@ -141,6 +142,8 @@ func (h *Handover) describe(ctx context.Context, p *proof, pull *PullRequest) er
 	if err != nil {
 		return err
 	}
+	// An agent's words may quote a key that it has read outside the checkout.
+	mask = mask.With(secret.Keys(summary)...)
 	extras := report.Extras{Files: pull.Needed, Withheld: len(pull.Withheld)}
 	for _, commit := range pull.Unpushed {
 		extras.Commits = append(extras.Commits, commit.ID[:12]+" "+commit.Subject())
@@ -150,7 +153,7 @@ func (h *Handover) describe(ctx context.Context, p *proof, pull *PullRequest) er
 	if err := os.MkdirAll(filepath.Dir(pull.BodyFile), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(pull.BodyFile, append(summary, mask.String(extras.Markdown())...), 0o600)
+	return os.WriteFile(pull.BodyFile, mask.Bytes(append(summary, extras.Markdown()...)), 0o600)
 }
 
 // publicChecks drops the checks of trees that held something which was left out, since their output may show it.
