@@ -3,9 +3,9 @@ package gate
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
+	"loopgate/adapters"
 	"loopgate/adapters/git"
 	"loopgate/gate/source"
 	"loopgate/state"
@@ -61,7 +61,7 @@ func knownValues(ctx context.Context, repo *git.Repo, config state.Config, push 
 		return nil, err
 	}
 	files, err := repo.Written(ctx, slices.DeleteFunc(slices.Clone(deltas), func(delta git.Delta) bool { return !secret.IsDotenv(delta.Path) }))
-	values := slices.Concat(local.secrets(), secret.EnvironValues(os.Environ()))
+	values := slices.Concat(local.secrets(), secret.EnvironValues(adapters.Environ(config)))
 	for file, content := range files {
 		values = append(values, secretsIn(file, content)...)
 	}

@@ -1,9 +1,7 @@
 package gate
 
 import (
-	"bytes"
 	"context"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,6 +10,7 @@ import (
 
 	"loopgate/adapters"
 	"loopgate/adapters/git"
+	"loopgate/gate/census"
 	"loopgate/state"
 	"loopgate/state/secret"
 )
@@ -32,11 +31,14 @@ func FindPrivate(ctx context.Context, repo *git.Repo, config state.Config) (*Pri
 	if err != nil {
 		return nil, err
 	}
-	values, err := repo.Lacking(ctx, repo.Resolve(ctx, "HEAD^{commit}"), slices.Concat(local.secrets(), local.environSecrets()))
+	candidates := slices.Concat(local.secrets(), secret.EnvironValues(adapters.Environ(config)))
+	values, err := repo.Lacking(ctx, repo.Resolve(ctx, "HEAD^{commit}"), candidates)
 	if err != nil {
 		return nil, err
 	}
-	private := &Private{Copies: local.copies, Mask: secret.New(adapters.Environ(config), local.copied, values...)}
+	// A password that is a word of the committed code is in the names of its tests too, which must stay readable.
+	mask := secret.New(adapters.Environ(config), local.copied, values...).Without(census.Without(candidates, values)...)
+	private := &Private{Copies: local.copies, Mask: mask}
 	private.Known = secret.New(nil, nil, values...)
 	for file, content := range local.uncommitted {
 		if !private.Known.Finds(content) || isLink(filepath.Join(repo.Top, file)) {
@@ -104,15 +106,6 @@ func dotenvFiles(checkout string, ignored []string) []string {
 		}
 	}
 	return slices.DeleteFunc(files, func(file string) bool { return !secret.IsDotenv(file) })
-}
-
-// environSecrets lists those of the environment's that an uncommitted file holds.
-// Most people have a key there, and this spares them a search of the whole tree for it.
-func (l *localFiles) environSecrets() []string {
-	contents := slices.Collect(maps.Values(l.uncommitted))
-	return slices.DeleteFunc(secret.EnvironValues(os.Environ()), func(value string) bool {
-		return !slices.ContainsFunc(contents, func(content []byte) bool { return bytes.Contains(content, []byte(value)) })
-	})
 }
 
 // secrets lists the values of these files.

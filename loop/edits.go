@@ -40,7 +40,17 @@ func TakeEdit(run *state.Run, next Step, edit WorkspaceEdit) []state.Event {
 	return events
 }
 
+// SetAsideCopies returns the event that names what a person wrote and no tree may hold, such as an edit inside a submodule.
+func SetAsideCopies(run *state.Run, files []string, folder string) *state.Frozen {
+	frozen := methodOf(run).freeze("the person edited files that the work cannot hold")
+	frozen.Edited, frozen.Copies = files, folder
+	return frozen
+}
+
 // DescribeSetAside says that a person's edit is not part of the work, and where it is.
 func DescribeSetAside(frozen *state.Frozen) string {
+	if frozen.Copies != "" {
+		return "Your edit of " + state.Some(frozen.Edited) + " in the workspace cannot be part of the work. The run's folder has copies in " + frozen.Copies + "."
+	}
 	return "Your edit of " + state.Some(frozen.Edited) + " in the workspace could not join the work at that point. It is kept as " + frozen.Ref + "."
 }

@@ -174,6 +174,8 @@ type Frozen struct {
 	Offered bool `json:"offered,omitempty"`
 	// Edited lists the files that a person changed in the workspace, when that could not join the work.
 	Edited []string `json:"edited,omitempty"`
+	// Copies is set when no tree may hold those files. It is the folder that has them, relative to the run's.
+	Copies string `json:"copies,omitempty"`
 }
 
 // Regressed records a way back.

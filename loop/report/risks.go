@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"loopgate/gate/census"
 	"loopgate/loop"
@@ -56,9 +55,6 @@ func risks(run *state.Run) []string {
 	return found
 }
 
-// CopiesKeptIn begins the reason of a freezing whose edited files are not in its ref. The folder that has them follows.
-const CopiesKeptIn = "the person edited files that the work cannot hold; the run's folder has them in "
-
 // addLeftOut names all that somebody wrote, and that the result does not have.
 func (l *list) addLeftOut(run *state.Run) {
 	if run.Start != nil && len(run.Start.DirtySubmodules) > 0 && run.Judge == nil {
@@ -79,9 +75,7 @@ func (l *list) addLeftOut(run *state.Run) {
 		l.add("Left out, %s", phrase)
 	}
 	for _, frozen := range run.Frozen {
-		if folder, copied := strings.CutPrefix(frozen.Why, CopiesKeptIn); copied {
-			l.add("Your edit of %s in the workspace cannot be part of the work. The run's folder has copies in %s.", state.Some(frozen.Edited), folder)
-		} else if len(frozen.Edited) > 0 {
+		if len(frozen.Edited) > 0 {
 			l.add("%s", loop.DescribeSetAside(frozen))
 		}
 	}

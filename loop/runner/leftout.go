@@ -11,7 +11,6 @@ import (
 
 	"loopgate/gate"
 	"loopgate/loop"
-	"loopgate/loop/report"
 	"loopgate/state"
 )
 
@@ -80,13 +79,7 @@ func (r *Runner) setAsideEdits(ctx context.Context, written []state.LeftOut) err
 		return err
 	}
 	files := fileNames(written[:min(len(written), maxLeftOut)])
-	edit := loop.WorkspaceEdit{Whole: r.run.Tree, Files: files, Allowed: &state.Moved{Tree: r.run.Tree}}
-	// The edit leaves the work as it is, so the one event is the freezing that names the files.
-	events := loop.TakeEdit(r.run, loop.End{}, edit)
-	if frozen, ok := events[0].(*state.Frozen); ok {
-		frozen.Why = report.CopiesKeptIn + "left-out/" + filepath.Base(dir)
-	}
-	return r.recordFreezing(ctx, events)
+	return r.recordFreezing(ctx, []state.Event{loop.SetAsideCopies(r.run, files, "left-out/"+filepath.Base(dir))})
 }
 
 func fileNames(leftOut []state.LeftOut) []string {

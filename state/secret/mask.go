@@ -69,6 +69,21 @@ func (m *Mask) With(values ...string) *Mask {
 	return wider
 }
 
+// Without returns a mask that leaves those of the values as they are that are plain words.
+func (m *Mask) Without(values ...string) *Mask {
+	if m == nil {
+		return nil
+	}
+	narrower := *m
+	for _, value := range values {
+		if plainName().MatchString(value) && !looksRandom(value) {
+			isValue := func(spelling []byte) bool { return string(spelling) == value }
+			narrower.byFirst[value[0]] = slices.DeleteFunc(slices.Clone(narrower.byFirst[value[0]]), isValue)
+		}
+	}
+	return &narrower
+}
+
 func pair(a, b byte) uint16 { return uint16(a)<<8 | uint16(b) }
 
 // spellings lists the ways in which programs write a value into JSON, URLs and files of UTF-16.
