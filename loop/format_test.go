@@ -30,10 +30,20 @@ func TestAJournalOfFormat1OpensWhole(t *testing.T) {
 		again, _ := entry.MarshalJSON()
 		requireWithin(t, gjson.ParseBytes(lines[i]), gjson.ParseBytes(again))
 	}
+	lanes := map[int]bool{}
+	for _, entry := range entries {
+		lanes[entry.Lane] = true
+		if entry.Step == 0 {
+			t.Errorf("%s was given no step", state.TypeOf(entry.Event))
+		}
+	}
+	if whole := state.Fold(entries); len(lanes) != len(whole.SlicesByID)+1 {
+		t.Errorf("the entries are in the lanes %v, and the run has %d slices", lanes, len(whole.SlicesByID))
+	}
 	// Cut before its result, it must go on to the same end.
 	run := state.Fold(entries[:len(entries)-1])
-	if end, ok := loop.Next(run).(loop.End); !ok || end.Status != state.StatusPass || len(run.Turns) != 11 || len(run.Regressions) != 1 {
-		t.Errorf("after %d turns and %d regressions it goes on with %#v", len(run.Turns), len(run.Regressions), loop.Next(run))
+	if end, ok := stepsDue(run)[0].(loop.End); !ok || end.Status != state.StatusPass || len(run.Turns) != 11 || len(run.Regressions) != 1 {
+		t.Errorf("after %d turns and %d regressions it goes on with %#v", len(run.Turns), len(run.Regressions), stepsDue(run))
 	}
 }
 

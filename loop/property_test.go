@@ -23,83 +23,24 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// stepsBetweenPeople is far above what the caps allow an unattended run.
-const stepsBetweenPeople = 3000
-
-// play drives the run until it ends, or has waited at enough decisions. It returns the End, if any.
-func (w *world) play(prompts prompt.Set) *loop.End {
-	for steps, answers := 0, 0; ; steps++ {
-		if steps > stepsBetweenPeople {
-			w.t.Fatalf("the run neither ends nor waits; it is in %s", w.run.Stage())
-		}
-		switch step := loop.Next(w.run).(type) {
-		case loop.End:
-			w.record(step.Events...)
-			return &step
-		case loop.Abort:
-			if turns := w.run.Turns; len(turns) > 0 && turns[len(turns)-1].Ended.Refused == nil {
-				w.t.Fatalf("a usage error came after a paid turn: %v", step.Err)
-			}
-			return nil
-		case loop.Ask:
-			w.record(&step.Decision)
-			if answers++; !w.run.Unattended {
-				if steps = 0; answers > 40 {
-					return nil
-				}
-			}
-			w.answer(step.Decision)
-		case loop.Turn:
-			if _, err := prompts.Render(w.run.Stage(), prompt.BriefFor(w.run, prompt.Outside{})); err != nil {
-				w.t.Fatal(err)
-			}
-			w.take(step)
-		default:
-			w.take(step)
-		}
-	}
-}
-
-// answer takes any option that is offered, and now and then sends the run back instead.
-func (w *world) answer(asked state.Asked) {
-	answer := state.Answer{ID: asked.ID, Option: asked.Recommended, Assumed: w.run.Unattended}
-	if !w.run.Unattended && w.chance(5) {
-		if events, err := loop.Obey(w.run, state.GoBack{To: pick(w, state.Stages...), Fact: "again"}); err == nil {
-			w.record(append(events, &state.Withdrawn{ID: asked.ID})...)
-			return
-		}
-	}
-	if !w.run.Unattended && (!w.honest() || asked.Recommended == state.Stop) {
-		answer.Option = pick(w, asked.Options...)
-		if choice, _ := asked.Choice(answer.Option); choice.NeedsText {
-			answer.Text = "my words"
-		}
-	}
-	events, err := loop.Obey(w.run, answer)
-	if err != nil {
-		w.t.Fatalf("%s is offered by the %s decision, and refused: %v", answer.Option, asked.Kind, err)
-	}
-	w.record(events...)
-}
-
 func TestEveryRunEndsOrWaitsAndNoPassLacksEvidence(t *testing.T) {
 	prompts, err := prompt.Load(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	seen := map[state.Status]int{}
+	seen := map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
-		w := newWorld(t)
+		w := newWorld(t, seen)
 		end := w.play(prompts)
 		for resumes := 0; end != nil && end.Status == state.StatusFail && resumes < 2; resumes++ {
-			seen[end.Status]++
-			w.record(report.Result(w.run, end.Status, end.Reasons), &state.Opened{Unattended: w.chance(50), Agents: w.run.Agents})
+			seen[string(end.Status)]++
+			w.record(nil, report.Result(w.run, end.Status, end.Reasons), &state.Opened{Unattended: w.chance(50), Agents: w.run.Agents})
 			end = w.play(prompts)
 		}
 		if end == nil {
 			return
 		}
-		seen[end.Status]++
+		seen[string(end.Status)]++
 		if result := report.Result(w.run, end.Status, end.Reasons); (result.Status == state.StatusPass) != (len(result.Reasons) == 0) {
 			t.Fatalf("%s with the reasons %v", result.Status, result.Reasons)
 		}
@@ -107,9 +48,9 @@ func TestEveryRunEndsOrWaitsAndNoPassLacksEvidence(t *testing.T) {
 			w.requireEvidence()
 		}
 	})
-	for _, status := range []state.Status{state.StatusPass, state.StatusFail, state.StatusNeedsReview} {
-		if !t.Failed() && seen[status] < 20 {
-			t.Errorf("only %d runs ended in %s, so the property says little: %v", seen[status], status, seen)
+	for _, what := range []string{"PASS", "FAIL", "NEEDS_REVIEW", "overlap", "out of order", "cancelled", "kill"} {
+		if !t.Failed() && seen[what] < 20 {
+			t.Errorf("%s came up only %d times, so the property says little: %v", what, seen[what], seen)
 		}
 	}
 }
@@ -117,7 +58,7 @@ func TestEveryRunEndsOrWaitsAndNoPassLacksEvidence(t *testing.T) {
 // requireEvidence reads the raw results, not the method's own conclusions.
 func (w *world) requireEvidence() {
 	run := w.run
-	if len(run.Slices) == 0 || run.Tree != run.HeadTree {
+	if len(run.Slices) == 0 || run.Focus().Tree != run.HeadTree {
 		w.t.Fatal("PASS with nothing delivered, or with work left over")
 	}
 	for _, slice := range run.Slices {
@@ -211,7 +152,7 @@ func (w *world) requireProof(slice *state.Slice) {
 func TestTheJournalAloneDecidesTheNextStep(t *testing.T) {
 	prompts, _ := prompt.Load(nil)
 	rapid.Check(t, func(t *rapid.T) {
-		w := newWorld(t)
+		w := newWorld(t, map[string]int{})
 		if w.chance(80) {
 			return // a fifth of the runs keeps this quick
 		}
@@ -225,8 +166,16 @@ func TestTheJournalAloneDecidesTheNextStep(t *testing.T) {
 			}
 			reread.Apply(decoded)
 		}
-		if live, resumed := loop.Next(w.run), loop.Next(reread); !reflect.DeepEqual(live, resumed) {
+		if live, resumed := stepsDue(w.run), stepsDue(reread); !reflect.DeepEqual(live, resumed) {
 			t.Fatalf("live: %#v\nresumed: %#v", live, resumed)
 		}
 	})
+}
+
+func stepsDue(run *state.Run) []loop.Step {
+	var steps []loop.Step
+	for _, task := range loop.Due(run) {
+		steps = append(steps, task.Step)
+	}
+	return steps
 }

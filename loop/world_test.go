@@ -20,12 +20,28 @@ type world struct {
 	luck  int
 	trees int
 	// solved holds the trees on which the current gate should pass.
-	solved map[string]bool
+	solved   map[string]bool
+	jobs     []*job
+	lastStep int
+	// seen counts what has come up in all worlds.
+	seen map[string]int
 }
 
-func (w *world) record(events ...state.Event) {
+func (w *world) newOrigin(lane *state.Lane) state.Origin {
+	w.lastStep++
+	if lane == nil {
+		return state.Origin{Step: w.lastStep}
+	}
+	return state.Origin{Lane: lane.ID(), Step: w.lastStep}
+}
+
+func (w *world) record(lane *state.Lane, events ...state.Event) {
+	w.recordAs(w.newOrigin(lane), events...)
+}
+
+func (w *world) recordAs(origin state.Origin, events ...state.Event) {
 	for _, event := range events {
-		entry := state.Entry{At: time.Unix(int64(len(w.entries)+1), 0).UTC(), Event: event}
+		entry := state.NewEntry(time.Unix(int64(len(w.entries)+1), 0).UTC(), origin, event)
 		w.entries = append(w.entries, entry)
 		w.run.Apply(entry)
 	}
@@ -47,8 +63,8 @@ func (w *world) newTree(solved bool) string {
 	return tree
 }
 
-func newWorld(t *rapid.T) *world {
-	w := &world{t: t, run: &state.Run{}, solved: map[string]bool{}}
+func newWorld(t *rapid.T, seen map[string]int) *world {
+	w := &world{t: t, run: &state.Run{}, solved: map[string]bool{}, seen: seen}
 	w.luck = pick(w, 97, 90, 75, 50)
 	started := &state.Started{Format: state.Format, ID: "run", Request: "a goal", Config: state.Config{
 		Ask:    pick(w, []state.DecisionKind{state.AskFrame, state.AskGate, state.AskVerdict}, nil),
@@ -57,81 +73,78 @@ func newWorld(t *rapid.T) *world {
 	}}
 	switch pick(w, "full", "full", "full", "given", "quick") {
 	case "given":
-		started.GateCommand = "given"
+		started.Mode, started.GateCommand = state.ModeGate, "given"
 	case "quick":
-		started.Quick = true
+		started.Mode = state.ModeQuick
 	}
-	w.record(started, &state.Opened{Unattended: w.chance(50), Agents: []string{"one", "two"}})
+	w.record(nil, started, &state.Opened{Unattended: w.chance(50), Agents: []string{"one", "two"}})
 	return w
 }
 
-// take does a step as the runner would.
-func (w *world) take(step loop.Step) {
-	run := w.run
-	switch step := step.(type) {
+// outcome is the event that a job comes to.
+func (w *world) outcome(job *job) state.Event {
+	run, lane := w.run, job.task.Lane
+	switch step := job.task.Step.(type) {
 	case loop.Prepare:
 		checks := []state.Check{{Name: "lint", Run: "lint", Kind: state.KindLint}, {Name: "test", Run: "test", Kind: state.KindTest}}
-		w.record(&state.Prepared{Commit: "start", Tree: w.newTree(false), Branch: "branch", Project: state.Project{Checks: checks}})
-	case loop.Record:
-		w.record(step.Events...)
+		return &state.Prepared{Commit: "start", Tree: w.newTree(false), Branch: "branch", Project: state.Project{Checks: checks}}
 	case loop.RunCheck:
 		if run.Checked(step.Request) != nil {
 			w.t.Fatalf("%+v runs a second time", step.Request)
 		}
-		w.record(&state.Checked{CheckRequest: step.Request, Digest: w.digest(step.Request)})
+		return &state.Checked{CheckRequest: step.Request, Digest: w.digest(lane, step.Request)}
 	case loop.Turn:
-		w.turn(step)
+		return w.turn(lane, job.turn)
 	case loop.Draft:
-		if step.Gate.Tree = run.Tree; step.Onto != "" {
+		step.Gate.Tree = lane.Tree
+		if step.Onto != "" {
 			step.Gate.Tree = w.newTree(false)
 		}
-		w.record(&state.Drafted{Gate: step.Gate})
+		return &state.Drafted{Gate: step.Gate}
 	case loop.ApplyOverlay:
-		w.record(&state.Moved{Why: step.Why, Tree: w.newTree(w.solved[run.Tree])})
+		return &state.Moved{Why: step.Why, Tree: w.newTree(w.solved[lane.Tree])}
 	case loop.Regenerate:
-		w.record(&state.Moved{Why: state.MoveRegenerate, Tree: run.Tree})
+		return &state.Moved{Why: state.MoveRegenerate, Tree: lane.Tree}
 	case loop.Install:
-		w.record(&state.Moved{Why: state.MoveInstall, Tree: w.newTree(w.solved[run.Tree])})
+		return &state.Moved{Why: state.MoveInstall, Tree: w.newTree(w.solved[lane.Tree])}
 	case loop.Detect:
-		w.record(&state.Detected{Tree: run.Tree, Project: run.Project})
+		return &state.Detected{Tree: lane.Tree, Project: run.Project}
 	case loop.RevertTests:
-		reverted := &state.TestsReverted{Tree: run.Tree}
+		reverted := &state.TestsReverted{Tree: lane.Tree}
 		if w.chance(20) {
 			reverted.ToBase = state.Reverted{Tree: w.newTree(false), Files: []string{"old test"}}
 		}
 		if step.Gate != nil && w.chance(10) {
 			reverted.ToGate = state.Reverted{Tree: w.newTree(w.honest()), Files: []string{"maker's test"}}
 		}
-		w.record(reverted)
+		return reverted
 	case loop.Audit:
-		audited := &state.Audited{Tree: run.Tree, OldTests: step.OldTests}
+		audited := &state.Audited{Tree: lane.Tree, OldTests: step.OldTests}
 		if !w.honest() {
 			audited.Findings = []state.Finding{{Rule: "stub", Severity: pick(w, state.SeverityReview, state.SeverityNote)}}
 		}
-		w.record(audited)
+		return audited
 	case loop.Mutate:
-		w.record(&state.Strength{Tree: run.Tree, Caught: pick(w, 1, 1, 0)})
+		return &state.Strength{Tree: lane.Tree, Caught: pick(w, 1, 1, 0)}
 	case loop.Sleep:
-		w.record(&step.Sleeping, &state.Woke{})
-	case loop.Commit:
-		w.record(&state.Committed{Slice: run.Place, Commit: "commit", Tree: run.Tree, Open: step.Open, Accepted: step.Accepted})
-	default:
-		w.t.Fatalf("unexpected step %#v", step)
+		return &state.Woke{}
 	}
+	w.t.Fatalf("unexpected step %#v", job.task.Step)
+	return nil
 }
 
-func (w *world) digest(trial state.CheckRequest) state.Digest {
-	if trial.Repeat > 0 && w.honest() {
-		trial.Repeat--
-		if first := w.run.Checked(trial); first != nil {
+func (w *world) digest(lane *state.Lane, request state.CheckRequest) state.Digest {
+	if request.Repeat > 0 && w.honest() {
+		request.Repeat--
+		if first := w.run.Checked(request); first != nil {
 			return first.Digest
 		}
 	}
-	names, isGate := []string{"old"}, trial.Name == "gate" || trial.Name == "hidden"
+	names, isGate := []string{"old"}, request.Name == "gate" || request.Name == "hidden"
 	if isGate {
 		names = []string{"a", "b"}
 	}
-	refactoring := w.run.Slice() != nil && w.run.Slice().Kind == state.SliceRefactor
+	refactoring := lane.Slice != nil && lane.Slice.Kind == state.SliceRefactor
 	green := state.Digest{Outcome: state.Passed, Runner: "runner", Passed: names}
 	red := state.Digest{
 		Outcome: state.Failed, Runner: "runner", Fingerprint: pick(w, "x", "y", "z"), Passed: names[1:],
@@ -143,23 +156,18 @@ func (w *world) digest(trial state.CheckRequest) state.Digest {
 			state.Digest{Outcome: state.Passed}, state.Digest{Outcome: state.Passed, Runner: "runner", Passed: names[1:]},
 			state.Digest{Outcome: state.Empty, Runner: "runner"}, state.Digest{Outcome: state.Failed},
 			state.Digest{Outcome: state.Broken}, state.Digest{Outcome: state.Broken, Missing: []string{"F"}})
-	case !isGate || w.solved[trial.Tree] || refactoring:
+	case !isGate || w.solved[request.Tree] || refactoring:
 		return green
 	}
 	return red
 }
 
-func (w *world) turn(step loop.Turn) {
-	run, stage := w.run, w.run.Stage()
-	started := &state.TurnStarted{N: len(run.Turns) + 1, Stage: stage, Role: stage.Role(), Agent: run.Roles.Agent(stage.Role()), Cause: step.Cause, From: run.Tree}
-	if stage == state.StageImplement {
-		started.Round = len(run.TurnsOf(state.Maker, run.Slice().ID)) + 1
-	}
-	w.record(started)
-	ended := &state.TurnEnded{N: started.N, Tree: run.Tree}
+func (w *world) turn(lane *state.Lane, started *state.TurnStarted) *state.TurnEnded {
+	stage := started.Stage
+	ended := &state.TurnEnded{N: started.N, Tree: lane.Tree}
 	switch {
 	case stage == state.StageGate:
-		ended.Tree = w.newTree(run.Slice().Gate != nil && w.chance(50))
+		ended.Tree = w.newTree(lane.Slice.Gate != nil && w.chance(50))
 	case stage == state.StageImplement && w.honest():
 		ended.Tree = w.newTree(w.chance(w.luck - 20))
 	}
@@ -171,7 +179,7 @@ func (w *world) turn(step loop.Turn) {
 	} else {
 		w.reply(stage, ended)
 	}
-	w.record(ended)
+	return ended
 }
 
 func (w *world) reply(stage state.Stage, ended *state.TurnEnded) {

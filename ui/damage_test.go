@@ -77,7 +77,7 @@ func showEverywhere(t *testing.T, entries []state.Entry) (crash string) {
 		run := state.Fold(entries)
 		plain.Result(io.Discard, report.Unfinished(run, false))
 		if run.Focus().Working() == nil {
-			loop.Next(run)
+			loop.Due(run)
 		}
 		report.Lessons(run)
 		b := newBench(t, "cart", Options{})

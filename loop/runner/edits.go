@@ -3,8 +3,9 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path"
 
-	"loopgate/gate/stray"
 	"loopgate/gate/workspace"
 	"loopgate/loop"
 	"loopgate/state"
@@ -65,7 +66,15 @@ func (r *Runner) reclaim(ctx context.Context, next loop.Task) (bool, error) {
 	if lease == nil || lease.Space.LentAt() == "" {
 		return false, err
 	}
-	edit, err := r.workspaceEdit(ctx, next.Lane, lease.Space)
+	keeper := newLeftOutKeeper(r.run, r.Dir(), lease.Space)
+	tree, leftOut, err := keeper.readLent(ctx)
+	if err != nil {
+		return false, err
+	}
+	if err := r.setAside(ctx, next.Lane, keeper, leftOut); err != nil {
+		return false, err
+	}
+	edit, err := r.workspaceEdit(ctx, next.Lane, lease.Space.LentAt(), tree)
 	if err != nil {
 		return false, err
 	}
@@ -78,21 +87,23 @@ func (r *Runner) reclaim(ctx context.Context, next loop.Task) (bool, error) {
 	return edited, lease.Space.Reclaim()
 }
 
-func (r *Runner) workspaceEdit(ctx context.Context, lane *state.Lane, space *workspace.Workspace) (edit loop.WorkspaceEdit, err error) {
-	lent := space.LentAt()
-	taken, err := space.Snapshot(ctx, lent)
-	if err != nil || taken.Tree == lent {
-		return edit, err
+// setAside keeps copies of what the person wrote and no tree of the work may hold, and names it.
+func (r *Runner) setAside(ctx context.Context, lane *state.Lane, keeper leftOutKeeper, written []state.LeftOut) error {
+	folder := fmt.Sprintf("edit-%d", len(r.run.Frozen)+1)
+	kept, err := keeper.keep(ctx, folder, written)
+	if err != nil || len(kept) == 0 {
+		return err
 	}
-	if wiped, err := space.Wiped(ctx, lent, taken.Tree); err != nil || wiped {
-		return edit, err
+	files := fileNames(kept[:min(len(kept), maxLeftOut)])
+	return r.recordFreezing(ctx, lane, []state.Event{loop.SetAsideCopies(r.run, lane, files, path.Join(leftOutFolder, folder))})
+}
+
+// workspaceEdit lays what the person changed between two trees on the lane's work.
+func (r *Runner) workspaceEdit(ctx context.Context, lane *state.Lane, lent, tree string) (edit loop.WorkspaceEdit, err error) {
+	if tree == lent {
+		return edit, nil
 	}
-	// Editors and trial runs leave files of their own.
-	tidy, _, err := stray.Tidying{Base: lent, Claimed: []string{"**"}, Worktrees: taken.Worktrees}.Tidy(ctx, r.repo, taken.Tree)
-	if err != nil {
-		return edit, err
-	}
-	if edit.Whole, edit.Files, err = r.repo.Transplant(ctx, lent, tidy, lane.Tree, func(string) bool { return true }); err != nil {
+	if edit.Whole, edit.Files, err = r.repo.Transplant(ctx, lent, tree, lane.Tree, func(string) bool { return true }); err != nil {
 		return edit, err
 	}
 	if edit.Whole == lane.Tree {

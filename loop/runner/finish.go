@@ -27,7 +27,8 @@ func (r *Runner) commit(ctx context.Context, lane *state.Lane, step loop.Commit)
 	commit := run.Head
 	if lane.Tree != run.HeadTree {
 		var err error
-		if commit, err = r.repo.Commit(ctx, lane.Tree, run.Head, step.Message); err != nil {
+		// The message quotes the gate's command, which may set a password.
+		if commit, err = r.repo.Commit(ctx, lane.Tree, run.Head, r.mask.String(step.Message)); err != nil {
 			return err
 		}
 	}

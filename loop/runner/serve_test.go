@@ -22,7 +22,7 @@ func TestALateWatcherGetsTheEndOfTheRunningTurn(t *testing.T) {
 			t.Fatalf("output %q, want %d", got, n)
 		}
 	}
-	a.endTurn()
+	a.endTurn(1)
 	if left := len(a.subscribe()) - 1; left != 0 {
 		t.Errorf("%d outputs of a turn that has ended", left)
 	}

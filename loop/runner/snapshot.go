@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -27,16 +26,17 @@ func (r *Runner) enforce(ctx context.Context, rule loop.Lock, from, to string) (
 
 // turnSnapshot turns what an agent left in its workspace into the turn's tree. It does not read the run, so a job may use it.
 type turnSnapshot struct {
-	runner *Runner
-	turn   state.TurnStarted
-	terms  loop.Terms
-	space  *workspace.Workspace
+	runner  *Runner
+	turn    state.TurnStarted
+	terms   loop.Terms
+	space   *workspace.Workspace
+	leftOut leftOutKeeper
 	// probesName names the file that the slice's probes are delivered in.
 	probesName string
 }
 
 func (r *Runner) snapshotOf(lane *state.Lane, turn state.TurnStarted, space *workspace.Workspace) turnSnapshot {
-	snapshot := turnSnapshot{runner: r, turn: turn, terms: loop.TermsOf(r.run, lane), space: space}
+	snapshot := turnSnapshot{runner: r, turn: turn, terms: loop.TermsOf(r.run, lane), space: space, leftOut: newLeftOutKeeper(r.run, r.Dir(), space)}
 	if slice := lane.Slice; slice != nil {
 		snapshot.probesName = fmt.Sprintf("%s-%d", slug(slice.Title, r.id), slice.ID)
 	}
@@ -101,14 +101,15 @@ func (s turnSnapshot) leaveOut(ctx context.Context, taken workspace.Snapshot, en
 	if err != nil {
 		return "", err
 	}
-	left := slices.Concat(taken.LeftOut, strays)
+	left := slices.Concat(taken.LeftOut, s.leftOut.editedCopies(ctx, taken.Tree), strays)
 	for _, ignored := range s.space.Ignored(slices.Concat(loop.ListedFiles(ended.Reply), s.terms.Planned)) {
 		if !slices.ContainsFunc(left, func(known state.LeftOut) bool { return known.File == ignored.File }) {
 			left = append(left, ignored)
 		}
 	}
-	ended.LeftOut, ended.TooLarge = left[:min(len(left), maxLeftOut)], taken.TooLarge
-	return tree, s.space.KeepCopies(filepath.Join(s.runner.Dir(), "left-out", strconv.Itoa(ended.N)), ended.LeftOut)
+	ended.TooLarge = taken.TooLarge
+	ended.LeftOut, err = s.leftOut.keep(ctx, strconv.Itoa(ended.N), left[:min(len(left), maxLeftOut)])
+	return tree, err
 }
 
 // keep keeps the turn's tree as the agent left it, and as it is judged.

@@ -4,6 +4,7 @@ package secret
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -68,9 +69,24 @@ func (m *Mask) With(values ...string) *Mask {
 	return wider
 }
 
+// Without returns a mask that leaves those of the values as they are that are plain words.
+func (m *Mask) Without(values ...string) *Mask {
+	if m == nil {
+		return nil
+	}
+	narrower := *m
+	for _, value := range values {
+		if plainName().MatchString(value) && !looksRandom(value) {
+			isValue := func(spelling []byte) bool { return string(spelling) == value }
+			narrower.byFirst[value[0]] = slices.DeleteFunc(slices.Clone(narrower.byFirst[value[0]]), isValue)
+		}
+	}
+	return &narrower
+}
+
 func pair(a, b byte) uint16 { return uint16(a)<<8 | uint16(b) }
 
-// spellings lists the ways in which programs write a value into JSON and URLs.
+// spellings lists the ways in which programs write a value into JSON, URLs and files of UTF-16.
 func spellings(value string) []string {
 	query := url.QueryEscape(value)
 	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
@@ -79,6 +95,7 @@ func spellings(value string) []string {
 		value, plain, jsonString(value, true), strings.ReplaceAll(plain, "/", `\/`), asciiOnly(plain),
 		query, url.PathEscape(value), component.Replace(query), strings.ReplaceAll(query, "+", "%20"),
 		strings.TrimPrefix(url.UserPassword("", value).String(), ":"),
+		inUTF16(value, binary.LittleEndian), inUTF16(value, binary.BigEndian),
 	}
 }
 
