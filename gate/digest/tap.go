@@ -92,6 +92,9 @@ func (t *tap) comment(l line) {
 	case t.point != nil && t.point.failure != nil && !t.yaml.seen:
 		t.point.failure.note(text)
 	default:
+		if t.yaml.seen {
+			t.settle() // that result is complete, so this is what the next file printed
+		}
 		if t.comments == nil {
 			t.comments = &failure{}
 		}
