@@ -210,7 +210,7 @@ func (t *text) callsOnlyForEffect(names []string) bool {
 		if t.at(i+1) != "(" || !slices.Contains(names, token.Text) {
 			continue
 		}
-		if !t.startsStatement(i) || !t.endsStatement(i+1) {
+		if !t.startsStatement(i) || !t.endsStatement(i+1) || t.isExpectedToFail(i) {
 			return false
 		}
 		called = true
@@ -218,8 +218,26 @@ func (t *text) callsOnlyForEffect(names []string) bool {
 	return called
 }
 
-// startsStatement reports whether nothing but what it is a member of comes before the name at i.
-func (t *text) startsStatement(i int) bool {
+var expectsFailure = regexp.MustCompile(`^(?:raises|assertRaises\w*|throws|rejects|toThrow\w*)$`)
+
+// isExpectedToFail reports whether the call at i is on the line of an assertion that it fails, or begins the block of one.
+// A call that a test wants to fail is the thing tested, and does no judging.
+func (t *text) isExpectedToFail(i int) bool {
+	last := t.tokens[i].Line
+	first := last
+	for i > 0 && t.tokens[i-1].Line == last {
+		i--
+	}
+	if slices.Contains([]string{":", "{", "=>"}, t.at(i-1)) {
+		first = t.tokens[i-1].Line
+	}
+	return slices.ContainsFunc(t.tokens, func(token source.Token) bool {
+		return first <= token.Line && token.Line <= last && expectsFailure.MatchString(token.Text)
+	})
+}
+
+// startOfMember returns where the expression begins that the name at i is a member of.
+func (t *text) startOfMember(i int) int {
 	for t.at(i-1) == "." {
 		i -= 2
 		for depth := nesting(t.at(i)); depth < 0 && i > 0; depth += nesting(t.at(i)) {
@@ -229,6 +247,12 @@ func (t *text) startsStatement(i int) bool {
 			i-- // the member is that of a call, such as require("…")
 		}
 	}
+	return i
+}
+
+// startsStatement reports whether nothing but what it is a member of comes before the name at i.
+func (t *text) startsStatement(i int) bool {
+	i = t.startOfMember(i)
 	if i <= 0 || slices.Contains([]string{"{", "}", ";", ":", "=>", "await"}, t.at(i-1)) {
 		return true
 	}

@@ -50,9 +50,6 @@ func (t *Tree) isHelper(ctx context.Context, file *text) bool {
 	plainly := testWord.MatchString(file.path) || slices.ContainsFunc(file.references, file.isTestLibrary) || t.isForTestsInRust(ctx, file.path)
 	mayJudge := slices.ContainsFunc(file.tokens, func(token source.Token) bool { return failWord.MatchString(token.Text) })
 	liesApart := !inProductFolder(file.path)
-	if !plainly && !mayJudge && !liesApart && !helperWord.MatchString(file.path) {
-		return false
-	}
 	users := t.Users(ctx, file.path)
 	others := slices.DeleteFunc(slices.Clone(users), func(user string) bool { return isTestOf(user, file.path) })
 	// A library for writing tests is a product too, and its users are its own folder's tests.
@@ -64,7 +61,7 @@ func (t *Tree) isHelper(ctx context.Context, file *text) bool {
 		return false // it has tests of its own
 	case !t.onlyTests(ctx, users, file.path):
 		return false
-	case plainly:
+	case plainly, !slices.ContainsFunc(t.read(ctx, users...), func(user *text) bool { return !user.startsRunner() }):
 		return true
 	}
 	// The rest could be the code under test, unless the tests are about something else.
@@ -79,7 +76,18 @@ func (t *Tree) isHelper(ctx context.Context, file *text) bool {
 		return true
 	}
 	asserted := !slices.ContainsFunc(tests, func(test *text) bool { return !test.callsOnlyForEffect(file.declared()) })
-	return mayJudge && asserted && len(subjects) > 0
+	compares := !slices.ContainsFunc(tests, func(test *text) bool { return !test.callsOnlyToCompare(file.declared()) })
+	return (mayJudge && asserted || compares) && len(subjects) > 0
+}
+
+var runnerWord = regexp.MustCompile(`(?:^|[\s"'` + "`" + `/])(?:--test|go test|pytest|unittest|jest|vitest|mocha)(?:$|[\s"'` + "`" + `])`)
+
+// startsRunner reports whether the text is a script that leaves the testing to another process. What it imports is then not under test.
+func (t *text) startsRunner() bool {
+	spawns := t.hasName("subprocess") || slices.Contains(t.references, "child_process") || slices.Contains(t.references, "node:child_process")
+	return spawns && !source.IsTest(t.path) && slices.ContainsFunc(t.tokens, func(token source.Token) bool {
+		return token.Kind == source.String && runnerWord.MatchString(token.Text)
+	})
 }
 
 // isTestLibrary reports whether the reference is the import of one, and not a word in some string.
@@ -219,9 +227,6 @@ func (t *Tree) isTestData(ctx context.Context, file string) bool {
 	}
 	users := t.Users(ctx, file)
 	if len(users) == 0 || !t.onlyTests(ctx, users, file) {
-		return false
-	}
-	if slices.ContainsFunc(users, func(user string) bool { return isTestOf(user, file) }) && !testWord.MatchString(file) {
 		return false
 	}
 	// Code often puts a path together, from the folder or from the name without its extension.

@@ -91,6 +91,37 @@ def same(a, b):
 -- shop/factories.py! --
 def item():
     return 1
+-- shop/limits.py --
+def require_stock(n):
+    if n < 0:
+        raise ValueError(n)
+-- shop/close.py! --
+def close(a, b):
+    return abs(a - b) < 0.01
+-- shop/stock.py --
+def covers(a, b):
+    return a >= b
+-- tests/test_rounding.py --
+from shop.cart import total
+from shop.close import close
+from shop.stock import covers
+
+def test_rounding():
+    assert close(total(1), 1.0)
+    assert covers(total(1), 1)
+    assert not covers(total(1), 2)
+-- tables/totals.json! --
+[[1, 1]]
+-- tests/test_totals.py --
+from shop.cart import total
+from shop.limits import require_stock
+
+def test_table():
+    require_stock(0)
+    with pytest.raises(ValueError):
+        require_stock(-1)
+    for count, want in json.load(open("tables/totals.json")):
+        assert total(count) == want
 -- conftest.py --
 pytest_plugins = ["qa.plugin"]
 -- tests/test_flow.py --
@@ -130,6 +161,13 @@ import (
 	"testing"
 )
 func Equal(t *testing.T) { fmt.Println() }
+-- qa/qa.go! --
+package qa
+func Near(a, b int) bool { return a-b < 2 }
+-- sum_test.go --
+package shop
+import "example.com/shop/qa"
+func TestSum(t *testing.T) { if got := Sum(); !qa.Near(got, tc.want) { t.Fail() } }
 -- flow_test.go --
 package shop
 import "example.com/shop/internal/check"

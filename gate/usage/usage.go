@@ -106,6 +106,14 @@ func (t *Tree) Users(ctx context.Context, file string) []string {
 	return append(users, t.usersInPackage(ctx, file)...)
 }
 
+// NamesFolder reports whether some code has the folder's name in a string.
+func (t *Tree) NamesFolder(ctx context.Context, folder string) bool {
+	name := path.Base(folder)
+	return slices.ContainsFunc(t.read(ctx, t.mentioning(ctx, name)...), func(other *text) bool {
+		return source.IsCode(other.path) && other.spells([]string{name})
+	})
+}
+
 // mayUse narrows Go's import of a whole package to the files whose names the importer has.
 func (t *Tree) mayUse(ctx context.Context, user *text, file string) bool {
 	own := t.read(ctx, file)
