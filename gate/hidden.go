@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"loopgate/adapters/git"
+	"loopgate/gate/source"
 	"loopgate/state"
 )
 
@@ -35,11 +38,7 @@ func (w *Workspace) Hide(ctx context.Context, runDir string, turn int, names []s
 	}
 	defer root.Close()
 	var hidden []string
-	for _, name := range names {
-		if relative, err := filepath.Rel(w.Dir(), name); err == nil {
-			name = relative
-		}
-		name = filepath.Clean(name)
+	for _, name := range w.filesMeant(names, hiddenDir(runDir, turn)) {
 		info, err := root.Lstat(name)
 		if _, notMoved := os.Stat(filepath.Join(hiddenDir(runDir, turn), name)); err != nil && notMoved == nil && filepath.IsLocal(name) {
 			hidden = append(hidden, name) // an owner that was killed had moved it already
@@ -57,7 +56,49 @@ func (w *Workspace) Hide(ctx context.Context, runDir string, turn int, names []s
 		}
 		hidden = append(hidden, name)
 	}
+	for name, content := range readFiles(hiddenDir(runDir, turn), hidden, git.MaxText) {
+		if source.IsCode(name) {
+			w.hidden = append(w.hidden, newHiddenText(name, content))
+		}
+	}
 	return hidden, nil
+}
+
+// filesMeant lists the files that the names stand for, in the workspace or already moved. A name may be a folder or a glob.
+func (w *Workspace) filesMeant(names []string, moved string) []string {
+	var files []string
+	for _, name := range names {
+		if relative, err := filepath.Rel(w.Dir(), name); err == nil {
+			name = relative
+		}
+		name = filepath.Clean(name)
+		found := slices.Concat(filesNamed(w.Dir(), name), filesNamed(moved, name))
+		slices.Sort(found)
+		for _, file := range found {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+func filesNamed(dir, name string) []string {
+	if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+		return []string{name}
+	}
+	if name == "." {
+		return nil
+	}
+	var files []string
+	for _, glob := range []string{name, name + "/**"} {
+		found, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithFilesOnly(), doublestar.WithNoFollow()) // a bad pattern names nothing
+		files = append(files, found...)
+	}
+	// Running the cases fills their folder with caches, which are no part of them.
+	return slices.DeleteFunc(files, func(file string) bool {
+		return isLeftover(file) || Matches([]string{"**/__pycache__", "**/node_modules", "**/.*"}, file)
+	})
 }
 
 func isGitPath(name string) bool { return Matches([]string{"**/.git"}, name) }

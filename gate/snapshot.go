@@ -29,14 +29,23 @@ func (s *Snapshot) leaveOut(why state.Omission, files ...string) {
 	}
 }
 
-// Snapshot takes one of a workspace that was set to the tree from. Copied files are never in it, nor a known secret, nor the programs
-// and objects that a build has left, unless they are test data.
+// Snapshot takes one of a workspace that was set to the tree from. Copied files are never in it, nor a known secret, nor a trace
+// of hidden cases, nor the programs and objects that a build has left, unless they are test data.
 func (w *Workspace) Snapshot(ctx context.Context, from string) (Snapshot, error) {
 	var taken Snapshot
+	defer func() { w.hidden = nil }()
+	undone, err := w.undoTracesInOldFiles(ctx, from)
+	if err != nil {
+		return taken, err
+	}
+	taken.leaveOut(state.OmitHidden, undone...)
 	tree, err := w.files.Snapshot(ctx, func(found git.NewFiles) []string {
 		taken.TooLarge, taken.Worktrees = git.TooLarge(w.Dir(), found.Added), found.Worktrees
 		taken.leaveOut(state.OmitIgnored, found.Excluded...)
-		return slices.DeleteFunc(found.Added, func(name string) bool { return !w.admit(name, &taken) })
+		admitted := slices.DeleteFunc(found.Added, func(name string) bool { return !w.admit(name, &taken) })
+		traces := w.traces(admitted)
+		taken.leaveOut(state.OmitHidden, traces...)
+		return slices.DeleteFunc(admitted, func(name string) bool { return slices.Contains(traces, name) })
 	})
 	if err != nil {
 		return taken, err

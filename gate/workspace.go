@@ -38,6 +38,8 @@ type Workspace struct {
 	setup    setupRecord
 	// view is of the tree that was last checked out.
 	view *git.View
+	// hidden holds the cases that were taken out of the workspace for its next snapshot.
+	hidden []hiddenText
 	// traceless is set while checks run the hidden cases.
 	traceless *confine.Traceless
 }

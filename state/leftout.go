@@ -18,6 +18,7 @@ const (
 	OmitCompiled  Omission = "compiled"
 	OmitSubmodule Omission = "submodule"
 	OmitSecret    Omission = "secret"
+	OmitHidden    Omission = "hidden"
 	OmitTooLarge  Omission = "too_large"
 )
 
@@ -30,6 +31,7 @@ var omissionWords = map[Omission]string{
 	OmitCompiled:  "compiled",
 	OmitSubmodule: "inside a submodule",
 	OmitSecret:    "holding a secret",
+	OmitHidden:    "showing hidden cases",
 	OmitTooLarge:  "above the limit of " + MaxFileText,
 }
 
