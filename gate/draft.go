@@ -70,6 +70,9 @@ func (b *Bench) proofTrees(ctx context.Context, gate *state.Gate, draft Draft, d
 	} else if editedSource {
 		gate.Bare, err = b.layGate(ctx, draft.From, deltas, gate.Files)
 	}
+	if err == nil && draft.TestsOnly && len(gate.Files) > 0 {
+		gate.Tree, err = b.laySettings(ctx, gate.Tree, deltas)
+	}
 	if err != nil || gate.Regenerate == "" {
 		return err
 	}
@@ -100,6 +103,24 @@ func (b *Bench) layGate(ctx context.Context, onto string, deltas []git.Delta, fi
 			if edits[delta.Path], err = graftInlineTests(ctx, b.Repo, delta.Path, old, delta.New); err != nil {
 				return "", err
 			}
+		}
+	}
+	return b.Repo.Edit(ctx, onto, edits)
+}
+
+// laySettings applies the changes to the runner's settings, since a new test may need them in order to run at all.
+func (b *Bench) laySettings(ctx context.Context, onto string, deltas []git.Delta) (string, error) {
+	edits := map[string]git.Entry{}
+	for _, delta := range deltas {
+		var err error
+		switch {
+		case source.IsRunnerSetting(delta.Path):
+			edits[delta.Path] = delta.New
+		case source.IsSharedSetting(delta.Path) && delta.Status == state.Modified:
+			edits[delta.Path], err = graftRunnerSettings(ctx, b.Repo, delta.Path, delta.Old, delta.New)
+		}
+		if err != nil {
+			return "", err
 		}
 	}
 	return b.Repo.Edit(ctx, onto, edits)

@@ -59,6 +59,8 @@ func (r Reversal) entryFor(ctx context.Context, repo *git.Repo, delta git.Delta,
 		return delta.Old, nil
 	case isEditedPackageJSON(delta):
 		return restoreScripts(ctx, repo, delta, []string{"test*"}, source.RunnerKeys...)
+	case source.IsSharedSetting(delta.Path):
+		return graftRunnerSettings(ctx, repo, delta.Path, delta.New, delta.Old)
 	case uses.IsSupport(ctx, delta.Path):
 		return delta.Old, nil
 	case delta.Status == state.Modified:

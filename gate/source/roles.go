@@ -30,7 +30,14 @@ var RunnerKeys = []string{"jest", "mocha", "ava", "tap", "config"}
 // IsRunnerSetting reports whether the file's only job is to tell a test runner how to run.
 func IsRunnerSetting(file string) bool {
 	return startsWith(path.Base(file), "jest.config.", "vitest.config.", "vitest.workspace.", "playwright.config.", "karma.conf.", "ava.config.",
-		".mocharc", "jasmine.json", "pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", ".rspec", "phpunit.xml", "nextest.toml", ".env.test")
+		".mocharc", "jasmine.json", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml",
+		"tox.ini", "noxfile.py", ".rspec", "phpunit.xml", "nextest.toml", ".env.test")
+}
+
+// IsSharedSetting reports whether the file may hold a test runner's settings among others.
+func IsSharedSetting(file string) bool {
+	name := path.Base(file)
+	return slices.Contains([]string{"pyproject.toml", "setup.cfg", ".npmrc"}, name) || startsWith(name, "vite.config.")
 }
 
 // IsTaskFile reports whether the file holds the recipes of make or its like.
