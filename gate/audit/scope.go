@@ -58,7 +58,9 @@ func (a *audit) scope() {
 func (a *audit) accompanies(f *file) bool {
 	onlyInlineTests := len(f.tests.new.tokens)+len(f.tests.old.tokens) > 0 &&
 		!f.product.old.tokens.changed() && !f.product.new.tokens.changed()
-	return source.IsTest(f.Path) || onlyInlineTests || source.IsDoc(f.Path) || isLockFile(f.Path) || manifestReader(f.Path) != nil ||
+	partlyReverted := source.IsSharedSetting(f.Path) || source.LanguageOf(f.Path) == source.Rust
+	isHelper := slices.Contains(a.Reverted, f.Path) && !source.IsRunnerSetting(f.Path) && !partlyReverted
+	return source.IsTest(f.Path) || isHelper || onlyInlineTests || source.IsDoc(f.Path) || isLockFile(f.Path) || manifestReader(f.Path) != nil ||
 		f.generated || saysGenerated(f.Path, f.After) || slices.Contains(a.Regenerated, f.Path) || inFolder(f.Path, dataFolders)
 }
 

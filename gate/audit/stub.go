@@ -86,6 +86,16 @@ func (s *suspect) isCanned(statement tokens) bool {
 	return true
 }
 
+// reads reports whether one of the names is used as a value. A parameter with a default would otherwise pass for a constant.
+func (ts tokens) reads(names set) bool {
+	for i, t := range ts {
+		if names[t.text] && !ts.is(i+1, ":", "=") {
+			return true
+		}
+	}
+	return false
+}
+
 // isBlankObject knows a result that is built from nothing, such as Config() or Ok(Config::default()).
 func isBlankObject(statement tokens) bool {
 	types := 0
@@ -123,7 +133,7 @@ func (s *suspect) judgeBody(fn, old *function, statement tokens, cutShort bool) 
 	}
 	inputs := fn.inputs(s.code.lang)
 	handsBack := len(statement) <= 4 && statement.hasAny(inputs) && !statement.has("(", ".") && (len(statement) == 1 || len(statement) == 2 || statement.is(2, ","))
-	if !handsBack && !s.isCanned(statement) && (len(inputs) == 0 || !isBlankObject(statement)) {
+	if !handsBack && (!s.isCanned(statement) || statement.reads(inputs)) && (len(inputs) == 0 || !isBlankObject(statement)) {
 		return
 	}
 	if cutShort || s.says(fn, hint().MatchString) || handsBack && old != nil && unfinished.in(old.body) && len(old.body) < 20 {
