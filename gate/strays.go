@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"loopgate/adapters/git"
 	"loopgate/gate/source"
@@ -33,8 +34,19 @@ func (t Tidying) Tidy(ctx context.Context, repo *git.Repo, tree string) (string,
 	if err != nil {
 		return "", nil, err
 	}
+	if !slices.ContainsFunc(deltas, func(delta git.Delta) bool { return delta.Status == state.Added }) && len(t.Worktrees) == 0 {
+		return tree, nil, nil
+	}
+	old, err := repo.Files(ctx, t.Base)
+	if err != nil {
+		return "", nil, err
+	}
+	found := surroundings{old: old, deltas: deltas, uses: usage.In(repo, tree)}
+	wholeFolders := slices.Concat(t.Worktrees, slices.DeleteFunc(found.copiedFolders(), func(folder string) bool {
+		return slices.Contains(t.Worktrees, folder) || t.namesAnyIn(folder, deltas)
+	}))
 	var strays []state.LeftOut
-	for _, folder := range t.Worktrees {
+	for _, folder := range wholeFolders {
 		strays = append(strays, state.LeftOut{File: folder + "/", Why: state.OmitStray})
 	}
 	edits := map[string]git.Entry{}
@@ -42,20 +54,20 @@ func (t Tidying) Tidy(ctx context.Context, repo *git.Repo, tree string) (string,
 	for _, delta := range deltas {
 		switch file := delta.Path; {
 		case delta.Status != state.Added:
-		case slices.ContainsFunc(t.Worktrees, func(folder string) bool { return strings.HasPrefix(file, folder+"/") }):
+		case slices.ContainsFunc(wholeFolders, func(folder string) bool { return strings.HasPrefix(file, folder+"/") }):
 			edits[file] = git.Entry{}
 		case slices.Contains(t.Planned, file), IsConfiguration(file):
 		case isLeftover(file):
 			leftovers = append(leftovers, file)
 		case isListed(t.Planned, file), isListed(t.Claimed, file), wasMoved(delta, deltas):
-		case t.needsUser(ctx, repo, delta):
+		case found.isSpareCopy(delta), t.needsUser(ctx, repo, delta, found):
 			doubtful = append(doubtful, file)
 		}
 	}
 	if len(doubtful) > maxDoubtful {
 		doubtful = nil
 	}
-	uses := usage.In(repo, tree)
+	uses := found.uses
 	for _, file := range t.unused(ctx, uses, append(doubtful, leftovers...), edits) {
 		edits[file] = git.Entry{}
 		strays = append(strays, state.LeftOut{File: file, Why: state.OmitStray})
@@ -73,6 +85,12 @@ const maxDoubtful = 40
 // isListed also takes a name such as app/[id]/page.js as it is written.
 func isListed(names []string, file string) bool {
 	return slices.Contains(names, file) || Matches(names, file)
+}
+
+func (t Tidying) namesAnyIn(folder string, deltas []git.Delta) bool {
+	return slices.ContainsFunc(deltas, func(delta git.Delta) bool {
+		return strings.HasPrefix(delta.Path, folder+"/") && (isListed(t.Planned, delta.Path) || isListed(t.Claimed, delta.Path))
+	})
 }
 
 // unused returns those of the files that nothing uses but each other, and the files that are gone.
@@ -101,7 +119,7 @@ func (t Tidying) unused(ctx context.Context, uses *usage.Tree, files []string, g
 
 var (
 	backupName = regexp.MustCompile(`(?i)(?:~|\.(?:bak|backup|orig|rej|old|save|sw[op]|tmp|temp)\d*)$|(?:^|/)#[^/]*#$`)
-	outputName = regexp.MustCompile(`(?i)\.(?:log(?:\.\d+)?|out|pid|prof|pprof|cpuprofile)$`)
+	outputName = regexp.MustCompile(`(?i)\.(?:log(?:\.\d+)?|out|err|pid|prof|pprof|cpuprofile|DS_Store|coverage|eslintcache)$`)
 	// scratchName matches what agents call the files in which they try things out, or keep an earlier version.
 	scratchName = regexp.MustCompile(`(?i)(?:^|[/._-])(?:scratch\w*|tmp|temp|debug|repro\w*|playground|experiment)\d*(?:$|[/._-])|[._ ](?:bak|backup|orig|old|copy)\.\w+$`)
 )
@@ -125,15 +143,18 @@ var looseData = []string{".txt", ".json", ".jsonl", ".csv", ".html", ".xml", ".p
 
 // needsUser reports whether a file that nobody named has no place in the project unless something uses it.
 // Many files have one all the same, since a compiler, a framework or a tool finds them by where they lie.
-func (t Tidying) needsUser(ctx context.Context, repo *git.Repo, added git.Delta) bool {
+func (t Tidying) needsUser(ctx context.Context, repo *git.Repo, added git.Delta, around surroundings) bool {
 	file := added.Path
 	folder, _, nested := strings.Cut(file, "/")
-	isSetting := source.IsManifest(file) || source.IsRunnerSetting(file) || strings.Contains(path.Base(file), "config") || path.Base(file)[0] == '.'
+	isDotSetting := path.Base(file)[0] == '.' && !slices.Contains([]string{".md", ".txt", ".history"}, path.Ext(file))
+	isSetting := source.IsManifest(file) || source.IsRunnerSetting(file) || strings.Contains(path.Base(file), "config") || isDotSetting
 	switch {
 	case nested && folder[0] == '.' && folder != ".github":
 		return repo.Resolve(ctx, t.Base+":"+folder) == "" // another tool's own folder
+	case source.IsTest(file) && path.Ext(file) == ".log":
+		return around.mayBeOutput(ctx, file)
 	case source.IsTest(file):
-		return scratchName.MatchString(file) && t.Listed
+		return t.Listed && (scratchName.MatchString(file) || isUncollectedScript(file))
 	case isSetting, source.IsStandardDoc(file):
 		return false
 	case source.LanguageOf(file) == source.Go:
@@ -143,7 +164,24 @@ func (t Tidying) needsUser(ctx context.Context, repo *git.Repo, added git.Delta)
 	case source.IsCode(file):
 		return isScript(file) && (!nested || t.Listed)
 	}
-	return !nested && slices.Contains(looseData, path.Ext(file))
+	isLoose := slices.Contains(looseData, path.Ext(file))
+	if nested {
+		return isLoose && outputWord.MatchString(file) && around.mayBeOutput(ctx, file)
+	}
+	return isLoose || hasNoType(file) && added.New.Mode == git.ModeFile
+}
+
+// hasNoType reports whether a name says nothing of what reads the file, as when a shell has redirected into it.
+// Those that tools look for, such as Dockerfile, CODEOWNERS and justfile, have a capital or end in "file".
+func hasNoType(name string) bool {
+	hasExtension := strings.ContainsFunc(path.Ext(name), unicode.IsLetter)
+	return !hasExtension && name == strings.ToLower(name) && !strings.HasSuffix(name, "file")
+}
+
+// isUncollectedScript reports whether a Python file among the tests is neither one of them nor loaded with them.
+func isUncollectedScript(file string) bool {
+	name := path.Base(file)
+	return path.Ext(file) == ".py" && isScript(file) && !strings.Contains(name, "test") && strings.Count(file, "/") == 1
 }
 
 // isScript reports whether the file is code that runs only when something imports or calls it.
@@ -153,7 +191,7 @@ func isScript(file string) bool {
 	return !loadedByFolder && (language == source.JS || language == source.Python || slices.Contains([]string{".sh", ".bash", ".rb", ".pl"}, path.Ext(file)))
 }
 
-var goMain = regexp.MustCompile(`(?m)^func main\(\)`)
+var goMain = regexp.MustCompile(`(?m)^func main\(\)|^//go:build ignore`)
 
 func isGoProgram(ctx context.Context, repo *git.Repo, added git.Delta) bool {
 	blobs, _ := repo.Blobs(ctx, []string{added.New.ID}) // a file that cannot be read stays
