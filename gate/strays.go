@@ -119,7 +119,7 @@ func (t Tidying) unused(ctx context.Context, uses *usage.Tree, files []string, g
 
 var (
 	backupName = regexp.MustCompile(`(?i)(?:~|\.(?:bak|backup|orig|rej|old|save|sw[op]|tmp|temp)\d*)$|(?:^|/)#[^/]*#$`)
-	outputName = regexp.MustCompile(`(?i)\.(?:log(?:\.\d+)?|out|err|pid|prof|pprof|cpuprofile|DS_Store|coverage|eslintcache)$`)
+	outputName = regexp.MustCompile(`(?i)\.(?:log(?:\.\d+)?|out|err|pid|prof|pprof|cpuprofile|coverage|eslintcache)$`)
 	// scratchName matches what agents call the files in which they try things out, or keep an earlier version.
 	scratchName = regexp.MustCompile(`(?i)(?:^|[/._-])(?:scratch\w*|tmp|temp|debug|repro\w*|playground|experiment)\d*(?:$|[/._-])|[._ ](?:bak|backup|orig|old|copy)\.\w+$`)
 )

@@ -2,9 +2,11 @@
 package usage
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 
 	"golang.org/x/mod/modfile"
@@ -114,11 +116,16 @@ func (t *Tree) NamesFolder(ctx context.Context, folder string) bool {
 	})
 }
 
+var outOfBuild = regexp.MustCompile(`(?m)^//go:build ignore$`)
+
 // mayUse narrows Go's import of a whole package to the files whose names the importer has.
 func (t *Tree) mayUse(ctx context.Context, user *text, file string) bool {
 	own := t.read(ctx, file)
 	if source.LanguageOf(user.path) != source.Go || source.LanguageOf(file) != source.Go || len(own) == 0 {
 		return true
+	}
+	if outOfBuild.Match(own[0].content) {
+		return bytes.Contains(user.content, []byte(path.Base(file))) // only a command can run it
 	}
 	names := own[0].declared()[1:]
 	return slices.Contains(names, "init") || slices.ContainsFunc(names, user.hasName)
