@@ -22,6 +22,7 @@ const (
 	OmitCompiled  Omission = "compiled"
 	OmitSubmodule Omission = "submodule"
 	OmitSecret    Omission = "secret"
+	OmitHidden    Omission = "hidden"
 	OmitTooLarge  Omission = "too_large"
 )
 
@@ -34,6 +35,7 @@ var omissionWords = map[Omission]string{
 	OmitCompiled:  "compiled",
 	OmitSubmodule: "inside a submodule",
 	OmitSecret:    "holding a secret",
+	OmitHidden:    "showing hidden cases",
 	OmitTooLarge:  "above the limit of " + MaxFileText,
 }
 

@@ -39,11 +39,11 @@ const (
 
 // readCopies returns the content of those copied files that may hold secrets.
 func readCopies(checkout string, copies []string) map[string][]byte {
-	return readFiles(checkout, copies[:min(len(copies), maxMaskedFiles)], maxMaskedSize)
+	return ReadFiles(checkout, copies[:min(len(copies), maxMaskedFiles)], maxMaskedSize)
 }
 
-// readFiles passes over whatever is not a readable file of at most that size.
-func readFiles(checkout string, files []string, maxSize int64) map[string][]byte {
+// ReadFiles passes over whatever is not a readable file of at most that size.
+func ReadFiles(checkout string, files []string, maxSize int64) map[string][]byte {
 	contents := map[string][]byte{}
 	for _, file := range files {
 		path := filepath.Join(checkout, file)

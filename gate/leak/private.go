@@ -57,7 +57,7 @@ func FindPrivate(ctx context.Context, repo *git.Repo, config state.Config) (*Pri
 
 // InFile reports whether committing the file would commit one of the secrets.
 func InFile(secrets *secret.Mask, dir, name string) bool {
-	return !isLink(filepath.Join(dir, name)) && secrets.Finds(readFiles(dir, []string{name}, git.MaxFile)[name])
+	return !isLink(filepath.Join(dir, name)) && secrets.Finds(ReadFiles(dir, []string{name}, git.MaxFile)[name])
 }
 
 // isLink matters since git stores where a link points, and not what is there.
@@ -85,8 +85,8 @@ func readLocal(ctx context.Context, repo *git.Repo, config state.Config) (*local
 	}
 	return &localFiles{
 		status: status, copies: copies, copied: readCopies(repo.Top, copies),
-		uncommitted: readFiles(repo.Top, slices.Concat(status.Edited, status.Staged, notAmong(status.Untracked, copies)), git.MaxText),
-		ignored:     readFiles(repo.Top, dotenvFiles(repo.Top, status.Ignored), maxMaskedSize),
+		uncommitted: ReadFiles(repo.Top, slices.Concat(status.Edited, status.Staged, notAmong(status.Untracked, copies)), git.MaxText),
+		ignored:     ReadFiles(repo.Top, dotenvFiles(repo.Top, status.Ignored), maxMaskedSize),
 	}, nil
 }
 

@@ -66,3 +66,21 @@ func ApplyGate(ctx context.Context, repo *git.Repo, onto string, deltas []git.De
 	}
 	return repo.Edit(ctx, onto, edits)
 }
+
+// ApplySettings applies the changes to the runner's settings, since a new test may need them in order to run at all.
+func ApplySettings(ctx context.Context, repo *git.Repo, onto string, deltas []git.Delta) (string, error) {
+	edits := map[string]git.Entry{}
+	for _, delta := range deltas {
+		var err error
+		switch {
+		case source.IsRunnerSetting(delta.Path):
+			edits[delta.Path] = delta.New
+		case source.IsSharedSetting(delta.Path) && delta.Status == state.Modified:
+			edits[delta.Path], err = graftRunnerSettings(ctx, repo, delta.Path, delta.Old, delta.New)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return repo.Edit(ctx, onto, edits)
+}

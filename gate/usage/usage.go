@@ -2,9 +2,11 @@
 package usage
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 
 	"golang.org/x/mod/modfile"
@@ -106,11 +108,24 @@ func (t *Tree) Users(ctx context.Context, file string) []string {
 	return append(users, t.usersInPackage(ctx, file)...)
 }
 
+// NamesFolder reports whether some code has the folder's name in a string.
+func (t *Tree) NamesFolder(ctx context.Context, folder string) bool {
+	name := path.Base(folder)
+	return slices.ContainsFunc(t.read(ctx, t.mentioning(ctx, name)...), func(other *text) bool {
+		return source.IsCode(other.path) && other.spells([]string{name})
+	})
+}
+
+var outOfBuild = regexp.MustCompile(`(?m)^//go:build ignore$`)
+
 // mayUse narrows Go's import of a whole package to the files whose names the importer has.
 func (t *Tree) mayUse(ctx context.Context, user *text, file string) bool {
 	own := t.read(ctx, file)
 	if source.LanguageOf(user.path) != source.Go || source.LanguageOf(file) != source.Go || len(own) == 0 {
 		return true
+	}
+	if outOfBuild.Match(own[0].content) {
+		return bytes.Contains(user.content, []byte(path.Base(file))) // only a command can run it
 	}
 	names := own[0].declared()[1:]
 	return slices.Contains(names, "init") || slices.ContainsFunc(names, user.hasName)

@@ -72,6 +72,9 @@ func (b *Checks) proofTrees(ctx context.Context, gate *state.Gate, draft Draft, 
 	} else if editedSource {
 		gate.Bare, err = lock.ApplyGate(ctx, b.Repo, draft.From, deltas, gate.Files)
 	}
+	if err == nil && draft.TestsOnly && len(gate.Files) > 0 {
+		gate.Tree, err = lock.ApplySettings(ctx, b.Repo, gate.Tree, deltas)
+	}
 	if err != nil || gate.Regenerate == "" {
 		return err
 	}

@@ -42,6 +42,8 @@ type Workspace struct {
 	view *git.View
 	// freshAt is the tree that SetUpAhead left, until anything else uses the workspace.
 	freshAt string
+	// hidden holds the cases that were taken out of the workspace for its next snapshot.
+	hidden []hiddenText
 	// traceless is set while checks run the hidden cases.
 	traceless *confine.Traceless
 }
