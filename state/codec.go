@@ -65,7 +65,8 @@ var eventNames = func() map[reflect.Type]string {
 type header struct {
 	Type string    `json:"type"`
 	At   time.Time `json:"at,omitzero"`
-	Origin
+	// Origin is nil for an event that belongs to no run, such as a usage error.
+	*Origin
 }
 
 // TypeOf returns the event's name in the journal.
@@ -73,7 +74,11 @@ func TypeOf(event Event) string { return eventNames[reflect.TypeOf(event)] }
 
 // MarshalJSON writes one flat object: the type, the time, the origin and the event's fields.
 func (e Entry) MarshalJSON() ([]byte, error) {
-	head, err := json.Marshal(header{TypeOf(e.Event), e.At, e.Origin})
+	first := header{Type: TypeOf(e.Event), At: e.At}
+	if e.Step != 0 {
+		first.Origin = &e.Origin
+	}
+	head, err := json.Marshal(first)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +98,7 @@ func (e Entry) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (e *Entry) UnmarshalJSON(data []byte) error {
-	var head header
+	head := header{Origin: &Origin{}}
 	if err := json.Unmarshal(data, &head); err != nil {
 		return err
 	}
@@ -101,7 +106,7 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 	if !known {
 		return fmt.Errorf("unknown event %q", head.Type)
 	}
-	e.At, e.Origin = head.At, head.Origin
+	e.At, e.Origin = head.At, *head.Origin
 	e.Event, _ = reflect.TypeAssert[Event](reflect.New(reflect.TypeOf(sample).Elem()))
 	return json.Unmarshal(data, e.Event)
 }
