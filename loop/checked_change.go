@@ -20,7 +20,8 @@ func (r rules) gateOfCheckedChange() Step {
 	}
 	verify := r.enter(state.StageVerify, state.CauseFirst, nil)
 	for _, check := range r.Project.Checks {
-		if check.Kind != state.KindTest && check.Kind != state.KindRuntime || !r.applies(check) {
+		hasCases := check.Kind == state.KindTest || check.Kind == state.KindRuntime
+		if !hasCases || !r.applies(check) {
 			continue
 		}
 		proved, step := r.redThenGreen(check)
@@ -46,8 +47,9 @@ func (r rules) redThenGreen(check state.Check) (*state.Proved, Step) {
 		return nil, step
 	}
 	cured := slices.DeleteFunc(failingCases(red), func(c state.Case) bool { return !slices.Contains(now.Passed, c.Name) })
+	curedUnnamed := red.Outcome == state.Failed && now.Outcome == state.Passed && len(failingCases(red)) == 0
 	switch {
-	case len(cured) > 0, red.Outcome == state.Failed && now.Outcome == state.Passed && len(failingCases(red)) == 0:
+	case len(cured) > 0, curedUnnamed:
 		return &state.Proved{Proof: state.ProofRed, Red: census.Cases(cured, red.Digest)}, nil
 	case red.Outcome == state.Broken && now.Outcome != state.Broken:
 		return &state.Proved{Proof: state.ProofMissing}, nil

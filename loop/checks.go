@@ -24,12 +24,21 @@ func (r rules) applies(check state.Check) bool {
 	return len(check.Paths) == 0 || r.touched(func(file string) bool { return source.Matches(check.Paths, file) })
 }
 
-// touched reports whether the run has at any time changed a file of some sort.
-func (r rules) touched(sort func(file string) bool) bool {
-	return slices.ContainsFunc(r.Visits, func(visit *state.Visit) bool {
-		return slices.ContainsFunc(visit.Turns, func(turn *state.Turn) bool { return turn.Ended != nil && slices.ContainsFunc(turn.Ended.Changed, sort) }) ||
-			slices.ContainsFunc(visit.Moves, func(move *state.Moved) bool { return slices.ContainsFunc(move.Files, sort) })
-	})
+// touched reports whether the run has at any time changed a file that matches.
+func (r rules) touched(matches func(file string) bool) bool {
+	for _, turn := range r.Turns {
+		if turn.Ended != nil && slices.ContainsFunc(turn.Ended.Changed, matches) {
+			return true
+		}
+	}
+	for _, visit := range r.Visits {
+		for _, move := range visit.Moves {
+			if slices.ContainsFunc(move.Files, matches) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // before returns the check's last result on committed code, or nil for a check that is new.
@@ -66,29 +75,28 @@ func (r rules) compareCheck(check state.Check) (comparedCheck, Step) {
 	if before == nil && check.Kind == state.KindSkill {
 		return comparedCheck{}, RunCheck{state.CheckRequest{Check: check, Tree: r.Start.Tree}} // it has no baseline, being due only now
 	}
-	w := r.compare(check, now, digestOf(before))
-	if !w.Green && check.Kind == state.KindTest && now.Outcome != state.Broken && before != nil {
-		if w, step = r.ruleOutFlakes(check, w, before); step != nil {
-			return w, step
-		}
+	compared := r.compare(check, now, digestOf(before))
+	mayBeFlaky := check.Kind == state.KindTest && now.Outcome != state.Broken && before != nil
+	if !compared.Green && mayBeFlaky {
+		return r.ruleOutFlakes(check, compared, before)
 	}
-	return w, nil
+	return compared, nil
 }
 
 func (r rules) compare(check state.Check, now *state.Checked, before state.Digest) comparedCheck {
-	w := comparedCheck{CheckResult: state.CheckResult{Name: check.Name, Outcome: now.Outcome}, result: now}
-	w.fresh = census.Fresh(now.Digest, before)
-	w.vanished = census.Unretired(census.Vanished(before, now.Digest), r.retiredSince(nil))
+	compared := comparedCheck{CheckResult: state.CheckResult{Name: check.Name, Outcome: now.Outcome}, result: now}
+	compared.fresh = census.Fresh(now.Digest, before)
+	compared.vanished = census.Unretired(census.Vanished(before, now.Digest), r.retiredSince(nil))
 	if now.Outcome == state.Empty && before.Outcome == state.Passed && len(before.Passed) == 0 {
-		w.fresh = []string{census.Unnamed}
+		compared.fresh = []string{census.Unnamed}
 	}
-	if census.Red(now.Digest) && len(now.Failures) == 0 && len(w.fresh) == 0 {
-		w.Known = []string{census.Unnamed}
+	if census.Red(now.Digest) && len(now.Failures) == 0 && len(compared.fresh) == 0 {
+		compared.Known = []string{census.Unnamed}
 	} else if census.Red(now.Digest) {
-		w.Known = census.Without(census.Failures(now.Digest), w.fresh)
+		compared.Known = census.Without(census.Failures(now.Digest), compared.fresh)
 	}
-	w.Green = len(w.fresh)+len(w.vanished) == 0
-	return w
+	compared.Green = len(compared.fresh)+len(compared.vanished) == 0
+	return compared
 }
 
 func (r rules) ruleOutFlakes(check state.Check, first comparedCheck, before *state.Checked) (comparedCheck, Step) {
@@ -96,10 +104,10 @@ func (r rules) ruleOutFlakes(check state.Check, first comparedCheck, before *sta
 	if step != nil {
 		return first, step
 	}
-	w := r.compare(check, again, before.Digest)
-	if w.Green {
-		w.Flaky = census.Leaves(slices.Concat(first.fresh, first.vanished))
-		return w, nil
+	compared := r.compare(check, again, before.Digest)
+	if compared.Green {
+		compared.Flaky = census.Leaves(slices.Concat(first.fresh, first.vanished))
+		return compared, nil
 	}
 	baseAgain, step := r.need(state.CheckRequest{Check: check, Tree: before.Tree, Repeat: before.Repeat + 1})
 	if step != nil {
@@ -107,12 +115,12 @@ func (r rules) ruleOutFlakes(check state.Check, first comparedCheck, before *sta
 	}
 	// What fails on the old code as well is not the change's doing, and nor is a name that differs on every run.
 	unsteady := census.Fresh(baseAgain.Digest, before.Digest)
-	w.Known = append(w.Known, census.Common(w.fresh, unsteady)...)
-	w.Flaky = census.Leaves(census.Common(w.fresh, unsteady))
-	w.fresh = census.Without(w.fresh, unsteady)
-	w.vanished = census.Common(w.vanished, baseAgain.Passed)
-	w.Green = len(w.fresh)+len(w.vanished) == 0
-	return w, nil
+	compared.Known = append(compared.Known, census.Common(compared.fresh, unsteady)...)
+	compared.Flaky = census.Leaves(census.Common(compared.fresh, unsteady))
+	compared.fresh = census.Without(compared.fresh, unsteady)
+	compared.vanished = census.Common(compared.vanished, baseAgain.Passed)
+	compared.Green = len(compared.fresh)+len(compared.vanished) == 0
+	return compared, nil
 }
 
 // placeFailures counts a check's new failures inside the files and outside them.
@@ -128,29 +136,30 @@ func (r rules) placeFailures(check state.Check, result *state.Checked, files []s
 		}
 	}
 	// Some linters only list the files that they dislike.
-	if len(fresh) > 0 && inside+outside == 0 && slices.ContainsFunc(files, func(file string) bool { return strings.Contains(result.Text, file) }) {
+	unplaced := len(fresh) > 0 && inside+outside == 0
+	if unplaced && slices.ContainsFunc(files, func(file string) bool { return strings.Contains(result.Text, file) }) {
 		inside++
 	}
 	return inside, outside
 }
 
 // blame finds the row of the regression table for a check that is not green.
-func (r rules) blame(check state.Check, w comparedCheck) (regression, Step) {
+func (r rules) blame(check state.Check, compared comparedCheck) (regression, Step) {
 	back := regression{trigger: "another check broke", to: state.StageImplement, code: state.CodeCheckFailed}
-	if len(w.fresh) == 0 {
-		return r.blameVanished(check, w, back)
+	if len(compared.fresh) == 0 {
+		return r.blameVanished(check, compared, back)
 	}
-	back.feedback = feedbackOf(w.result, "The check %q fails.", check.Name)
-	if w.result.Outcome == state.Empty {
+	back.feedback = feedbackOf(compared.result, "The check %q fails.", check.Name)
+	if compared.result.Outcome == state.Empty {
 		back.feedback.Text = fmt.Sprintf("The check %q no longer runs any test.", check.Name)
-	} else if w.fresh[0] != census.Unnamed {
-		back.feedback.Text = fmt.Sprintf("The check %q fails: %s.", check.Name, words.Truncate(words.List(census.Leaves(w.fresh)), 300))
+	} else if compared.fresh[0] != census.Unnamed {
+		back.feedback.Text = fmt.Sprintf("The check %q fails: %s.", check.Name, words.Truncate(words.List(census.Leaves(compared.fresh)), 300))
 	}
 	readsCode := !slices.Contains([]state.CheckKind{state.KindTest, state.KindRuntime, state.KindSkill}, check.Kind)
-	if !readsCode || w.result.Outcome != state.Failed || r.Mode == state.ModeCheck {
+	if !readsCode || compared.result.Outcome != state.Failed || r.Mode == state.ModeCheck {
 		return back, nil
 	}
-	if inside, outside := r.placeFailures(check, w.result, r.lockedAmong(w.result.Failures)); inside > 0 && outside == 0 {
+	if inside, outside := r.placeFailures(check, compared.result, r.lockedAmong(compared.result.Failures)); inside > 0 && outside == 0 {
 		back.trigger, back.to = "a check fails inside a locked file", state.StageGate
 	}
 	return back, nil
@@ -172,16 +181,21 @@ func (r rules) lockedAmong(failures []state.Failure) []string {
 }
 
 // blameVanished sends lost tests to the tester when they were gone before the maker began.
-func (r rules) blameVanished(check state.Check, w comparedCheck, back regression) (regression, Step) {
-	names := words.List(census.Leaves(w.vanished))
-	back.feedback = feedbackOf(w.result, "These tests passed before and no longer run in the check %q: %s.", check.Name, names)
+func (r rules) blameVanished(check state.Check, compared comparedCheck, back regression) (regression, Step) {
+	names := words.List(census.Leaves(compared.vanished))
+	back.feedback = feedbackOf(compared.result, "These tests passed before and no longer run in the check %q: %s.", check.Name, names)
 	back.feedback.Fingerprint = names
 	if r.slice.Gate == nil || r.usersGate() || r.Mode == state.ModeCheck {
 		return back, nil
 	}
 	bare, step := r.need(state.CheckRequest{Check: check, Tree: r.slice.Gate.Tree})
-	if step == nil && bare.Outcome != state.Broken && !bare.CutShort && len(census.Common(w.vanished, census.Vanished(r.before(check).Digest, bare.Digest))) > 0 {
+	if step != nil {
+		return back, step
+	}
+	ranToEnd := bare.Outcome != state.Broken && !bare.CutShort
+	goneBeforeMaker := census.Common(compared.vanished, census.Vanished(r.before(check).Digest, bare.Digest))
+	if ranToEnd && len(goneBeforeMaker) > 0 {
 		back.trigger, back.to = "the gate removed tests without retiring them", state.StageGate
 	}
-	return back, step
+	return back, nil
 }

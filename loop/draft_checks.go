@@ -9,7 +9,7 @@ import (
 	"loopgate/state/words"
 )
 
-// checkDraft holds a gate that is red in the right way to the rest of what is asked of it.
+// checkDraft makes the checks that remain once a gate has been seen to fail. The first that it does not pass sends it back.
 func (r rules) checkDraft(gate *state.Gate, proof state.Proof, red *state.Checked) Step {
 	if gate.Unusable != "" && red.Outcome != state.Broken {
 		return r.backToTester(&state.Feedback{Text: "The regenerate command does not work. " + gate.Unusable})

@@ -118,9 +118,9 @@ func (r rules) repair(title string, problem *state.Feedback) Step {
 		if slice.Kind == state.SliceRepair {
 			spec.BudgetID = slice.BudgetID // one round limit bounds all repairs
 		}
-		for _, standing := range append([]int{slice.ID}, slice.AlsoMustPass...) {
-			if r.SlicesByID[standing].Gate != nil && !slices.Contains(spec.AlsoMustPass, standing) {
-				spec.AlsoMustPass = append(spec.AlsoMustPass, standing)
+		for _, other := range append([]int{slice.ID}, slice.AlsoMustPass...) {
+			if r.SlicesByID[other].Gate != nil && !slices.Contains(spec.AlsoMustPass, other) {
+				spec.AlsoMustPass = append(spec.AlsoMustPass, other)
 			}
 		}
 	}

@@ -89,7 +89,8 @@ func (r rules) numbered(cases []state.Case) []state.Case {
 
 // returnParents brings a split parent's gate back before the last child's tester starts.
 func (r rules) returnParents() Step {
-	if r.slice.Gate != nil || r.visit != r.visit.Entry || len(r.visit.Turns) > 0 || len(r.visit.Moves) >= len(r.slice.AlsoMustPass) {
+	justEntered := r.slice.Gate == nil && r.visit == r.visit.Entry && len(r.visit.Turns) == 0
+	if !justEntered || len(r.visit.Moves) >= len(r.slice.AlsoMustPass) {
 		return nil
 	}
 	parent := r.SlicesByID[r.slice.AlsoMustPass[len(r.visit.Moves)]]
@@ -174,14 +175,14 @@ func (r rules) leaveGate() Step {
 			return step
 		}
 	}
-	standing, step := r.judgeGates(r.slice, r.lane.Tree)
+	gates, step := r.judgeGates(r.slice, r.lane.Tree)
 	switch {
 	case step != nil:
 		return step
-	case standing.problem == nil && !untouched && cause == state.CauseRegression:
+	case gates.problem == nil && !untouched && cause == state.CauseRegression:
 		return record(r.enter(state.StageVerify, cause, nil))
 	}
-	return record(r.enter(state.StageImplement, cause, standing.problem))
+	return record(r.enter(state.StageImplement, cause, gates.problem))
 }
 
 func (r rules) regenerate() Step {

@@ -66,7 +66,8 @@ func (r rules) judgeGate(owner *state.Slice, tree string) (gateResult, Step) {
 		return gateResult{}, step
 	}
 	own := r.judgeOwn(owner, result, retired)
-	if own.results = []*state.Checked{r.Checked(request)}; len(probes) > 0 {
+	own.results = []*state.Checked{r.Checked(request)}
+	if len(probes) > 0 {
 		own.results = append(own.results, r.Checked(probeRequest(probes, tree)))
 	}
 	if own.problem != nil && owner != r.slice {
@@ -75,7 +76,8 @@ func (r rules) judgeGate(owner *state.Slice, tree string) (gateResult, Step) {
 	if !gate.Joined || splitParent || len(retired) > 0 {
 		return own, nil
 	}
-	if result, step = r.need(hiddenRequest(gate, tree)); step != nil || result == own.results[0] {
+	result, step = r.need(hiddenRequest(gate, tree))
+	if step != nil || result == own.results[0] {
 		return own, step
 	}
 	red := r.Checked(hiddenRequest(gate, gate.Tree))
@@ -146,8 +148,13 @@ func (r rules) greenButKnown(result *state.Checked, cases []state.CaseResult) bo
 		return result.Outcome == state.Passed
 	}
 	failed := census.FailedTests(result.Digest)
-	return len(failed) > 0 && len(failed) == len(result.Failures) && len(result.Passed) > 0 && !result.CutShort &&
-		len(census.Named(cases, state.Passed)) == len(cases) && len(census.Without(failed, r.baselineFailures())) == 0
+	onlyTestsFailed := len(failed) > 0 && len(failed) == len(result.Failures)
+	ranToEnd := len(result.Passed) > 0 && !result.CutShort
+	if !onlyTestsFailed || !ranToEnd {
+		return false
+	}
+	casesPass := len(census.Named(cases, state.Passed)) == len(cases)
+	return casesPass && len(census.Without(failed, r.baselineFailures())) == 0
 }
 
 // baselineNames collects names from the checks' results at the start.

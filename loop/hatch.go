@@ -54,7 +54,7 @@ func (r rules) hatch(point stuck) Step {
 	switch {
 	case point.shrinking:
 		q.recommended = state.Retry
-	case point.splittable && r.Mode != state.ModeGate && r.slice.Gate != nil && !r.wasSplit() && r.rejections() == 0:
+	case point.splittable && r.splitMayHelp():
 		q.recommended = state.Split
 	}
 	answer, step := r.decide(q)
@@ -62,6 +62,14 @@ func (r rules) hatch(point stuck) Step {
 		return step
 	}
 	return r.escape(answer, point)
+}
+
+// splitMayHelp reports whether smaller slices are worth a try with nobody to ask. They do not cure what a checker rejects.
+func (r rules) splitMayHelp() bool {
+	if r.Mode == state.ModeGate || r.slice.Gate == nil {
+		return false
+	}
+	return !r.wasSplit() && r.rejections() == 0
 }
 
 // stuckStage is the stage whose role another try would go to.
@@ -89,7 +97,7 @@ func (r rules) escapes() []state.Choice {
 	switch {
 	case r.visit.Stage == state.StageFrame:
 		return choices[2:]
-	case r.slice.Kind == state.SliceRepair || r.slice.Kind == state.SliceQuick && r.slice.Gate == nil:
+	case r.slice.Kind == state.SliceRepair, r.slice.Kind == state.SliceQuick && r.slice.Gate == nil:
 		return slices.Delete(choices, 1, 2) // there is no gate of its own to weaken
 	}
 	return choices

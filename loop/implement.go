@@ -82,7 +82,9 @@ func (r rules) judgeRound() Step {
 	if now.problem == nil && r.slice.Gate == nil && r.lane.Tree == r.lane.Base {
 		now.problem, now.failing = &state.Feedback{Text: "Nothing has changed."}, 1
 	}
-	if moved := cmp.Or(r.visit.Moved(state.MoveInstall), r.visit.Moved(state.MoveRegenerate)); now.problem != nil && moved != nil && moved.Problem != nil {
+	moved := cmp.Or(r.visit.Moved(state.MoveInstall), r.visit.Moved(state.MoveRegenerate))
+	moveFailed := moved != nil && moved.Problem != nil
+	if now.problem != nil && moveFailed {
 		now.problem.Text += " " + moved.Problem.Text
 	}
 	turn := r.lastTurn()
@@ -108,7 +110,11 @@ func (r rules) gateRounds() []*state.Round {
 // brokenBy names what passed on the work that an earlier round left, and passes no longer.
 func (r rules) brokenBy(now gateResult) []string {
 	gate := r.slice.Gate
-	if now.problem == nil || gate == nil || r.visit.Moved(state.MoveInstall) != nil || r.visit.From == gate.Tree {
+	if now.problem == nil || gate == nil {
+		return nil
+	}
+	installed, firstTry := r.visit.Moved(state.MoveInstall) != nil, r.visit.From == gate.Tree
+	if installed || firstTry {
 		return nil
 	}
 	before, _ := r.needGate(gate.On(r.visit.From), gate.Probes)
@@ -173,7 +179,9 @@ func (r rules) stuckAt(round *state.Round) string {
 	if sent := r.visit.Entry.Feedback; round.Green && sent != nil && sent.OnMessage {
 		return "" // the same code with another message is just what was asked for
 	}
-	if round.Green && r.visit.Entry.Cause == state.CauseRegression && r.slice.Verified != nil && r.slice.Verified.Tree == round.Tree {
+	sentBack := r.visit.Entry.Cause == state.CauseRegression
+	judgedBefore := r.slice.Verified != nil && r.slice.Verified.Tree == round.Tree
+	if round.Green && sentBack && judgedBefore {
 		return fmt.Sprintf("Round %d left the work exactly as it was sent back.", round.N)
 	}
 	rounds := r.gateRounds()
@@ -187,7 +195,8 @@ func (r rules) stuckAt(round *state.Round) string {
 			return fmt.Sprintf("Round %d failed exactly as round %d did.", round.N, earlier.N)
 		}
 		// A new agent starts its own count.
-		if red++; earlier.Green || r.Turns[earlier.Turn-1].Agent != r.lastTurn().Agent {
+		red++
+		if earlier.Green || r.Turns[earlier.Turn-1].Agent != r.lastTurn().Agent {
 			red = 0
 		}
 	}

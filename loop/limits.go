@@ -62,24 +62,28 @@ func (r rules) raise(name state.LimitName, value string) (state.Limits, error) {
 	switch name {
 	case state.LimitCost:
 		used := max(limits.CostUSD, r.Usage.Cost())
-		if limits.CostUSD = math.Ceil((used+grant.CostUSD)*100-1e-6) / 100; value != "" {
+		limits.CostUSD = math.Ceil((used+grant.CostUSD)*100-1e-6) / 100
+		if value != "" {
 			limits.CostUSD, err = strconv.ParseFloat(value, 64)
 		}
 		higher = limits.CostUSD > used && !math.IsInf(limits.CostUSD, 0)
 	case state.LimitTime:
 		used := max(limits.Time, state.Duration(r.Elapsed.Truncate(time.Second)+time.Second))
-		if limits.Time = used + grant.Time; value != "" {
+		limits.Time = used + grant.Time
+		if value != "" {
 			err = limits.Time.UnmarshalText([]byte(value))
 		}
 		higher = limits.Time > used
 	case state.LimitTokens:
 		used := max(limits.Tokens, r.Unpriced)
-		if limits.Tokens = used + grant.Tokens; value != "" {
+		limits.Tokens = used + grant.Tokens
+		if value != "" {
 			limits.Tokens, err = strconv.Atoi(value)
 		}
 		higher = limits.Tokens > used
 	case state.LimitRounds:
-		if limits.Rounds += grant.Rounds; value != "" {
+		limits.Rounds += grant.Rounds
+		if value != "" {
 			limits.Rounds, err = strconv.Atoi(value)
 		}
 		higher = limits.Rounds > r.Limits.Rounds

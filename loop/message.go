@@ -30,7 +30,8 @@ func (r rules) commitMessage() string {
 		if reply == nil || !round.Green || round.Gate < r.slice.Voided {
 			continue
 		}
-		if message = cmp.Or(reply.CommitMessage, r.slice.Title) + "\n" + criteria; !r.refused(message) {
+		message = cmp.Or(reply.CommitMessage, r.slice.Title) + "\n" + criteria
+		if !r.refused(message) {
 			break
 		}
 	}

@@ -108,7 +108,8 @@ func (r rules) changedBehaviour(now comparedCheck, old *state.Checked) []state.O
 	}
 	// A suite that failed as a whole before says nothing by failing as a whole now.
 	before := digestOf(r.before(now.result.Check))
-	asBefore := len(census.Fresh(old.Digest, before)) == 0 || census.Red(before) && len(before.Passed) == 0
+	failedWhole := census.Red(before) && len(before.Passed) == 0
+	asBefore := failedWhole || len(census.Fresh(old.Digest, before)) == 0
 	if len(results) < len(failed) && !asBefore {
 		results = append(results, state.OldTest{Name: "the check " + now.Name, Outcome: old.Outcome, Text: firstProblem(old)})
 	}
@@ -219,7 +220,8 @@ func (r rules) addOldTestReasons(reasons *reviewReasons) {
 // The lock does not cover those, and one of them can patch the code or the runner.
 func (r rules) gateAsLocked() (state.CheckRequest, bool) {
 	reverted := r.slice.Reverted
-	if r.slice.Gate == nil || reverted == nil || reverted.Tree != r.lane.Tree || len(reverted.ToGate.Files) == 0 {
+	current := reverted != nil && reverted.Tree == r.lane.Tree
+	if r.slice.Gate == nil || !current || len(reverted.ToGate.Files) == 0 {
 		return state.CheckRequest{}, false
 	}
 	request := r.slice.Gate.On(reverted.ToGate.Tree)

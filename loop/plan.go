@@ -39,9 +39,9 @@ func specsOf(plan []*state.Slice) []state.SliceSpec {
 }
 
 // newSpecs numbers the reply's slices. Planners like to repeat those that stand; these are left out.
-func (r rules) newSpecs(reply *state.FrameReply, standing []state.SliceSpec) []state.SliceSpec {
+func (r rules) newSpecs(reply *state.FrameReply, kept []state.SliceSpec) []state.SliceSpec {
 	plans := slices.DeleteFunc(slices.Clone(reply.Slices), func(plan state.SlicePlan) bool {
-		return slices.ContainsFunc(standing, func(spec state.SliceSpec) bool { return strings.EqualFold(spec.Title, plan.Title) })
+		return slices.ContainsFunc(kept, func(spec state.SliceSpec) bool { return strings.EqualFold(spec.Title, plan.Title) })
 	})
 	if len(plans) == 0 {
 		plans = reply.Slices

@@ -133,25 +133,37 @@ func (r rules) weakness(gate *state.Gate, proved *state.Proved, result *state.Ch
 		return "it names no cases"
 	case ran && result.Runner == "" && len(census.Named(proved.Red, state.Empty)) == len(proved.Red):
 		return "its output shows none of its cases by name"
-	case len(gate.Files) == 0 && gate.Tree == r.lane.Base && strings.Contains(gate.Command, gate.Cases[0].Name) && len(census.Select(gate.Cases[0].Name, r.baselineTests())) == 0:
+	case r.casesAreOnlyInCommand(gate):
 		return "its cases are in its command, and in no test that is delivered"
 	}
 	return ""
 }
 
+// casesAreOnlyInCommand reports a gate that spells its cases out in a shell line, and so leaves no test behind.
+func (r rules) casesAreOnlyInCommand(gate *state.Gate) bool {
+	if len(gate.Files) > 0 || gate.Tree != r.lane.Base {
+		return false
+	}
+	name := gate.Cases[0].Name
+	return strings.Contains(gate.Command, name) && len(census.Select(name, r.baselineTests())) == 0
+}
+
 // casesProblem checks that the red is the named cases' own, and that all of them run.
 func (r rules) casesProblem(gate *state.Gate, proved *state.Proved, result *state.Checked) string {
 	absent := census.Named(proved.Red, state.Empty)
+	noCaseFails := proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0
+	// Some runners name only their failures, so a case that is not named is absent only if passes are named too, or none of the cases is.
+	namesAreReliable := result.Runner != "" && (len(result.Passed) > 0 || len(absent) == len(proved.Red))
 	switch {
 	case gate.Tier == state.TierWeak && gate.Reason == "" && r.slice.Downgraded == "":
 		return "A weak gate needs a reason why named tests cannot assert this behaviour."
 	case proved.Weak != "" || result.Outcome == state.Broken || result.Outcome == state.Empty:
 		return ""
-	case proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0 && len(census.FailedTests(result.Digest)) > 0:
+	case noCaseFails && len(census.FailedTests(result.Digest)) > 0:
 		return "The gate fails, but not in any of the cases that it names. Name each case as the runner prints it."
-	case len(absent) > 0 && !result.CutShort && result.Runner != "" && (len(result.Passed) > 0 || len(absent) == len(proved.Red)):
+	case len(absent) > 0 && !result.CutShort && namesAreReliable:
 		return fmt.Sprintf("These cases did not run: %s. Name each as the runner prints it, and skip none.", words.List(absent))
-	case proved.Proof == state.ProofRed && len(census.Named(proved.Red, state.Failed)) == 0:
+	case noCaseFails:
 		return "The gate's command fails, but none of its cases does."
 	}
 	return ""

@@ -92,7 +92,8 @@ func (r rules) addGateReasons(reasons *reviewReasons, gates gateResult, checks [
 func (r rules) addUsersGateReasons(reasons *reviewReasons, now *state.Checked) {
 	red := r.Checked(r.slice.Gate.On(r.slice.Gate.Tree))
 	failed := census.FailedTests(red.Digest)
-	if red.Runner == "" && len(red.Passed) > 0 && len(failed) > 0 && len(now.Passed) <= len(red.Passed) {
+	namesItsOwn := red.Runner == "" && len(red.Passed) > 0 && len(failed) > 0
+	if namesItsOwn && len(now.Passed) <= len(red.Passed) {
 		reasons.add(state.CodeNoEvidence, "the gate passes, but does not show passing what it showed failing: %s", words.List(failed))
 	}
 }
@@ -123,20 +124,21 @@ func (r rules) lostCases(gates gateResult, checks []comparedCheck) []string {
 
 func (r rules) addCheckReasons(reasons *reviewReasons, checks []comparedCheck) {
 	r.addUnseenReasons(reasons, checks)
-	for _, w := range checks {
-		check := w.result.Check
-		check.Name = w.Name
+	for _, compared := range checks {
+		check := compared.result.Check
+		check.Name = compared.Name
+		isProjects := check.Run != smokeCheck().Run && check.Kind != state.KindSkill
 		// A later slice may yet cure a known failure, so only the last one reports it.
-		if known := r.unlisted(check, w.Known); len(known) > 0 && r.isLastSlice() && check.Run != smokeCheck().Run && check.Kind != state.KindSkill {
-			reasons.add(state.CodeKnownFailures, "the check %q fails as it did before the change: %s", w.Name,
-				strings.ReplaceAll(words.List(known), census.Unnamed, firstProblem(w.result)))
+		if known := r.unlisted(check, compared.Known); len(known) > 0 && r.isLastSlice() && isProjects {
+			reasons.add(state.CodeKnownFailures, "the check %q fails as it did before the change: %s", compared.Name,
+				strings.ReplaceAll(words.List(known), census.Unnamed, firstProblem(compared.result)))
 		}
 		if cured := r.curedByEditing(check); len(cured) > 0 {
 			reasons.add(state.CodeLostCase, "tests that failed on the base were changed so that they pass on its code: %s", words.List(cured))
 		}
 		// Renaming a test loses its name too, but then another takes its place.
-		lost := census.Without(census.Leaves(w.vanished), namesOf(r.slice.Audit.OldTests)) // one that fails has its own reason
-		if before := digestOf(r.before(check)); len(lost) > 0 && !replaced(w.vanished, before, w.result.Digest, r.slice.Gate) {
+		lost := census.Without(census.Leaves(compared.vanished), namesOf(r.slice.Audit.OldTests)) // one that fails has its own reason
+		if before := digestOf(r.before(check)); len(lost) > 0 && !replaced(compared.vanished, before, compared.result.Digest, r.slice.Gate) {
 			reasons.add(state.CodeLostCase, "tests that passed on the base no longer run: %s", words.List(lost))
 		}
 	}

@@ -27,14 +27,14 @@ func (r rules) proveRebased() ([]state.Reason, Step) {
 		if _, step := r.need(state.CheckRequest{Check: check, Tree: r.Start.Tree}); step != nil {
 			return nil, step
 		}
-		w, step := r.compareCheck(check)
+		compared, step := r.compareCheck(check)
 		if step != nil {
 			return nil, step
 		}
-		if !w.Green {
-			return nil, undo(feedbackOf(w.result, "The check %q fails.", check.Name))
+		if !compared.Green {
+			return nil, undo(feedbackOf(compared.result, "The check %q fails.", check.Name))
 		}
-		checks = append(checks, w)
+		checks = append(checks, compared)
 	}
 	if r.Mode == state.ModeGate {
 		if _, step := r.need(r.givenGate().On(r.Start.Tree)); step != nil {

@@ -32,7 +32,8 @@ func (r rules) needGate(request state.CheckRequest, probes []state.Probe) (*stat
 	both := *command
 	both.ProbeResults, both.Unavailable = probed.ProbeResults, probed.Unavailable
 	both.Passed, both.Failures = slices.Concat(command.Passed, probed.Passed), slices.Concat(command.Failures, probed.Failures)
-	switch both.Fingerprint += probed.Fingerprint; {
+	both.Fingerprint += probed.Fingerprint
+	switch {
 	case !census.Red(probed.Digest):
 	case census.Red(command.Digest):
 		both.Text += "\n" + probed.Text
@@ -120,18 +121,18 @@ func (r rules) dueChecks() []state.Check {
 	return due
 }
 
-// compareProbes is weigh for a runtime check. A probe is a requirement that someone wrote down,
+// compareProbes is compareCheck for a runtime check. A probe is a requirement that someone wrote down,
 // so unlike a test it must pass by the last slice even if it failed at the start.
 func (r rules) compareProbes(check state.Check) (comparedCheck, Step) {
 	smoke, before := check.Run == smokeCheck().Run, r.before(check)
 	if smoke && before == nil {
 		return comparedCheck{}, RunCheck{state.CheckRequest{Check: check, Tree: r.lane.Base}}
 	}
-	var w comparedCheck
-	for request := (state.CheckRequest{Check: check, Tree: r.lane.Tree}); request.Repeat < 2 && !w.Green; request = request.Again() {
+	var compared comparedCheck
+	for request := (state.CheckRequest{Check: check, Tree: r.lane.Tree}); request.Repeat < 2 && !compared.Green; request = request.Again() {
 		now, step := r.need(request)
 		if step != nil {
-			return w, step
+			return compared, step
 		}
 		failed := census.Failures(now.Digest)
 		fresh := r.unlisted(check, failed)
@@ -141,21 +142,21 @@ func (r rules) compareProbes(check state.Check) (comparedCheck, Step) {
 		if len(failed) == 0 && census.Red(now.Digest) && now.Unavailable == "" {
 			fresh = []string{census.Unnamed}
 		}
-		standing := state.CheckResult{Name: check.Name, Outcome: now.Outcome, Green: len(fresh) == 0, Known: census.Without(failed, fresh)}
-		if standing.Green {
-			standing.Flaky = w.fresh
+		result := state.CheckResult{Name: check.Name, Outcome: now.Outcome, Green: len(fresh) == 0, Known: census.Without(failed, fresh)}
+		if result.Green {
+			result.Flaky = compared.fresh
 		}
-		w = comparedCheck{CheckResult: standing, result: now, fresh: fresh}
+		compared = comparedCheck{CheckResult: result, result: now, fresh: fresh}
 	}
-	return w, nil
+	return compared, nil
 }
 
 // addRuntimeReasons adds a reason when the running application needed a look and did not get one.
 func (r rules) addRuntimeReasons(reasons *reviewReasons, gates gateResult, checks []comparedCheck) {
 	results := slices.Clone(gates.results)
-	for _, w := range checks {
-		if w.result.Run != smokeCheck().Run || len(w.Known) == 0 {
-			results = append(results, w.result)
+	for _, compared := range checks {
+		if compared.result.Run != smokeCheck().Run || len(compared.Known) == 0 {
+			results = append(results, compared.result)
 		}
 	}
 	var probed, smoked bool
@@ -164,14 +165,18 @@ func (r rules) addRuntimeReasons(reasons *reviewReasons, gates gateResult, check
 			reasons.add(state.CodeRuntime, "the running app could not be probed: %s", result.Unavailable)
 			return
 		}
-		smoked = smoked || result.Run == smokeCheck().Run
-		probed = probed || result.Kind == state.KindRuntime && result.Run != smokeCheck().Run || len(result.Artifacts) > 0 || result.Runner == "playwright"
+		switch {
+		case result.Run == smokeCheck().Run:
+			smoked = true
+		case result.Kind == state.KindRuntime, len(result.Artifacts) > 0, result.Runner == "playwright":
+			probed = true
+		}
 	}
 	switch need := r.slice.Audit.Runtime; {
 	case probed:
 	case r.slice.Runtime && smoked:
 		reasons.add(state.CodeRuntime, "the app's first page opens, but no probe tries this slice")
-	case r.slice.Runtime || need != "" && !smoked:
+	case r.slice.Runtime, need != "" && !smoked:
 		reasons.add(state.CodeRuntime, "the running app was not probed (%s); set [app] and [[probe]] in loopgate.toml",
 			cmp.Or(need, "the planner marked this slice as needing it"))
 	}
@@ -182,7 +187,8 @@ func FailingProbes(run *state.Run) []*state.Feedback {
 	var failing []*state.Feedback
 	r := rulesOf(run, run.Focus())
 	for _, check := range run.Project.Checks {
-		if before := r.before(check); check.Kind == state.KindRuntime && before != nil && len(r.unlisted(check, census.Failures(before.Digest))) > 0 {
+		before := r.before(check)
+		if check.Kind == state.KindRuntime && before != nil && len(r.unlisted(check, census.Failures(before.Digest))) > 0 {
 			failing = append(failing, feedbackOf(before, "These probes of the running app fail too, and must pass when the goal is met."))
 		}
 	}

@@ -20,12 +20,14 @@ func (r rules) addUnseenReasons(reasons *reviewReasons, checks []comparedCheck) 
 			reasons.add(state.CodeTestsUnseen, "%s fails, and may have left tests out: %s", what, cmp.Or(result.Unseen, "it was not seen to reach its last test"))
 		}
 	}
-	for _, w := range checks {
-		doubt(fmt.Sprintf("the check %q", w.Name), w.result)
+	for _, compared := range checks {
+		doubt(fmt.Sprintf("the check %q", compared.Name), compared.result)
 	}
 	if gate := r.slice.Gate; gate != nil {
 		request := gate.On(r.lane.Tree)
-		isCheck := slices.ContainsFunc(checks, func(w comparedCheck) bool { return w.result.Run == request.Run && w.result.Dir == request.Dir })
+		isCheck := slices.ContainsFunc(checks, func(compared comparedCheck) bool {
+			return compared.result.Run == request.Run && compared.result.Dir == request.Dir
+		})
 		if !isCheck {
 			doubt("the gate's command", r.Checked(request))
 		}

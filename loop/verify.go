@@ -59,22 +59,26 @@ func HasTests(checks []state.Check) bool {
 func (r rules) runChecks(gates gateResult) ([]comparedCheck, Step) {
 	mayHaveChecks := len(r.Config.Checks) == 0 && (r.slice.Kind == state.SliceSetup || !HasTests(r.Project.Checks))
 	mayHaveApp := r.slice.Runtime && r.Project.App.Start == ""
-	if (mayHaveChecks || mayHaveApp || r.mayHaveSkills()) && r.Mode != state.ModeCheck && r.visit.Detected != r.lane.Tree {
+	mayHaveMore := mayHaveChecks || mayHaveApp || r.mayHaveSkills()
+	if mayHaveMore && r.Mode != state.ModeCheck && r.visit.Detected != r.lane.Tree {
 		return nil, Detect{}
 	}
 	verified := &state.Verified{Tree: r.lane.Tree, Cases: gates.cases}
 	var checks []comparedCheck
 	var back *regression
 	for _, check := range r.dueChecks() {
-		w, step := r.compareCheck(check)
+		compared, step := r.compareCheck(check)
 		if step != nil {
 			return nil, step
 		}
 		// With no tester to declare it, a removed test is for a person to judge.
-		w.Green = w.Green || r.Mode == state.ModeCheck && len(w.fresh) == 0 && w.result.Outcome != state.Empty
-		checks, verified.Checks = append(checks, w), append(verified.Checks, w.CheckResult)
-		if !w.Green {
-			blamed, step := r.blame(check, w)
+		onlyRemoved := len(compared.fresh) == 0 && compared.result.Outcome != state.Empty
+		if r.Mode == state.ModeCheck && onlyRemoved {
+			compared.Green = true
+		}
+		checks, verified.Checks = append(checks, compared), append(verified.Checks, compared.CheckResult)
+		if !compared.Green {
+			blamed, step := r.blame(check, compared)
 			if step != nil {
 				return nil, step
 			}
@@ -82,7 +86,7 @@ func (r rules) runChecks(gates gateResult) ([]comparedCheck, Step) {
 			break
 		}
 	}
-	if last := r.slice.Verified; last == nil || last.Tree != r.lane.Tree || !slices.EqualFunc(last.Checks, verified.Checks, sameStanding) {
+	if last := r.slice.Verified; last == nil || last.Tree != r.lane.Tree || !slices.EqualFunc(last.Checks, verified.Checks, sameResult) {
 		return nil, record(verified)
 	}
 	if back != nil {
@@ -91,7 +95,7 @@ func (r rules) runChecks(gates gateResult) ([]comparedCheck, Step) {
 	return checks, nil
 }
 
-func sameStanding(a, b state.CheckResult) bool { return a.Name == b.Name && a.Green == b.Green }
+func sameResult(a, b state.CheckResult) bool { return a.Name == b.Name && a.Green == b.Green }
 
 // sendBack regresses, unless the maker has been sent this very failure before.
 func (r rules) sendBack(back regression) Step {
@@ -179,12 +183,14 @@ func needsMutant(gate *state.Gate) bool {
 // mutate returns the measuring of the gate's strength while that is due.
 func (r rules) mutate(gates gateResult) *Mutate {
 	gate, measured := r.slice.Gate, r.slice.Strength
-	if len(gates.results) == 0 || measured != nil && measured.Tree == r.lane.Tree {
+	upToDate := measured != nil && measured.Tree == r.lane.Tree
+	if len(gates.results) == 0 || upToDate {
 		return nil
 	}
 	inDoubt := r.casesAwaitingMutant()
 	needed := needsMutant(gate) || len(inDoubt) > 0
-	if !needed && (r.Limits.Strength == 0 || r.GateCheck != nil || gate.Proof == state.ProofAbsent) {
+	worthMeasuring := r.Limits.Strength > 0 && r.GateCheck == nil && gate.Proof != state.ProofAbsent
+	if !needed && !worthMeasuring {
 		return nil
 	}
 	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), InDoubt: inDoubt, Refactor: gate.Proof == state.ProofGreen}
@@ -207,7 +213,8 @@ func (r rules) verdict(reasons []state.Reason, message string) Step {
 	commit := Commit{Message: message}
 	for _, reason := range reasons {
 		ruling, ruled := r.Rulings[reason.ID()]
-		if ruling.Overruled || !ruled && !answer.Assumed && r.wasShown(reason) {
+		approvedWithVerdict := !ruled && !answer.Assumed && r.wasShown(reason)
+		if ruling.Overruled || approvedWithVerdict {
 			commit.Accepted = append(commit.Accepted, reason)
 		} else {
 			commit.Open = append(commit.Open, reason)
