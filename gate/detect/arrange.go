@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"loopgate/gate/testrunner"
 	"loopgate/state"
 )
 
@@ -15,7 +16,7 @@ var kindWords = []struct {
 	kind  state.CheckKind
 	words string
 }{
-	{state.KindTest, "test tests spec specs unit e2e integration pytest unittest jest vitest mocha playwright nextest gotestsum ctest rspec"},
+	{state.KindTest, "test tests spec specs unit e2e integration " + strings.Join(testrunner.Keywords(), " ")},
 	{state.KindHook, "hook hooks precommit"},
 	{state.KindTypes, "types typecheck typechecks typing tsc mypy pyright"},
 	{state.KindLint, "lint linter vet fmt format style gofmt eslint prettier biome ruff flake8 pylint black clippy staticcheck shellcheck stylelint rubocop"},

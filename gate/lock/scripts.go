@@ -10,6 +10,7 @@ import (
 
 	"loopgate/adapters/git"
 	"loopgate/gate/detect"
+	"loopgate/gate/testrunner"
 )
 
 var (
@@ -23,9 +24,6 @@ var (
 	// inlineCode marks an interpreter call whose files are data, or the very source to be changed.
 	inlineCode = []string{"-c", "-e", "-m", "-p", "-n", "-l", "--eval", "--check"}
 	managers   = []string{"npm", "pnpm", "yarn"}
-	// A test runner is called by name or through a host. Bare `test` is the shell's own, so it comes first and needs a host.
-	testRunners = strings.Fields("test --test pytest unittest jest vitest mocha bats rspec")
-	testHosts   = strings.Fields("go cargo node npm npx pnpm yarn bun deno python python3 uv poetry make mvn gradle gradlew dotnet exec")
 )
 
 // scriptFinder collects the files of a tree that commands run.
@@ -111,8 +109,8 @@ func (f *scriptFinder) command(command string) {
 }
 
 func (f *scriptFinder) call(dir string, words []string) {
-	if program := path.Base(words[0]); slices.Contains(testHosts, program) || slices.Contains(testRunners[1:], program) {
-		f.runsTests = f.runsTests || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(testRunners, word) })
+	if testrunner.IsCall(words) {
+		f.runsTests = true
 	}
 	for i, word := range words {
 		program := path.Base(word)
