@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"mvdan.cc/sh/v3/shell"
 
 	"loopgate/adapters/proc"
+	"loopgate/adapters/shell"
 )
 
 var codex = cli{
@@ -164,8 +164,8 @@ func (r *codexReader) checkSandbox(failed bool, output string) {
 
 // unwrapShell returns the script of `/bin/bash -lc 'script'`, and any other command as it is.
 func unwrapShell(command string) string {
-	words, err := shell.Fields(command, func(string) string { return "" })
-	if err == nil && len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") {
+	words, err := shell.Arguments(command)
+	if err == nil && len(words) == 3 && isScriptFlag(words[1]) {
 		return words[2]
 	}
 	return command

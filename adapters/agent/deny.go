@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"loopgate/adapters/shell"
 	"loopgate/state"
 )
 
@@ -37,22 +36,21 @@ func deniedCommands(allow state.Allow) []string {
 }
 
 // deniedIn returns the first denied command that a shell script runs, or "".
-func deniedIn(script string, allow state.Allow) (found string) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+func deniedIn(script string, allow state.Allow) string {
+	file, err := shell.Parse(script)
 	if err != nil {
 		return deniedCall(strings.Fields(script), allow)
 	}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok && found == "" {
-			var words []string
-			for _, word := range call.Args {
-				words = append(words, strings.Trim(script[word.Pos().Offset():word.End().Offset()], `"'`))
-			}
-			found = deniedCall(words, allow)
+	for call := range shell.Calls(file) {
+		var words []string
+		for _, word := range call.Args {
+			words = append(words, strings.Trim(shell.Source(script, word), `"'`))
 		}
-		return found == ""
-	})
-	return found
+		if denied := deniedCall(words, allow); denied != "" {
+			return denied
+		}
+	}
+	return ""
 }
 
 func deniedCall(words []string, allow state.Allow) string {
@@ -60,7 +58,7 @@ func deniedCall(words []string, allow state.Allow) string {
 		return ""
 	}
 	words[0] = path.Base(words[0])
-	if len(words) > 2 && strings.HasSuffix(words[0], "sh") && (words[1] == "-c" || words[1] == "-lc") {
+	if len(words) > 2 && strings.HasSuffix(words[0], "sh") && isScriptFlag(words[1]) {
 		return deniedIn(strings.Join(words[2:], " "), allow)
 	}
 	for _, denied := range deniedCommands(allow) {
@@ -70,3 +68,6 @@ func deniedCall(words []string, allow state.Allow) string {
 	}
 	return ""
 }
+
+// isScriptFlag reports whether a shell takes the argument after flag as the script to run.
+func isScriptFlag(flag string) bool { return flag == "-c" || flag == "-lc" }

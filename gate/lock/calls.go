@@ -2,10 +2,10 @@ package lock
 
 import (
 	"slices"
-	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"loopgate/adapters/shell"
 )
 
 // call is one simple command within a shell command.
@@ -17,7 +17,7 @@ type call struct {
 
 // calls lists a shell command's calls. One that does not parse has none; the shell will say so.
 func calls(command string) []call {
-	parsed, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	parsed, err := shell.Parse(command)
 	if err != nil {
 		return nil
 	}
@@ -44,8 +44,7 @@ func calls(command string) []call {
 func wordsOf(call *syntax.CallExpr) []string {
 	words := make([]string, len(call.Args))
 	for i, arg := range call.Args {
-		fields, _ := expand.Fields(&expand.Config{}, arg) // what only the shell can expand names no file
-		words[i] = strings.Join(fields, " ")
+		words[i] = shell.Value(arg)
 	}
 	return words
 }

@@ -6,9 +6,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"loopgate/adapters/git"
+	"loopgate/adapters/shell"
 	"loopgate/gate/detect"
 	"loopgate/gate/skill"
 	"loopgate/state"
@@ -63,7 +63,7 @@ func hookCommand(ctx context.Context, repo *git.Repo, name string) string {
 	if path == "" {
 		return ""
 	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return shell.Quote(path)
 }
 
 // App returns the configured application, with what is left open detected from the tree.
