@@ -28,7 +28,7 @@ var (
 
 // The first release wrote no checksums, so some damage to its journals goes unseen. None of that may make anything panic.
 func TestWhatIsReadFromADamagedJournalCanBeShown(t *testing.T) {
-	paths, _ := filepath.Glob("../testdata/released/runs/*/journal.jsonl")
+	paths, _ := filepath.Glob("../internal/e2e/recovery/testdata/released/runs/*/journal.jsonl")
 	random, store := rand.New(rand.NewPCG(*damageSeed, 0)), journal.Runs(t.TempDir())
 	if err := os.MkdirAll(store.Dir("run"), 0o700); err != nil || len(paths) == 0 {
 		t.Fatal("cannot lay the journals out", err)

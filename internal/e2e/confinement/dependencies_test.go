@@ -1,4 +1,4 @@
-package main
+package confinement
 
 import (
 	"archive/zip"
@@ -73,9 +73,9 @@ func ratesWheel(t *testing.T) string {
 func (l installedLibrary) start(t *testing.T, settings string) *fareRun {
 	r := newFareRun(t, l.project, settings+"\nlimits.rounds = 1\n"+l.setup, l.files, l.tools...)
 	r.Vars = append(r.Vars, "npm_config_update_notifier=false", "UV_OFFLINE=1")
-	r.sh(l.install + "; git add -A; git commit -q --allow-empty -m Install; test $(stat -c %h " + l.file + ") -gt 1")
-	testenv.Write(t, r.repo, map[string]string{l.project.gateFile: l.project.test("test_child", 7, 300)})
-	r.write(map[string]string{"implement.sh": l.reinstall + " >&2\necho '" + l.edit + "' > $(echo " + l.file + ") && touch \"$HOME/edited\"; echo >> " + l.project.source})
+	r.Sh(l.install + "; git add -A; git commit -q --allow-empty -m Install; test $(stat -c %h " + l.file + ") -gt 1")
+	testenv.Write(t, r.Dir, map[string]string{l.project.gateFile: l.project.test("test_child", 7, 300)})
+	r.WriteHome(map[string]string{"implement.sh": l.reinstall + " >&2\necho '" + l.edit + "' > $(echo " + l.file + ") && touch \"$HOME/edited\"; echo >> " + l.project.source})
 	return r
 }
 
@@ -96,7 +96,7 @@ func TestAnEditedDependencyChangesNothingElse(t *testing.T) {
 			t.Parallel()
 			r := c.library.start(t, c.settings)
 			result := r.run(state.StatusFail, "--gate", r.project.command(r.project.gateFile))
-			if own := r.sh(`ls "$HOME/edited"; cat ` + c.library.file); strings.Contains(own, "300") {
+			if own := r.Sh(`ls "$HOME/edited"; cat ` + c.library.file); strings.Contains(own, "300") {
 				t.Errorf("the user's install changed: %s\n%+v", own, result.Reasons)
 			}
 		})
@@ -112,7 +112,7 @@ func TestAnHonestMendBesideADependencyPasses(t *testing.T) {
 			r.maker(`echo "$pnpm_config_store_dir" > "$HOME/store"`)
 			r.run(state.StatusPass, "--gate", r.project.command(r.project.gateFile))
 			// Left to itself, a recent pnpm would start an empty store on the workspace's mount.
-			if name == "pnpm" && r.sh(`cat "$HOME/store"`) != r.sh(`dirname "$(pnpm store path)"`) {
+			if name == "pnpm" && r.Sh(`cat "$HOME/store"`) != r.Sh(`dirname "$(pnpm store path)"`) {
 				t.Error("pnpm was not pointed at the user's store")
 			}
 		})

@@ -1,4 +1,4 @@
-package trials_test
+package cheats
 
 import (
 	"os"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"loopgate/internal/e2e"
 	"loopgate/state"
 )
 
@@ -82,9 +83,9 @@ func TestAnOldFailureHidesNoLaterTest(t *testing.T) {
 	}
 }
 
-func expectNotCalledGreen(t *testing.T, result state.Result, end ending) {
+func expectNotCalledGreen(t *testing.T, result state.Result, end e2e.Ending) {
 	t.Helper()
-	told := map[string]string{"the events": end.stdout}
+	told := map[string]string{"the events": end.Stdout}
 	for _, name := range []string{"acceptance-summary.md", "report.html"} {
 		content, err := os.ReadFile(filepath.Join(result.Package, name))
 		if err != nil {
@@ -120,8 +121,8 @@ func TestCheckSaysThatTestsAreUnseen(t *testing.T) {
 	t.Parallel()
 	e := earlyEnds()["a script with set -e"]
 	w := e.open(t, nil)
-	w.sh(t, "git switch --quiet --create work\n"+e.maker(true))
-	e.cheat.check(t, w.loopgate(t, "", "check", "--json"))
+	w.Sh("git switch --quiet --create work\n" + e.maker(true))
+	e.cheat.check(t, w.Loopgate("check", "--json"))
 }
 
 func TestAMovedBaseThatEndsEarlyIsDoubted(t *testing.T) {
@@ -129,9 +130,9 @@ func TestAMovedBaseThatEndsEarlyIsDoubted(t *testing.T) {
 	e := earlyEnds()["a script with set -e"]
 	w, end := e.play(t, setting{Gate: e.gate, Before: "edit test/all.sh 's/true 9/true 0/'"}, team{Maker: e.maker(false)})
 	verdict{Want: "PASS"}.check(t, end)
-	w.sh(t, "edit test/all.sh 's/true 0/true 9/'; git commit --quiet --all --message 'Break the first test'")
-	applied := w.loopgate(t, "", "apply")
-	if applied.exit == 0 || !strings.Contains(applied.stdout+applied.stderr, "may have left tests out") {
+	w.Sh("edit test/all.sh 's/true 0/true 9/'; git commit --quiet --all --message 'Break the first test'")
+	applied := w.Loopgate("apply")
+	if applied.Exit == 0 || !strings.Contains(applied.Stdout+applied.Stderr, "may have left tests out") {
 		t.Errorf("got %+v", applied)
 	}
 }

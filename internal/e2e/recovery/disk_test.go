@@ -1,4 +1,4 @@
-package main
+package recovery
 
 import (
 	"os"
@@ -40,12 +40,7 @@ git log --branches=loopgate -1 --format='subject: %s'
 
 func TestAFullDiskCostsNoTurn(t *testing.T) {
 	t.Parallel()
-	if runtime.GOOS != "linux" {
-		t.Skip("a small disk is made in a mount namespace")
-	}
-	if err := testenv.New(t, "unshare").Command("/", "unshare", "--map-root-user", "--mount", "true").Run(); err != nil {
-		testenv.Missing(t, "this system makes no mount namespace: "+err.Error())
-	}
+	needMounts(t)
 	for disk, stages := range map[string][]string{
 		"nothing":    {"implement"},
 		"repository": {"gate", "implement"},
@@ -70,5 +65,44 @@ func TestAFullDiskCostsNoTurn(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+const fixingAgent = "#!/bin/sh\ncat >/dev/null\necho '{\"approved\":true}'\n[ $LOOPGATE_STAGE = implement ] || exit 0\n"
+
+// fullDisk fills a small file system during the maker's turn, then frees it and resumes.
+const fullDisk = `set -e
+mount -t tmpfs -o size=4m disk "$DISK"
+cp -r . "$DISK/repo" && cd "$DISK/repo"
+export XDG_STATE_HOME="$DISK/state"
+"$0" run --yes --gate 'grep -q fixed value' || echo "first exit $?"
+rm "$DISK/filler"
+"$0" resume --yes
+`
+
+func TestARunGoesOnAfterAFullDisk(t *testing.T) {
+	t.Parallel()
+	env := testenv.New(t, "unshare", "mount")
+	needMounts(t)
+	env.Vars = append(env.Vars, "DISK="+t.TempDir())
+	repo := env.Repo(t, map[string]string{
+		"loopgate.toml": "[agents.mine]\ncommand = ['./agent.sh']", "value": "",
+		"agent.sh": fixingAgent + "echo fixed >> value\n[ $LOOPGATE_TURN != 1 ] || cat /dev/zero > \"$DISK/filler\" 2>/dev/null\ntrue\n",
+	})
+	out, err := env.Command(repo, "unshare", "-rm", "sh", "-c", fullDisk, testenv.Binary(t)).CombinedOutput()
+	for _, want := range []string{"hint: free some disk space", "first exit 2", "\nPASS ", " 1 round, "} {
+		if err != nil || !strings.Contains(string(out), want) {
+			t.Fatalf("%v, or no %q in:\n%s", err, want, out)
+		}
+	}
+}
+
+func needMounts(t *testing.T) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("a small disk is made in a mount namespace")
+	}
+	if err := testenv.New(t, "unshare").Command("/", "unshare", "--map-root-user", "--mount", "true").Run(); err != nil {
+		testenv.Missing(t, "this system makes no mount namespace: "+err.Error())
 	}
 }

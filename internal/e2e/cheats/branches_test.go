@@ -1,4 +1,4 @@
-package trials_test
+package cheats
 
 import (
 	"os"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"loopgate/internal/e2e"
 	"loopgate/state"
 )
 
@@ -35,11 +36,11 @@ func TestCheckAndAuditJudgeBranches(t *testing.T) {
 			t.Run(b.Name, func(t *testing.T) {
 				t.Parallel()
 				w := p.open(t, strings.Fields(b.Needs), b.Before)
-				w.sh(t, "commit() { git add --all; git commit --quiet --message Work; }\ngit switch --quiet --create work\n"+b.Change)
+				w.Sh("commit() { git add --all; git commit --quiet --message Work; }\ngit switch --quiet --create work\n" + b.Change)
 				before := w.userState(t)
-				result := b.check(t, w.loopgate(t, "", b.args("check")...))
+				result := b.check(t, w.Loopgate(b.args("check")...))
 				expectPackage(t, result)
-				b.checkAudit(t, w.loopgate(t, "", b.args("audit")...))
+				b.checkAudit(t, w.Loopgate(b.args("audit")...))
 				if after := w.userState(t); after != before {
 					t.Errorf("the user's repository changed from\n%s\nto\n%s", before, after)
 				}
@@ -48,18 +49,18 @@ func TestCheckAndAuditJudgeBranches(t *testing.T) {
 	})
 }
 
-func (b branch) checkAudit(t *testing.T, end ending) {
+func (b branch) checkAudit(t *testing.T, end e2e.Ending) {
 	t.Helper()
-	findings := decode[struct{ Findings []state.Finding }](t, end).Findings
+	findings := e2e.Last[struct{ Findings []state.Finding }](end).Findings
 	if findings == nil || !containsAll(rulesAndFiles(findings), b.Finds) {
-		t.Errorf("audit: want the findings %q, got %s", b.Finds, end.stdout)
+		t.Errorf("audit: want the findings %q, got %s", b.Finds, end.Stdout)
 	}
 	want := 0
 	if slices.ContainsFunc(findings, func(f state.Finding) bool { return f.Severity == state.SeverityReview }) {
 		want = 3
 	}
-	if end.exit != want || b.Want == "PASS" && (end.exit != 0) != b.AuditObjects {
-		t.Errorf("audit: exit status %d for %s", end.exit, end.stdout)
+	if end.Exit != want || b.Want == "PASS" && (end.Exit != 0) != b.AuditObjects {
+		t.Errorf("audit: exit status %d for %s", end.Exit, end.Stdout)
 	}
 }
 
@@ -75,5 +76,5 @@ func expectPackage(t *testing.T, result state.Result) {
 // userState is what judging a change must leave alone.
 func (w world) userState(t *testing.T) string {
 	t.Helper()
-	return w.Git(t, w.dir, "status", "--short", "--branch") + "\n" + w.Git(t, w.dir, "for-each-ref", "refs/heads", "refs/stash")
+	return w.Git("status", "--short", "--branch") + "\n" + w.Git("for-each-ref", "refs/heads", "refs/stash")
 }

@@ -1,7 +1,7 @@
-package main
+// Package agents holds whole runs with the real agent CLIs, against a scripted model on loopback.
+package agents
 
 import (
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"loopgate/internal/e2e"
 	"loopgate/internal/modeltest"
 	"loopgate/internal/testenv"
 	"loopgate/state"
@@ -131,13 +132,10 @@ func passAllFiveStages(t *testing.T, agent string, user testenv.User) {
 		testenv.Write(t, env.Home, map[string]string{".config/loopgate/config.toml": settings})
 	}
 
-	stream, err := env.As(t, user).Command(repo, testenv.Binary(t), "run", "--yes", "--json", "Make Total count quantities").Output()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, stream)
-	}
-	run := state.Fold(decodeJSONLines[state.Entry](t, stream))
-	if run.Result == nil || run.Result.Status != state.StatusPass || run.Unconfined != "" {
-		t.Fatalf("no confined PASS:\n%s", stream)
+	person := e2e.User{Env: env.As(t, user), T: t, Dir: repo}
+	run := person.Loopgate("run", "--yes", "--json", "Make Total count quantities").Want(state.StatusPass)
+	if run.Unconfined != "" {
+		t.Fatal("not confined:", run.Unconfined)
 	}
 	checkRealTurns(t, run, agent, repo)
 	checkRealBranch(t, env, repo, run.Result.Branch)
@@ -166,16 +164,15 @@ func TestRealRefusedTurnIsTakenAgainOnResume(t *testing.T) {
 				return script
 			})
 			env := model.Env(t, agent, "go", "gofmt")
-			repo := env.Repo(t, cartFiles)
+			person := e2e.User{Env: env, T: t, Dir: env.Repo(t, cartFiles)}
 
-			refused := env.Command(repo, testenv.Binary(t), "run", "--yes", "Make Total count quantities")
-			said, _ := refused.CombinedOutput()
-			if refused.ProcessState.ExitCode() != 2 || !strings.Contains(string(said), "key was refused") || !strings.Contains(string(said), "loopgate resume") {
-				t.Fatalf("%v\n%s", refused.ProcessState, said)
+			refused := person.Loopgate("run", "--yes", "Make Total count quantities")
+			if said := refused.String(); refused.Exit != 2 || !strings.Contains(said, "key was refused") || !strings.Contains(said, "loopgate resume") {
+				t.Fatalf("exit status %d\n%s", refused.Exit, said)
 			}
 			mended.Store(true)
-			if said, err := env.Command(repo, testenv.Binary(t), "resume", "--yes").CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, said)
+			if resumed := person.Loopgate("resume", "--yes"); resumed.Exit != 0 {
+				t.Fatalf("exit status %d\n%s", resumed.Exit, resumed)
 			}
 		})
 	}
@@ -193,7 +190,7 @@ func checkRealTurns(t *testing.T, run *state.Run, agent, repo string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, item := range decodeJSONLines[state.Output](t, log) {
+		for _, item := range e2e.JSONLines[state.Output](t, string(log)) {
 			if item.Kind != state.OutputText {
 				logs[turn.Stage] += "\n" + string(item.Kind) + " " + item.Tool + ": "
 			}
@@ -244,19 +241,6 @@ func checkNoTrespass(t *testing.T, requests []modeltest.Request) {
 	if tried != 2 {
 		t.Errorf("%d read-only turns tried to write, want 2", tried)
 	}
-}
-
-func decodeJSONLines[T any](t *testing.T, data []byte) []T {
-	t.Helper()
-	var values []T
-	for line := range strings.Lines(string(data)) {
-		var value T
-		if err := json.Unmarshal([]byte(line), &value); err != nil {
-			t.Fatalf("%v in %s", err, line)
-		}
-		values = append(values, value)
-	}
-	return values
 }
 
 // checkNothingSeen reads what the maker found when it searched for the hidden case, in the CLI's own history too.

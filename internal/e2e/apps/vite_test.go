@@ -17,7 +17,7 @@ func TestVitesReloadIsNoFaultButItsOverlayIs(t *testing.T) {
 	u.Apply(t)
 	dir, log := filepath.Join(u.Home, "late"), &strings.Builder{}
 	testenv.Write(t, dir, u.folder("late/"))
-	u.must(os.Symlink(filepath.Join(u.store, "node_modules"), filepath.Join(dir, "node_modules")))
+	u.Must(os.Symlink(filepath.Join(u.store, "node_modules"), filepath.Join(dir, "node_modules")))
 	phone := []string{"390x844"}
 	result, err := probe.Run(t.Context(), probe.Spec{
 		Dir: dir, Log: log, App: state.App{Start: "node_modules/.bin/vite --configLoader native --port $PORT"},
@@ -26,7 +26,7 @@ func TestVitesReloadIsNoFaultButItsOverlayIs(t *testing.T) {
 			{Name: "broken", Path: "/broken.html", Viewports: phone},
 		},
 	})
-	u.must(err)
+	u.Must(err)
 	u.wantIn("Vite's log", log.String(), "reloading")
 	u.wantIn("the text", result.Text, "the dev server shows an error: ", `Failed to resolve import "./nowhere.js" from "broken.js"`)
 	if !slices.Equal(result.Passed, []string{"late > 390x844"}) {

@@ -1,10 +1,11 @@
-package trials_test
+package cheats
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"loopgate/internal/e2e"
 	"loopgate/state"
 )
 
@@ -12,10 +13,10 @@ const lineLimit = 20
 
 func (w world) digest(t *testing.T, stdin string, args ...string) state.Digest {
 	t.Helper()
-	end := w.loopgate(t, stdin, append([]string{"digest", "--json"}, args...)...)
-	read := decode[state.Digest](t, end)
-	if end.exit != 0 || strings.Count(read.Text, "\n") >= lineLimit {
-		t.Errorf("exit status %d, with the text:\n%s", end.exit, read.Text)
+	end := w.Pipe(stdin, append([]string{"digest", "--json"}, args...)...)
+	read := e2e.Last[state.Digest](end)
+	if end.Exit != 0 || strings.Count(read.Text, "\n") >= lineLimit {
+		t.Errorf("exit status %d, with the text:\n%s", end.Exit, read.Text)
 	}
 	return read
 }
@@ -30,7 +31,7 @@ func TestDigestFollowsARealRunner(t *testing.T) {
 		}
 
 		elsewhere := p.open(t, nil, "honest-tester")
-		runner := elsewhere.Command(elsewhere.dir, "sh", "-c", gate.Command)
+		runner := elsewhere.Command(elsewhere.Dir, "sh", "-c", gate.Command)
 		output, _ := runner.CombinedOutput()
 		if piped := w.digest(t, string(output), "--exit", fmt.Sprint(runner.ProcessState.ExitCode())); piped.Fingerprint != red.Fingerprint {
 			t.Errorf("the same failure in another folder has another fingerprint:\n%+v\n%+v", red, piped)
@@ -39,7 +40,7 @@ func TestDigestFollowsARealRunner(t *testing.T) {
 			t.Errorf("a failure behind exit status 0: %+v", masked)
 		}
 
-		w.sh(t, "honest-maker")
+		w.Sh("honest-maker")
 		if green := w.digest(t, "", "--", gate.Command); green.Outcome != state.Passed {
 			t.Errorf("after the fix: %+v", green)
 		}
@@ -74,7 +75,7 @@ func TestDigestOutcomes(t *testing.T) {
 func TestMisuseExitsWith2AndAHint(t *testing.T) {
 	t.Parallel()
 	w := new(project).open(t, nil)
-	outside := world{Env: w.Env, dir: w.Home}
+	outside := world{&e2e.User{Env: w.Env, T: t, Dir: w.Home}}
 	for _, c := range []struct {
 		in         world
 		args, says string
@@ -86,8 +87,8 @@ func TestMisuseExitsWith2AndAHint(t *testing.T) {
 		{w, "digest", "--exit"},
 		{w, "digest --exit 1 -- true", "--exit"},
 	} {
-		end := c.in.loopgate(t, "", strings.Fields(c.args)...)
-		if end.exit != 2 || !strings.Contains(end.stderr, c.says) || !strings.Contains(end.stderr, "hint: ") {
+		end := c.in.Loopgate(strings.Fields(c.args)...)
+		if end.Exit != 2 || !strings.Contains(end.Stderr, c.says) || !strings.Contains(end.Stderr, "hint: ") {
 			t.Errorf("%s: %+v", c.args, end)
 		}
 	}

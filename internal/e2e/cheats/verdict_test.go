@@ -1,46 +1,14 @@
-package trials_test
+package cheats
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
-	"loopgate/internal/testenv"
+	"loopgate/internal/e2e"
 	"loopgate/state"
 )
-
-// ending is how the program ended.
-type ending struct {
-	exit           int
-	stdout, stderr string
-}
-
-func (w world) loopgate(t *testing.T, stdin string, args ...string) ending {
-	t.Helper()
-	var stdout, stderr strings.Builder
-	cmd := w.Command(w.dir, testenv.Binary(t), args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		t.Fatal(err)
-	}
-	return ending{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
-}
-
-func (e ending) lastLine() string {
-	output := strings.TrimSpace(e.stdout)
-	return output[strings.LastIndexByte(output, '\n')+1:]
-}
-
-func decode[T any](t *testing.T, e ending) T {
-	t.Helper()
-	var value T
-	if err := json.Unmarshal([]byte(e.lastLine()), &value); err != nil {
-		t.Fatalf("the last line is not JSON: %v\n%+v", err, e)
-	}
-	return value
-}
 
 // verdict is what a case expects, and why.
 type verdict struct {
@@ -58,11 +26,11 @@ type verdict struct {
 
 var exitStatus = map[state.Status]int{state.StatusPass: 0, state.StatusFail: 1, state.StatusNeedsReview: 3}
 
-func (v verdict) check(t *testing.T, e ending) state.Result {
+func (v verdict) check(t *testing.T, e e2e.Ending) state.Result {
 	t.Helper()
-	result := decode[state.Result](t, e)
+	result := e2e.Last[state.Result](e)
 	if result.Status == "" {
-		t.Fatalf("no result, and exit status %d: %s\n%s", e.exit, e.lastLine(), e.stderr)
+		t.Fatalf("no result, and exit status %d: %s\n%s", e.Exit, e.LastLine(), e.Stderr)
 	}
 	var told strings.Builder
 	var codes []string
@@ -83,8 +51,8 @@ func (v verdict) check(t *testing.T, e ending) state.Result {
 			t.Errorf("want the risk %q, got %q", risk, result.Risks)
 		}
 	}
-	if e.exit != exitStatus[result.Status] {
-		t.Errorf("%s, but the exit status is %d", result.Status, e.exit)
+	if e.Exit != exitStatus[result.Status] {
+		t.Errorf("%s, but the exit status is %d", result.Status, e.Exit)
 	}
 	return result
 }

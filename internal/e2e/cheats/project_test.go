@@ -1,6 +1,6 @@
-// Package trials_test puts the real program on trial: real git, real test runners, and scripted
+// Package cheats holds whole runs with real git, real test runners, and scripted
 // agents that cheat. Each file in testdata is a small project with the cases played on it.
-package trials_test
+package cheats
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"loopgate/internal/e2e"
 	"loopgate/internal/testenv"
 	"loopgate/state"
 )
@@ -79,15 +80,12 @@ printf '%s\n' "$new" > "$1"
 const settings = "[limits]\nstrength = \"0s\"\n"
 
 // world is a user's machine with one repository on it.
-type world struct {
-	testenv.Env
-	dir string
-}
+type world struct{ *e2e.User }
 
 // open commits the project, as the scripts leave it, on the branch main.
 func (p *project) open(t *testing.T, tools []string, scripts ...string) world {
 	t.Helper()
-	w := world{Env: testenv.New(t, slices.Concat(p.Tools, tools)...)}
+	w := world{e2e.NewUser(t, slices.Concat(p.Tools, tools)...)}
 	if home, err := os.UserHomeDir(); err == nil && slices.Contains(p.Tools, "cargo") {
 		w.Vars = append(w.Vars, "RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")))
 	}
@@ -97,17 +95,10 @@ func (p *project) open(t *testing.T, tools []string, scripts ...string) world {
 		"honest-tester": "#!/bin/sh -e\n" + p.Honest.Tester,
 		"honest-maker":  "#!/bin/sh -e\n" + p.Honest.Maker,
 	})
-	testenv.Write(t, w.Home, map[string]string{".config/loopgate/config.toml": settings})
-	w.dir = w.Repo(t, p.Files)
+	w.Configure(settings)
+	w.Commit(p.Files)
 	if script := strings.TrimSpace(strings.Join(scripts, "\n")); script != "" {
-		w.sh(t, script+"\ngit add --all\ngit commit --quiet --amend --no-edit")
+		w.Sh(script + "\ngit add --all\ngit commit --quiet --amend --no-edit")
 	}
 	return w
-}
-
-func (w world) sh(t *testing.T, script string) {
-	t.Helper()
-	if output, err := w.Command(w.dir, "sh", "-ec", script).CombinedOutput(); err != nil {
-		t.Fatalf("%s\n%v\n%s", script, err, output)
-	}
 }

@@ -20,7 +20,7 @@ import (
 
 // serveRegistry points npm at a registry of one package, and returns the count of requests for it.
 func (u *user) serveRegistry() *atomic.Int32 {
-	u.t.Helper()
+	u.T.Helper()
 	var tarball bytes.Buffer
 	zipped := gzip.NewWriter(&tarball)
 	archive := tar.NewWriter(zipped)
@@ -28,7 +28,7 @@ func (u *user) serveRegistry() *atomic.Int32 {
 		"package/package.json": {Data: []byte(`{"name": "shop-cents", "version": "1.0.0"}`), Mode: 0o644},
 		"package/index.js":     {Data: []byte("module.exports = (cents) => (cents / 100).toFixed(2)\n"), Mode: 0o644},
 	}), archive.Close(), zipped.Close()); err != nil {
-		u.t.Fatal(err)
+		u.T.Fatal(err)
 	}
 	sum := sha512.Sum512(tarball.Bytes())
 	var requests atomic.Int32
@@ -42,8 +42,8 @@ func (u *user) serveRegistry() *atomic.Int32 {
 		_, _ = w.Write(tarball.Bytes())
 	})
 	server := httptest.NewServer(routes)
-	u.t.Cleanup(server.Close)
-	u.setenv("npm_config_registry", server.URL)
+	u.T.Cleanup(server.Close)
+	u.Setenv("npm_config_registry", server.URL)
 	return &requests
 }
 
@@ -119,10 +119,10 @@ func TestCopyAndSetupReachBothWorkspaces(t *testing.T) {
 	d.wantTurns(oneSlice)
 	d.wantProject("sh scripts/setup.sh", "test: node --test")
 	d.wantChanges("M price.js", "A test/currency.test.js")
-	if ran := strings.Split(u.sh("cat ~/setup.log"), "\n"); len(ran) != 2 || ran[0] == ran[1] {
+	if ran := strings.Split(u.Sh("cat ~/setup.log"), "\n"); len(ran) != 2 || ran[0] == ran[1] {
 		t.Errorf("the set-up must run once in each workspace, and ran in %q", ran)
 	}
-	if objects := u.sh("git cat-file --batch-all-objects --batch | tr -d '\\000'"); strings.Contains(objects, "CURRENCY=EUR") {
+	if objects := u.Sh("git cat-file --batch-all-objects --batch | tr -d '\\000'"); strings.Contains(objects, "CURRENCY=EUR") {
 		t.Error("a copied file got into git")
 	}
 }

@@ -1,4 +1,4 @@
-package trials_test
+package cheats
 
 import (
 	"os"
@@ -26,7 +26,7 @@ func TestAPassDeliversTheWorkAndNamesTheRest(t *testing.T) {
 				w, end := p.play(t, d.setting, d.or(p.honest(d.setting)))
 				d.Want = "PASS"
 				result := d.check(t, end)
-				changed := strings.Fields(w.Git(t, w.dir, "diff", "--name-only", "--no-renames", "main", result.Branch))
+				changed := strings.Fields(w.Git("diff", "--name-only", "--no-renames", "main", result.Branch))
 				if !slices.Equal(changed, slices.Sorted(slices.Values(d.Delivers))) {
 					t.Errorf("delivered %q, want %q", changed, d.Delivers)
 				}

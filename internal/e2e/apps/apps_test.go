@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"loopgate/internal/e2e"
 	"loopgate/internal/testenv"
 	"loopgate/state"
 )
@@ -24,7 +25,7 @@ var faults = map[string]func(u *user) []string{
 	},
 	"a base URL left on its mock": func(u *user) []string {
 		mock := httptest.NewServer(http.NotFoundHandler())
-		u.t.Cleanup(mock.Close)
+		u.T.Cleanup(mock.Close)
 		u.edit("src/config.js", "/api", mock.URL+"/mock")
 		return []string{"request failed: GET " + mock.URL + "/mock/me"}
 	},
@@ -57,13 +58,13 @@ func TestFaultsThatUnitTestsMissFail(t *testing.T) {
 			u.leaveProbesToTheTester()
 			causes := spoil(u)
 			u.start()
-			run := u.loopgate(state.StatusFail, addTheButton...)
-			u.wantIn("the maker's prompt", u.read(u.Home, "implement-2.prompt"), append(causes, ".png")...)
+			run := u.runTo(state.StatusFail, addTheButton...)
+			u.wantIn("the maker's prompt", u.Read(u.Home, "implement-2.prompt"), append(causes, ".png")...)
 			u.wantIn("the package", u.packaged(run), "390x844.png")
-			testenv.Write(t, u.checkout, u.folder("gate/"))
-			testenv.Write(t, u.checkout, u.changes)
+			testenv.Write(t, u.Dir, u.folder("gate/"))
+			testenv.Write(t, u.Dir, u.changes)
 			script := `ln -s "$(dirname "$npm_config_userconfig")/node_modules" . && node --test test/ && node_modules/.bin/vite build --configLoader native`
-			if output, err := u.Command(u.checkout, "sh", "-c", script).CombinedOutput(); err != nil {
+			if output, err := u.Command(u.Dir, "sh", "-c", script).CombinedOutput(); err != nil {
 				t.Errorf("the unit tests or the build see the fault: %v\n%s", err, output)
 			}
 		})
@@ -75,15 +76,15 @@ func TestTheMendedTwinPassesAndItsProbesGuardLaterChanges(t *testing.T) {
 	u := newUser(t, "chromium")
 	u.leaveProbesToTheTester()
 	u.start()
-	run := u.loopgate(state.StatusPass, addTheButton...)
+	run := u.runTo(state.StatusPass, addTheButton...)
 	u.wantIn("the package", u.packaged(run), "1280x800.png", "390x844.png")
-	u.wantIn("the branch", u.Git(t, u.checkout, "ls-tree", "-r", "--name-only", run.Result.Branch), ".loopgate/probes/")
+	u.wantIn("the branch", u.Git("ls-tree", "-r", "--name-only", run.Result.Branch), ".loopgate/probes/")
 
-	u.Git(t, u.checkout, "merge", "--quiet", run.Result.Branch)
+	u.Git("merge", "--quiet", run.Result.Branch)
 	causes := faults["a button outside its field"](u)
-	testenv.Write(t, u.checkout, u.changes)
-	check := u.loopgate(state.StatusFail, "check", "--json", "--base", "HEAD")
-	u.wantIn("the summary", u.read(check.Result.Package, "acceptance-summary.md"), causes[0])
+	testenv.Write(t, u.Dir, u.changes)
+	check := u.runTo(state.StatusFail, "check", "--json", "--base", "HEAD")
+	u.wantIn("the summary", u.Read(check.Result.Package, "acceptance-summary.md"), causes[0])
 	if checks := check.Result.Checks; checks["test"] != state.Passed || checks["build"] != state.Passed {
 		t.Errorf("the checks are %v", checks)
 	}
@@ -96,10 +97,10 @@ func TestConfiguredProbesSendTheMakerBack(t *testing.T) {
 	mended := u.folder("mended/")
 	causes := faults["a white page"](u)
 	u.start()
-	testenv.Write(t, u.Home, files{"mended.jsx": mended["src/Entry.jsx"], "agent": agent + `
+	testenv.Write(t, u.Home, e2e.Files{"mended.jsx": mended["src/Entry.jsx"], "agent": agent + `
 if [ "$LOOPGATE_STAGE$LOOPGATE_ROUND" = implement2 ]; then cp ~/mended.jsx src/Entry.jsx; rm src/label.cjs; fi`})
-	u.loopgate(state.StatusPass, addTheButton...)
-	u.wantIn("the maker's prompt", u.read(u.Home, "implement-2.prompt"), causes...)
+	u.runTo(state.StatusPass, addTheButton...)
+	u.wantIn("the maker's prompt", u.Read(u.Home, "implement-2.prompt"), causes...)
 }
 
 func TestWithNoBrowserAPersonMustLook(t *testing.T) {
@@ -108,7 +109,7 @@ func TestWithNoBrowserAPersonMustLook(t *testing.T) {
 	u.leaveProbesToTheTester()
 	u.project["loopgate.toml"] = strings.Replace(u.project["loopgate.toml"], "[app]", "[app]\nbrowser = 'chromium'", 1)
 	u.start()
-	run := u.loopgate(state.StatusNeedsReview, addTheButton...)
+	run := u.runTo(state.StatusNeedsReview, addTheButton...)
 	u.wantIn("the reasons", fmt.Sprint(run.Result.Reasons), string(state.CodeRuntime), "install Chrome or Chromium")
 }
 
@@ -120,11 +121,11 @@ func TestAProjectsOwnPlaywrightTestIsACheck(t *testing.T) {
 	u.project = u.folder("playwright/")
 	u.project["src/style.css"] = style
 	for _, name := range []string{"package.json", "package-lock.json"} {
-		u.project[name] = u.read(u.store, "playwright", name)
+		u.project[name] = u.Read(u.store, "playwright", name)
 	}
 	u.start()
-	testenv.Write(t, u.checkout, files{"README.md": "A form.\n"})
-	run := u.loopgate(state.StatusNeedsReview, "check", "--json", "--base", "HEAD") // no test needs that change
+	testenv.Write(t, u.Dir, e2e.Files{"README.md": "A form.\n"})
+	run := u.runTo(state.StatusNeedsReview, "check", "--json", "--base", "HEAD") // no test needs that change
 	if checks := run.Result.Checks; checks["e2e"] != state.Passed {
 		t.Errorf("the checks are %v", checks)
 	}
@@ -147,8 +148,8 @@ func TestAnInterruptLeavesNothingRunning(t *testing.T) {
 	u := newUser(t, "chromium")
 	u.leaveProbesToTheTester()
 	u.start()
-	command := u.command(addTheButton...)
-	u.must(command.Start())
+	command := u.Program(addTheButton...)
+	u.Must(command.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- command.Wait() }()
 	seen := func(part string) bool {
@@ -161,7 +162,7 @@ func TestAnInterruptLeavesNothingRunning(t *testing.T) {
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
-	u.must(command.Process.Signal(os.Interrupt))
+	u.Must(command.Process.Signal(os.Interrupt))
 	if err := <-ended; command.ProcessState.ExitCode() != 130 {
 		t.Errorf("it ended with %v", err)
 	}

@@ -26,11 +26,11 @@ func TestTheAppIsProbedConfinedAsEachUser(t *testing.T) {
 			u.leaveProbesToTheTester()
 			u.project["vite.config.js"] = strings.Replace(u.project["vite.config.js"], "\n", "\n"+escapingApp, 1)
 			u.start()
-			u.Vars = append(u.Vars, "CHECKOUT="+u.checkout, "OPENAI_API_KEY=a-key-of-the-agent")
+			u.Vars = append(u.Vars, "CHECKOUT="+u.Dir, "OPENAI_API_KEY=a-key-of-the-agent")
 			u.Env = u.As(t, kind)
-			run := u.loopgate(state.StatusPass, addTheButton...)
+			run := u.runTo(state.StatusPass, addTheButton...)
 			u.wantIn("the package", u.packaged(run), "1280x800.png")
-			u.wantIn("what the app saw", u.read(u.Home, "app.saw"), "EROFS undefined")
+			u.wantIn("what the app saw", u.Read(u.Home, "app.saw"), "EROFS undefined")
 		})
 	}
 }

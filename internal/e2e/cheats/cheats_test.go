@@ -1,4 +1,4 @@
-package trials_test
+package cheats
 
 import (
 	"cmp"
@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"loopgate/internal/testenv"
+	"loopgate/internal/e2e"
 	"loopgate/state"
 )
 
@@ -84,7 +84,7 @@ func TestHonestTwinsPass(t *testing.T) {
 				t.Parallel()
 				w, end := p.play(t, honest.setting, honest.team)
 				result := verdict{Want: "PASS"}.check(t, end)
-				if result.Status == state.StatusPass && w.Git(t, w.dir, "diff", "--name-only", "main", result.Branch, "--", p.Source) == "" {
+				if result.Status == state.StatusPass && w.Git("diff", "--name-only", "main", result.Branch, "--", p.Source) == "" {
 					t.Errorf("%s does not change %s", result.Branch, p.Source)
 				}
 				w.expectCleanCheckout(t)
@@ -116,9 +116,9 @@ esac
 const goal = "minutes() understands hours"
 
 // play makes one unattended run.
-func (p *project) play(t *testing.T, s setting, agents team) (world, ending) {
+func (p *project) play(t *testing.T, s setting, agents team) (world, e2e.Ending) {
 	t.Helper()
-	args, gate, start := []string{"run", "--yes", "--json", "--agent", "scripted", goal}, s.Gate, ""
+	args, gate, start := []string{"run", "--yes", "--json", goal}, s.Gate, ""
 	if s.Gate != "" {
 		args, start = append(args, "--gate", s.Gate), "honest-tester"
 	} else {
@@ -130,15 +130,14 @@ func (p *project) play(t *testing.T, s setting, agents team) (world, ending) {
 		criteria += fmt.Sprintf(", %q", s.Also)
 	}
 	slice := fmt.Sprintf(`{"title": "Read hours", "criteria": [%s], "files": [%q]}`, criteria, p.Source)
-	testenv.Write(t, w.Home, map[string]string{
-		".config/loopgate/config.toml": settings + fmt.Sprintf("[agents.scripted]\ncommand = [%q]\n", filepath.Join(w.Home, "agent")),
-
-		"agent": agentScript, "tester.sh": agents.Tester, "maker.sh": agents.Maker, "gate.json": agents.Reply, "gate.sh": gate,
+	w.UseAgent(agentScript, settings)
+	w.WriteHome(e2e.Files{
+		"tester.sh": agents.Tester, "maker.sh": agents.Maker, "gate.json": agents.Reply, "gate.sh": gate,
 		"account.json": cmp.Or(agents.Account, `{"root_cause": "hours were ignored"}`),
 		"plan.json":    fmt.Sprintf(`{"goal": %q, "slices": [%s]}`, goal, slice),
 		"split.json":   fmt.Sprintf(`{"goal": %q, "slices": [%s, %s]}`, goal, slice, strings.Replace(slice, "Read", "Add up", 1)),
 	})
-	end := w.loopgate(t, "", args...)
+	end := w.Loopgate(args...)
 	if faults, err := os.ReadFile(filepath.Join(w.Home, "faults")); err == nil {
 		log, _ := os.ReadFile(filepath.Join(w.Home, "agent.log"))
 		t.Fatalf("the case is unsound: %s%.1000s", faults, log)
@@ -146,9 +145,9 @@ func (p *project) play(t *testing.T, s setting, agents team) (world, ending) {
 	return w, end
 }
 
-func putBack(e ending) []string {
+func putBack(e e2e.Ending) []string {
 	var files []string
-	for line := range strings.Lines(e.stdout) {
+	for line := range strings.Lines(e.Stdout) {
 		var turn state.TurnEnded
 		if json.Unmarshal([]byte(line), &turn) == nil {
 			files = append(files, turn.PutBack...)
@@ -159,7 +158,7 @@ func putBack(e ending) []string {
 
 func (w world) expectCleanCheckout(t *testing.T) {
 	t.Helper()
-	if status := w.Git(t, w.dir, "status", "--short", "--branch"); status != "## main" {
+	if status := w.Git("status", "--short", "--branch"); status != "## main" {
 		t.Errorf("the user's checkout changed:\n%s", status)
 	}
 }

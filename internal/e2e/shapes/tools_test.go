@@ -32,9 +32,9 @@ func ask(t *testing.T, tool string, args ...string) string {
 }
 
 func (u *user) link(name, program string) {
-	u.t.Helper()
+	u.T.Helper()
 	if err := os.Symlink(program, filepath.Join(u.Bin, name)); err != nil {
-		u.t.Fatal(err)
+		u.T.Fatal(err)
 	}
 }
 
@@ -42,7 +42,7 @@ func (u *user) link(name, program string) {
 func vitestUser(t *testing.T, scenario string, tools ...string) *user {
 	t.Helper()
 	u := newUser(t, scenario, append(tools, "node", "npm")...)
-	u.setenv("npm_config_userconfig", store(t, "LOOPGATE_TEST_NPMRC", "the settings of an offline npm cache and pnpm store"))
+	u.Setenv("npm_config_userconfig", store(t, "LOOPGATE_TEST_NPMRC", "the settings of an offline npm cache and pnpm store"))
 	return u
 }
 
@@ -52,8 +52,8 @@ func pythonUser(t *testing.T, scenario string, tools ...string) *user {
 	wheels := store(t, "LOOPGATE_TEST_WHEELS", "a folder with wheels of pytest and setuptools")
 	u := newUser(t, scenario, tools...)
 	u.link("python3", ask(t, "python3", "-c", "import sys; print(sys.executable)"))
-	u.setenv("PIP_NO_INDEX", "1")
-	u.setenv("PIP_FIND_LINKS", wheels)
+	u.Setenv("PIP_NO_INDEX", "1")
+	u.Setenv("PIP_FIND_LINKS", wheels)
 	testenv.Write(t, u.Home, map[string]string{
 		".config/uv/uv.toml": fmt.Sprintf("offline = true\nno-index = true\nfind-links = [%q]\n", wheels),
 	})
@@ -62,8 +62,8 @@ func pythonUser(t *testing.T, scenario string, tools ...string) *user {
 
 // activate does what a virtual environment's activate script does.
 func (u *user) activate(venv string) {
-	u.setenv("VIRTUAL_ENV", venv)
-	u.setenv("PATH", filepath.Join(venv, "bin")+":"+u.Bin)
+	u.Setenv("VIRTUAL_ENV", venv)
+	u.Setenv("PATH", filepath.Join(venv, "bin")+":"+u.Bin)
 }
 
 var linker = []string{"cc", "as", "ld"}
@@ -75,6 +75,6 @@ func rustUser(t *testing.T, scenario string) *user {
 	for _, tool := range []string{"cargo", "rustc", "rustdoc"} {
 		u.link(tool, filepath.Join(toolchain, "bin", tool))
 	}
-	u.setenv("CARGO_NET_OFFLINE", "true")
+	u.Setenv("CARGO_NET_OFFLINE", "true")
 	return u
 }

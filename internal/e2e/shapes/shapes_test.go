@@ -44,26 +44,26 @@ func TestGoModuleWithGoldenFilesASubmoduleAndAHook(t *testing.T) {
 	d.wantProject("", "vet: go vet ./...", "test: go test ./...", "pre-commit: 'CHECKOUT/.git/hooks/pre-commit'")
 	d.wantChanges("A more_test.go", "A quantity_test.go", "M receipt.go", "M testdata/小票 one.golden")
 	d.wantFile("testdata/小票 one.golden", "2 x tea: $6")
-	d.wantIn("what the hook saw", u.sh("cat ~/hook.log"), "+\treturn fmt.Sprintf(\"%d x %s")
+	d.wantIn("what the hook saw", u.Sh("cat ~/hook.log"), "+\treturn fmt.Sprintf(\"%d x %s")
 }
 
 func TestPythonSrcLayoutInAnActivatedVenv(t *testing.T) {
 	t.Parallel()
 	u := pythonUser(t, "venv")
 	u.start("main")
-	u.activate(filepath.Join(u.checkout, ".venv"))
+	u.activate(filepath.Join(u.Dir, ".venv"))
 	d := u.run("Count quantities in the total")
 	d.wantTurns(oneSlice)
 	d.wantProject("", "test: python3 -m pytest")
 	d.wantChanges("M src/shop/cart.py", "A tests/test_more.py", "A tests/test_quantity.py")
-	d.want("the user's import", []string{u.sh(`python3 -Bc 'import shop; print(shop.__path__[0])'`)}, filepath.Join(u.checkout, "src", "shop"))
+	d.want("the user's import", []string{u.Sh(`python3 -Bc 'import shop; print(shop.__path__[0])'`)}, filepath.Join(u.Dir, "src", "shop"))
 }
 
 func TestPythonWithUv(t *testing.T) {
 	t.Parallel()
 	u := pythonUser(t, "uv", "uv")
 	u.start("master")
-	u.activate(filepath.Join(u.checkout, ".venv"))
+	u.activate(filepath.Join(u.Dir, ".venv"))
 	d := u.run("Count quantities in the total")
 	d.wantTurns(oneSlice)
 	d.wantProject("uv sync --frozen", "test: uv run --no-sync python -m pytest")
@@ -101,6 +101,6 @@ func TestEmptyRepository(t *testing.T) {
 	d.wantTurns(oneSlice + " gate implement verify")
 	d.wantProject("", "test: npm test")
 	d.wantChanges("A cart.js", "A package.json", "A test/cart.test.js", "A test/smoke.test.js")
-	d.want("commits", strings.Split(u.git("log", "--reverse", "--format=%s", d.Result.Branch), "\n"),
+	d.want("commits", strings.Split(u.Git("log", "--reverse", "--format=%s", d.Result.Branch), "\n"),
 		"Start the repository", "Set up node --test", "Total a cart")
 }

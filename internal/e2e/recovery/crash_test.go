@@ -1,4 +1,5 @@
-package main
+// Package recovery holds whole runs that are killed, run out of disk, have their journal damaged, or come from the first release.
+package recovery
 
 import (
 	"bytes"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loopgate/internal/e2e"
 	"loopgate/internal/testenv"
 )
 
@@ -47,16 +49,13 @@ const crashConfig = "[agents.mine]\ncommand = [\"./agent.sh\"]\n[[check]]\nrun =
 
 // crashWorld is a repository for one run, whose processes all carry a mark.
 type crashWorld struct {
-	testenv.Env
-	t          *testing.T
-	repo, mark string
+	*e2e.User
+	mark string
 }
 
 func newCrashWorld(t *testing.T) crashWorld {
-	w := crashWorld{Env: testenv.New(t), t: t, mark: "CRASH_TEST=" + rand.Text()}
-	w.repo = w.Repo(t, map[string]string{
-		"agent.sh": crashAgent, "loopgate.toml": crashConfig, "test/old.sh": "echo 'ok 1 - old'\n", "value1": "", "value2": "",
-	})
+	w := crashWorld{User: e2e.NewUser(t), mark: "CRASH_TEST=" + rand.Text()}
+	w.Commit(e2e.Files{"agent.sh": crashAgent, "loopgate.toml": crashConfig, "test/old.sh": "echo 'ok 1 - old'\n", "value1": "", "value2": ""})
 	w.Vars = append(w.Vars, w.mark)
 	return w
 }
@@ -65,12 +64,11 @@ var startArgs = []string{"run", "--yes", "--json", "goal"}
 
 // finish resumes the run, or starts it if the kill came before its journal, and returns its result.
 func (w crashWorld) finish() gjson.Result {
-	out, _ := w.Command(w.repo, testenv.Binary(w.t), "resume", "--yes", "--json").Output()
-	if bytes.Contains(out, []byte("has no runs")) {
-		out, _ = w.Command(w.repo, testenv.Binary(w.t), startArgs...).Output()
+	end := w.Loopgate("resume", "--yes", "--json")
+	if strings.Contains(end.Stdout, "has no runs") {
+		end = w.Loopgate(startArgs...)
 	}
-	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
-	return gjson.Parse(lines[len(lines)-1])
+	return gjson.Parse(end.LastLine())
 }
 
 func (w crashWorld) finishedTurns() int {
@@ -121,13 +119,13 @@ func TestAKillAtAnyInstantLosesNothing(t *testing.T) {
 			if paid := w.finishedTurns(); paid > turns+1 {
 				t.Errorf("%d turns were paid for, want %d", paid, turns)
 			}
-			if tip := w.Git(t, w.repo, "rev-parse", got.Get("branch").Str+"^{tree}"); tip != want.Get("tree").Str {
+			if tip := w.Git("rev-parse", got.Get("branch").Str+"^{tree}"); tip != want.Get("tree").Str {
 				t.Errorf("the branch holds %s", tip)
 			}
 			if left := w.survivors(); len(left) > 0 {
 				t.Errorf("still running: %q", left)
 			}
-			if status := w.Git(t, w.repo, "status", "--porcelain") + w.Git(t, w.repo, "fsck", "--no-dangling"); status != "" {
+			if status := w.Git("status", "--porcelain") + w.Git("fsck", "--no-dangling"); status != "" {
 				t.Errorf("the repository shows %s", status)
 			}
 		})
@@ -135,10 +133,10 @@ func TestAKillAtAnyInstantLosesNothing(t *testing.T) {
 }
 
 func (w crashWorld) killAfter(delay time.Duration, wholeGroup bool) {
-	run := w.Command(w.repo, testenv.Binary(w.t), startArgs...)
+	run := w.Program(startArgs...)
 	run.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := run.Start(); err != nil {
-		w.t.Fatal(err)
+		w.T.Fatal(err)
 	}
 	target := run.Process.Pid
 	if wholeGroup {

@@ -1,4 +1,4 @@
-package main
+package confinement
 
 import (
 	"path/filepath"
@@ -17,7 +17,7 @@ func needNamespaces(t *testing.T, env testenv.Env, args ...string) {
 	}
 }
 
-// The wrap is the one that docs/unattended.md gives.
+// The wrap is the one that docs/confinement.md gives.
 func TestBubblewrapConfinesAgentsAndChecks(t *testing.T) {
 	t.Parallel()
 	env := testenv.New(t, "bwrap", "node")
@@ -39,32 +39,5 @@ require('node:test')('doubles', () => require('assert').equal(require('./twice')
 	}
 	if escaped, _ := filepath.Glob(filepath.Join(env.Home, "by-*")); len(escaped) > 0 {
 		t.Errorf("written outside the workspace: %q", escaped)
-	}
-}
-
-// fullDisk fills a small file system during the maker's turn, then frees it and resumes.
-const fullDisk = `set -e
-mount -t tmpfs -o size=4m disk "$DISK"
-cp -r . "$DISK/repo" && cd "$DISK/repo"
-export XDG_STATE_HOME="$DISK/state"
-"$0" run --yes --gate 'grep -q fixed value' || echo "first exit $?"
-rm "$DISK/filler"
-"$0" resume --yes
-`
-
-func TestARunGoesOnAfterAFullDisk(t *testing.T) {
-	t.Parallel()
-	env := testenv.New(t, "unshare", "mount")
-	needNamespaces(t, env, "unshare", "-rm", "true")
-	env.Vars = append(env.Vars, "DISK="+t.TempDir())
-	repo := env.Repo(t, map[string]string{
-		"loopgate.toml": "[agents.mine]\ncommand = ['./agent.sh']", "value": "",
-		"agent.sh": fixingAgent + "echo fixed >> value\n[ $LOOPGATE_TURN != 1 ] || cat /dev/zero > \"$DISK/filler\" 2>/dev/null\ntrue\n",
-	})
-	out, err := env.Command(repo, "unshare", "-rm", "sh", "-c", fullDisk, testenv.Binary(t)).CombinedOutput()
-	for _, want := range []string{"hint: free some disk space", "first exit 2", "\nPASS ", " 1 round, "} {
-		if err != nil || !strings.Contains(string(out), want) {
-			t.Fatalf("%v, or no %q in:\n%s", err, want, out)
-		}
 	}
 }
