@@ -17,7 +17,8 @@ func (r rules) baseline() Step {
 		return step
 	}
 	var pending together
-	var failing, detail []string
+	var failing []string
+	var detail []state.EvidenceLine
 	for _, check := range r.Project.Checks {
 		result, step := r.need(state.CheckRequest{Check: check, Tree: r.lane.Tree})
 		switch {
@@ -32,7 +33,7 @@ func (r rules) baseline() Step {
 			failing = append(failing, check.Name)
 			detail = append(detail, evidence(feedbackOf(result, ""))...)
 			if check.Kind == state.KindRuntime {
-				detail = append(detail, "Probes must pass by the end of the run, unless known_failures lists them.")
+				detail = append(detail, state.Prose("Probes must pass by the end of the run, unless known_failures lists them.")...)
 			}
 		}
 	}
@@ -47,7 +48,7 @@ func (r rules) baseline() Step {
 	return r.open()
 }
 
-func baselineQuestion(failing, detail []string) question {
+func baselineQuestion(failing []string, detail []state.EvidenceLine) question {
 	text := fmt.Sprintf("Before any change, these checks fail: %s.", strings.Join(failing, ", "))
 	return question{
 		kind: state.AskBaseline, text: text, detail: detail, recommended: state.Accept,

@@ -14,7 +14,7 @@ type question struct {
 	// topic defaults to the kind, for decisions that come once a visit.
 	topic       string
 	text        string
-	detail      []string
+	detail      []state.EvidenceLine
 	choices     []state.Choice
 	recommended string
 	review      []state.Reason
@@ -37,9 +37,10 @@ func (r rules) decide(q question) (*state.Answer, Step) {
 	switch {
 	case decided == nil, stopIsSpent(decided):
 		asked := state.Asked{
-			ID: fmt.Sprintf("d%d", len(r.Decisions)+1), Kind: q.kind, Topic: topic, Text: q.text, Detail: q.detail,
+			ID: fmt.Sprintf("d%d", len(r.Decisions)+1), Kind: q.kind, Topic: topic, Text: q.text,
 			Choices: q.choices, Recommended: q.recommended, Tree: r.lane.Tree, Review: q.review,
 		}
+		asked.SetEvidence(q.detail)
 		for _, choice := range q.choices {
 			asked.Options = append(asked.Options, choice.Option)
 		}

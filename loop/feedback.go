@@ -24,22 +24,32 @@ func feedbackOf(result *state.Checked, format string, args ...any) *state.Feedba
 }
 
 // evidence lays feedback out as a decision's detail.
-func evidence(feedback *state.Feedback) []string {
-	var lines []string
+func evidence(feedback *state.Feedback) []state.EvidenceLine {
+	var lines []state.EvidenceLine
 	if feedback.Text != "" && feedback.Text != gateIsRed { // the decision has said so
-		lines = append(lines, feedback.Text)
+		lines = state.Prose(feedback.Text)
 	}
 	if feedback.Command != "" {
-		lines = append(lines, fmt.Sprintf("$ %s  (exit %d)", feedback.Command, feedback.Exit))
+		lines = append(lines, state.EvidenceLine{Kind: state.EvidenceCommand, Text: fmt.Sprintf("%s  (exit %d)", feedback.Command, feedback.Exit)})
 	}
 	for line := range strings.Lines(feedback.Digest) {
-		lines = append(lines, strings.TrimRight(line, "\n"))
+		lines = append(lines, digestLine(strings.TrimRight(line, "\n")))
 	}
 	for _, objection := range feedback.Objections {
-		lines = append(lines, objection.String())
+		lines = append(lines, state.EvidenceLine{Kind: state.EvidenceFinding, Text: objection.String(), Finding: objection.ID()})
 	}
 	for _, comment := range feedback.Comments {
-		lines = append(lines, comment.String())
+		lines = append(lines, state.EvidenceLine{Text: comment.String()})
 	}
 	return lines
+}
+
+// digestLine gives a line of a digest its kind. A digest names each failed test on a line, and indents its message below.
+func digestLine(line string) state.EvidenceLine {
+	for _, kind := range []state.EvidenceKind{state.EvidenceFailure, state.EvidenceMessage} {
+		if text, found := strings.CutPrefix(line, state.EvidencePrefixes[kind]); found {
+			return state.EvidenceLine{Kind: kind, Text: text}
+		}
+	}
+	return state.EvidenceLine{Text: line}
 }

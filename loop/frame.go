@@ -59,7 +59,7 @@ func (r rules) putQuestion(asked *state.Question) Step {
 		q.recommended = strconv.Itoa(asked.Recommended)
 	}
 	if asked.Why != "" {
-		q.detail = []string{fmt.Sprintf("Why %s: %s", q.recommended, asked.Why)}
+		q.detail = state.Prose(fmt.Sprintf("Why %s: %s", q.recommended, asked.Why))
 	}
 	if _, step := r.decide(q); step != nil {
 		return step
@@ -69,12 +69,12 @@ func (r rules) putQuestion(asked *state.Question) Step {
 
 func (r rules) approvePlan(reply *state.FrameReply) Step {
 	planned, place := r.replan(reply)
-	proposal := question{
-		kind: state.AskFrame, text: "Approve this goal and its criteria? They are fixed from here on.",
-		detail: append(describePlan(reply, planned.Slices, place), unplannedLines(Unplanned(r.Card, planned.Slices))...),
-	}
+	lines := append(describePlan(reply, planned.Slices, place), unplannedLines(Unplanned(r.Card, planned.Slices))...)
 	for _, criterion := range r.droppedBy(planned.Slices) {
-		proposal.detail = append(proposal.detail, "Approved before, and not in this plan: "+criterion)
+		lines = append(lines, "Approved before, and not in this plan: "+criterion)
+	}
+	proposal := question{
+		kind: state.AskFrame, text: "Approve this goal and its criteria? They are fixed from here on.", detail: state.Prose(lines...),
 	}
 	if step := r.approveOrRevise(proposal, "fix the criteria and go on", "send your words to the planner for a new plan"); step != nil {
 		return step

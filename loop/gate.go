@@ -122,7 +122,7 @@ func (r rules) approveGate() Step {
 		return record(&state.Locked{})
 	}
 	proposal := question{
-		kind: state.AskGate, text: "Approve these cases? The gate is locked from here on.", detail: r.describeGate(r.visit.Draft),
+		kind: state.AskGate, text: "Approve these cases? The gate is locked from here on.", detail: state.Prose(r.describeGate(r.visit.Draft)...),
 	}
 	if step := r.approveOrRevise(proposal, "lock the gate and start the maker", "send your words to the tester for a new gate"); step != nil {
 		return step

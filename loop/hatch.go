@@ -44,7 +44,7 @@ func (r rules) hatch(point stuck) Step {
 		ifStopped: []state.Reason{{Code: state.CodeStuck, Text: point.text}},
 	}
 	if r.stuckStage() == state.StageImplement {
-		q.detail = append(q.detail, Attempts(r.Run, r.slice)...)
+		q.detail = append(q.detail, state.Prose(Attempts(r.Run, r.slice)...)...)
 	}
 	if point.code == state.CodeStuck {
 		q.ifStopped[0].Text += " " + point.feedback.Text

@@ -231,7 +231,7 @@ func (r rules) wasShown(reason state.Reason) bool {
 func (r rules) verdictQuestion(reasons []state.Reason) question {
 	q := question{
 		kind: state.AskVerdict, text: r.soFar() + " and the checker approves. Commit this slice?", review: reasons,
-		detail: RetiredTests(r.slice),
+		detail: state.Prose(RetiredTests(r.slice)...),
 		choices: []state.Choice{
 			choice(state.Approve, "commit it to the run's branch"),
 			choiceWithText(state.Reject, "send it back with your reason", "What is wrong"),

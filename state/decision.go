@@ -47,10 +47,12 @@ type Asked struct {
 	// Topic tells apart the decisions of one visit, so that none is asked twice.
 	Topic string `json:"topic"`
 	// Text is the question in a sentence or two; Detail is its evidence, a line an item.
-	Text        string   `json:"text"`
-	Detail      []string `json:"detail,omitempty"`
-	Options     []string `json:"options"`
-	Recommended string   `json:"recommended"`
+	Text   string   `json:"text"`
+	Detail []string `json:"detail,omitempty"`
+	// Evidence is Detail with the kind of each line. Read it through EvidenceLines.
+	Evidence    []EvidenceLine `json:"evidence,omitempty"`
+	Options     []string       `json:"options"`
+	Recommended string         `json:"recommended"`
 	// Choices describes each of Options.
 	Choices []Choice `json:"choices"`
 	// Tree is the work that the answer will apply to.

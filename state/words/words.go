@@ -4,6 +4,8 @@ package words
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Plural gives a number with its noun: "1 case", "2 cases".
@@ -29,9 +31,42 @@ func ListAtMost(names []string, shown int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), len(names)-shown+1)
 }
 
+// OneLine turns each run of white space into one space, and drops any at the ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Lines splits text into lines, without their endings.
+func Lines(text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
+}
+
+// Capitalize puts the first letter in upper case.
+func Capitalize[Text ~string](text Text) string {
+	first, size := utf8.DecodeRuneInString(string(text))
+	if first == utf8.RuneError {
+		return string(text)
+	}
+	return string(unicode.ToUpper(first)) + string(text[size:])
+}
+
+// Clip keeps at most limit characters, with their spacing, and marks the cut.
+func Clip(text string, limit int) string {
+	kept := 0
+	for at := range text {
+		if kept == limit {
+			return text[:at] + "…"
+		}
+		kept++
+	}
+	return text
+}
+
 // Truncate folds text onto one line of at most limit characters.
 func Truncate(text string, limit int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
+	runes := []rune(OneLine(text))
 	if len(runes) <= limit {
 		return string(runes)
 	}

@@ -32,28 +32,30 @@ func Decision(run *state.Run, decision *state.Decision, recommended string) []sc
 			p.say(paint.Muted("Why " + recommended + ": " + why))
 		}
 	default:
-		p.evidence(decision.Detail)
+		p.evidence(decision.EvidenceLines())
 	}
 	return p.items
 }
 
-// evidence writes a decision's detail. A line that quotes a finding becomes that finding, so that it can be ruled on.
-func (p *page) evidence(detail []string) {
+// evidence writes a decision's evidence. A line that quotes a finding becomes that finding, so that it can be ruled on.
+func (p *page) evidence(lines []state.EvidenceLine) {
 	objections := Objections(p.run)
-	for line := range strings.Lines(strings.Join(detail, "\n")) {
-		line = strings.TrimRight(line, "\r\n")
-		quoted := slices.IndexFunc(objections, func(f Finding) bool { return strings.HasSuffix(line, f.Text) })
-		switch name, failed := strings.CutPrefix(line, "FAIL "); {
+	for _, line := range lines {
+		quoted := slices.IndexFunc(objections, func(f Finding) bool { return f.ID == line.Finding })
+		text := strings.TrimRight(line.Text, "\r")
+		switch {
 		case quoted >= 0:
 			p.add(objections[quoted].Item(p.run))
-		case failed:
-			p.bullet(Mark(state.Failed), paint.Plain(name))
-		case strings.HasPrefix(line, "$ "):
-			p.say(paint.Accent(line))
-		case strings.HasPrefix(line, "  "):
-			p.bullet(paint.Space(1), paint.Muted(line[2:]))
+		case line.Kind == state.EvidenceFailure:
+			p.bullet(Mark(state.Failed), paint.Plain(text))
+		case line.Kind == state.EvidenceCommand:
+			p.say(paint.Accent("$ " + text))
+		case line.Kind == state.EvidenceMessage:
+			p.bullet(paint.Space(1), paint.Muted(text))
 		default:
-			p.say(paint.Plain(line))
+			for _, part := range words.Lines(text + "\n") {
+				p.say(paint.Plain(part))
+			}
 		}
 	}
 }
