@@ -2,30 +2,6 @@ package source
 
 import "strings"
 
-// Kind is the sort of a token.
-type Kind uint8
-
-// The kinds. Keywords are identifiers; characters and regular expressions are strings.
-const (
-	Identifier Kind = iota + 1
-	Number
-	String
-	Comment
-	Operator // punctuation too
-)
-
-// Token is a piece of source. Text is exactly the bytes from Offset, quotes included.
-type Token struct {
-	Kind   Kind
-	Text   string
-	Offset int
-	// Line is where the token starts, from 1.
-	Line int
-}
-
-// End is the offset that follows the token.
-func (t Token) End() int { return t.Offset + len(t.Text) }
-
 // Tokens splits content into tokens, leaving out only white space. It accepts any bytes.
 func Tokens(lang Language, content []byte) []Token {
 	l := lexer{lang: lang, text: string(content)}
@@ -39,11 +15,10 @@ func Tokens(lang Language, content []byte) []Token {
 			continue
 		}
 		kind, end := l.scan(at)
-		token := Token{kind, l.text[at:min(end, len(l.text))], at, line}
+		end = min(end, len(l.text))
+		token := Token{Kind: kind, Text: l.text[at:end], Offset: at, Line: line}
 		tokens = append(tokens, token)
-		if kind == String || kind == Comment {
-			line += strings.Count(token.Text, "\n")
-		}
+		line = token.LastLine()
 		if kind != Comment {
 			l.last = token
 		}

@@ -1,5 +1,3 @@
-// Package source holds what loopgate knows of source files: their language,
-// whether they are tests, their tokens, and the tests that Rust keeps inside them.
 package source
 
 import (
@@ -94,19 +92,15 @@ func testName(name string) bool {
 	case ".py":
 		return stem == "conftest" || stem == "tests" || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test")
 	case ".rs":
-		return stem == "tests" || endsWith(stem, "_test", "_tests")
+		return stem == "tests" || HasAnySuffix(stem, "_test", "_tests")
 	case ".java", ".kt", ".scala", ".cs", ".php", ".swift":
 		// These keep their tests in folders; ABTest.java and SpeedTest.java are products.
 		return false
 	}
 	if LanguageOf(name) == JS {
 		return stem == "test" || stem == "setupTests" ||
-			endsWith(stem, ".test", ".spec", ".test-d", ".cy", ".e2e", ".e2e-spec", "_test", "_spec")
+			HasAnySuffix(stem, ".test", ".spec", ".test-d", ".cy", ".e2e", ".e2e-spec", "_test", "_spec")
 	}
-	return IsCode(name) && (endsWith(stem, "_test", "_spec", ".test", ".spec", "_unittest") || strings.HasPrefix(stem, "test_")) ||
+	return IsCode(name) && (HasAnySuffix(stem, "_test", "_spec", ".test", ".spec", "_unittest") || strings.HasPrefix(stem, "test_")) ||
 		strings.HasSuffix(stem, ".golden")
-}
-
-func endsWith(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }

@@ -16,12 +16,12 @@ func IsDoc(file string) bool {
 			return true
 		}
 	}
-	return startsWith(file, "docs/", "doc/")
+	return HasAnyPrefix(file, "docs/", "doc/")
 }
 
 // IsStandardDoc reports whether the file has the name of a document that most projects keep.
 func IsStandardDoc(file string) bool {
-	return startsWith(strings.ToUpper(path.Base(file)), "README", "CHANGE", "LICENSE", "NOTICE", "AUTHORS", "NEWS", "HISTORY")
+	return HasAnyPrefix(strings.ToUpper(path.Base(file)), "README", "CHANGE", "LICENSE", "NOTICE", "AUTHORS", "NEWS", "HISTORY")
 }
 
 // RunnerKeys are the parts of package.json that configure a test runner.
@@ -29,7 +29,7 @@ var RunnerKeys = []string{"jest", "mocha", "ava", "tap", "config"}
 
 // IsRunnerSetting reports whether the file's only job is to tell a test runner how to run.
 func IsRunnerSetting(file string) bool {
-	return startsWith(path.Base(file), "jest.config.", "vitest.config.", "vitest.workspace.", "playwright.config.", "karma.conf.", "ava.config.",
+	return HasAnyPrefix(path.Base(file), "jest.config.", "vitest.config.", "vitest.workspace.", "playwright.config.", "karma.conf.", "ava.config.",
 		".mocharc", "jasmine.json", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml",
 		"tox.ini", "noxfile.py", ".rspec", "phpunit.xml", "nextest.toml", ".env.test")
 }
@@ -37,7 +37,7 @@ func IsRunnerSetting(file string) bool {
 // IsSharedSetting reports whether the file may hold a test runner's settings among others.
 func IsSharedSetting(file string) bool {
 	name := path.Base(file)
-	return slices.Contains([]string{"pyproject.toml", "setup.cfg", ".npmrc"}, name) || startsWith(name, "vite.config.")
+	return slices.Contains([]string{"pyproject.toml", "setup.cfg", ".npmrc"}, name) || HasAnyPrefix(name, "vite.config.")
 }
 
 // IsTaskFile reports whether the file holds the recipes of make or its like.
@@ -59,8 +59,4 @@ func IsManifest(file string) bool {
 // IsRequirements reports whether the file lists Python packages.
 func IsRequirements(file string) bool {
 	return strings.HasSuffix(file, ".txt") && (strings.Contains(path.Base(file), "requirements") || path.Base(path.Dir(file)) == "requirements")
-}
-
-func startsWith(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
