@@ -1,14 +1,21 @@
 package paint
 
-import "loopgate/themes"
+import (
+	"cmp"
+	"slices"
+
+	"charm.land/lipgloss/v2"
+
+	"loopgate/themes"
+)
 
 // Box is a pane's frame.
 type Box struct {
 	// Title and Note sit in the top border, at the left and the right. Foot sits in the bottom one.
 	Title, Note, Foot Line
-	// Edge is the border's colour. The zero value is the quiet one.
+	// Edge is the border's colour. The zero value means themes.Border.
 	Edge themes.Role
-	// Heavy marks the pane that has the keys, for those who see no colour too.
+	// Heavy thickens the border, which shows the focus even without colour.
 	Heavy bool
 	// Flush leaves the left margin to the rows, for a cursor.
 	Flush bool
@@ -19,79 +26,52 @@ type Box struct {
 // Margins is how much narrower a box's rows are than the box.
 const Margins = 4
 
-var (
-	lightEdges = [6]string{"╭", "╮", "╰", "╯", "─", "│"}
-	heavyEdges = [6]string{"┏", "┓", "┗", "┛", "━", "┃"}
-)
-
 // Draw frames rows in exactly width by height cells.
 func (b Box) Draw(rows []Line, width, height int) []Line {
 	if width < Margins || height < 2 {
 		return Block(nil, width, height)
 	}
-	if b.Edge == themes.Text {
-		b.Edge = themes.Border
+	style := b.style()
+	// Lip Gloss draws at least one row between the borders, so a box with none drops it afterwards.
+	inside := Block(rows, width-style.GetHorizontalFrameSize(), max(height-2, 1))
+	framed := decode(style.Render(encode(inside)))
+	framed = slices.Delete(framed, height-1, len(framed)-1)
+
+	// Lip Gloss has no labels or scroll bars in borders, so they are laid over its frame.
+	framed[0] = withLabels(framed[0], b.Title, b.Note, width)
+	framed[height-1] = withLabels(framed[height-1], nil, b.Foot, width)
+	for y := max(b.Thumb[0], 0); y < min(b.Thumb[1], height-2); y++ {
+		framed[1+y] = framed[1+y].Put(width-1, Rule(themes.Muted, "▐", 1))
 	}
-	edges := lightEdges
+	return framed
+}
+
+func (b Box) style() lipgloss.Style {
+	border := lipgloss.RoundedBorder()
 	if b.Heavy {
-		edges = heavyEdges
+		border = lipgloss.ThickBorder()
 	}
-	side, thumb, space := Rule(b.Edge, edges[5], 1), Rule(themes.Muted, "▐", 1), Space(1)
-	left := Cat(side, space)
+	style := lipgloss.NewStyle().Border(border).BorderForeground(roleColour(cmp.Or(b.Edge, themes.Border))).Padding(0, 1)
 	if b.Flush {
-		left = side
+		return style.UnsetPaddingLeft()
 	}
-	framed := append(make([]Line, 0, height), b.border(edges[0], edges[4], edges[1], b.Title, b.Note, width))
-	for i, row := range Block(rows, width-2-left.Width(), height-2) {
-		right := side
-		if i >= b.Thumb[0] && i < b.Thumb[1] {
-			right = thumb
-		}
-		framed = append(framed, Cat(left, row, space, right))
-	}
-	return append(framed, b.border(edges[2], edges[4], edges[3], nil, b.Foot, width))
+	return style
 }
 
-func (b Box) border(open, rule, shut string, left, right Line, width int) Line {
-	room := width - 2
-	left = padded(left, room)
-	if room -= left.Width(); right.Width()+4 > room {
-		right = nil
+// withLabels puts a label at each end of a border. The left one is cut to fit, and the right one is left out.
+func withLabels(border, left, right Line, width int) Line {
+	room := width - 2 // between the corners
+	if !left.Empty() && room > 2 {
+		left = padded(left.Cut(room - 2))
+		border = border.Put(1, left)
+		room -= left.Width()
 	}
-	if right = padded(right, room); right != nil {
-		right = Cat(right, Rule(b.Edge, rule, 1))
+	// The right label needs a space and a cell of the border on each side.
+	if !right.Empty() && right.Width()+4 <= room {
+		right = padded(right.Cut(room))
+		border = border.Put(width-2-right.Width(), right)
 	}
-	return Cat(Rule(b.Edge, open, 1), left, Rule(b.Edge, rule, room-right.Width()), right, Rule(b.Edge, shut, 1))
+	return border
 }
 
-func padded(label Line, room int) Line {
-	if label.Empty() || room < 3 {
-		return nil
-	}
-	return Cat(Space(1), label.Cut(room-2), Space(1))
-}
-
-// Block cuts or pads rows to exactly width by height cells.
-func Block(rows []Line, width, height int) []Line {
-	block := make([]Line, max(height, 0))
-	for i := range block {
-		if i < len(rows) {
-			block[i] = rows[i]
-		}
-		block[i] = block[i].Fit(width)
-	}
-	return block
-}
-
-// Beside sets blocks of one height next to each other.
-func Beside(blocks ...[]Line) (rows []Line) {
-	for _, block := range blocks {
-		for i, row := range block {
-			if i == len(rows) {
-				rows = append(rows, nil)
-			}
-			rows[i] = append(rows[i], row...)
-		}
-	}
-	return rows
-}
+func padded(label Line) Line { return Cat(Space(1), label, Space(1)) }

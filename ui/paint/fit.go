@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -8,9 +9,14 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// next returns the size in bytes and the width in cells of the first cluster of s.
-func next(s string) (size, width int) {
-	if s[0] < utf8.RuneSelf && (len(s) == 1 || s[1] < utf8.RuneSelf || s[0] == '\n') {
+// firstCluster returns the size in bytes and the width in cells of the first grapheme cluster of s.
+func firstCluster(s string) (size, width int) {
+	// An ASCII character is a whole cluster unless a combining mark follows it.
+	asciiFollows := len(s) == 1 || s[1] < utf8.RuneSelf
+	if s[0] < utf8.RuneSelf && asciiFollows {
+		return 1, 1
+	}
+	if s[0] == '\n' { // it is drawn as a space
 		return 1, 1
 	}
 	if strings.HasPrefix(s, "──") { // the commonest glyph on the screen
@@ -20,22 +26,28 @@ func next(s string) (size, width int) {
 	return len(cluster), width
 }
 
-// reach returns how many bytes of s fit in width cells, and the cells that they take.
-func reach(s string, width int) (end, used int) {
-	for end < len(s) {
-		size, cells := next(s[end:])
-		if used+cells > width {
-			break
+// fitting returns how many bytes of the text, from an offset on, fit in width cells, and the cells
+// that they take. Each span is measured alone, as Lip Gloss measures text between escapes.
+func (l Line) fitting(from, width int) (size, used int) {
+	for _, s := range l {
+		rest := s.text[min(from, len(s.text)):]
+		from = max(from-len(s.text), 0)
+		for rest != "" {
+			bytes, cells := firstCluster(rest)
+			if used+cells > width {
+				return size, used
+			}
+			rest = rest[bytes:]
+			size += bytes
+			used += cells
 		}
-		end, used = end+size, used+cells
 	}
-	return end, used
+	return size, used
 }
 
 // Width is the line's width in cells.
 func (l Line) Width() int {
-	s := l.String()
-	_, used := reach(s, 2*len(s))
+	_, used := l.fitting(0, math.MaxInt)
 	return used
 }
 
@@ -45,22 +57,30 @@ func (l Line) Cut(width int) Line {
 	return line
 }
 
+// cut is Cut, and also returns the width of the result.
 func (l Line) cut(width int) (Line, int) {
 	if width <= 0 {
 		return nil, 0
 	}
-	s := l.String()
-	if strings.Contains(s, "\n") {
-		l = slices.Clone(l)
-		for i := range l {
-			l[i].text = strings.ReplaceAll(l[i].text, "\n", " ")
-		}
-	}
-	if end, used := reach(s, width); end == len(s) {
+	l = l.withoutNewlines()
+	end, used := l.fitting(0, width)
+	if end == l.size() {
 		return l, used
 	}
-	end, used := reach(s, width-1)
-	return append(l.Slice(0, end), span{"…", l.Slice(end, end+1)[0].Style}), used + 1
+	end, used = l.fitting(0, width-1)
+	firstLost := l.Slice(end, end+1)[0]
+	return append(l.Slice(0, end), span{"…", firstLost.Style}), used + 1
+}
+
+func (l Line) withoutNewlines() Line {
+	if !slices.ContainsFunc(l, func(s span) bool { return strings.Contains(s.text, "\n") }) {
+		return l
+	}
+	l = slices.Clone(l)
+	for i := range l {
+		l[i].text = strings.ReplaceAll(l[i].text, "\n", " ")
+	}
+	return l
 }
 
 // Fit cuts or pads the line to exactly width cells.
@@ -72,7 +92,7 @@ func (l Line) Fit(width int) Line {
 	return Cat(line, Space(width-used))
 }
 
-// Spread sets one line at the left and another at the right. The left one gives way.
+// Spread sets one line at the left and another at the right. The left one is cut first.
 func Spread(left, right Line, width int) Line {
 	if right.Empty() {
 		return left.Fit(width)
@@ -91,65 +111,9 @@ func Widest(width int, forms ...Line) (form Line) {
 	return form
 }
 
-// Wrap breaks prose at spaces and newlines, and anywhere in a word too long for a row.
-func (l Line) Wrap(width int) []Line {
-	var rows []Line
-	at := 0
-	for paragraph := range strings.SplitSeq(l.String(), "\n") {
-		for start := 0; ; {
-			rest := paragraph[start:]
-			end := rowEnd(rest, width)
-			if end < len(rest) {
-				// A space far back is no place to break: Chinese prose has few.
-				if space := strings.LastIndexByte(rest[:end+1], ' '); space > end/3 {
-					end = space
-				} else if slash := strings.LastIndexByte(rest[:end], '/'); slash > end/3 {
-					end = slash + 1
-				}
-			}
-			rows = append(rows, l.Slice(at+start, at+start+end))
-			if start = len(paragraph) - len(strings.TrimLeft(rest[end:], " ")); start == len(paragraph) {
-				break
-			}
-		}
-		at += len(paragraph) + 1
-	}
-	return rows
-}
-
-// Break splits code into rows of width cells, keeping every space.
-func (l Line) Break(width int) (rows []Line) {
-	s := l.String()
-	for start := 0; start < len(s) || rows == nil; {
-		end := start + rowEnd(s[start:], width)
-		rows, start = append(rows, l.Slice(start, end)), end
-	}
-	return rows
-}
-
-// rowEnd takes one cluster even where none fits, so that wrapping ends.
-func rowEnd(s string, width int) int {
-	end, _ := reach(s, width)
-	if end == 0 && s != "" {
-		end, _ = next(s)
-	}
-	return end
-}
-
-// Hang wraps text beside a lead, such as a bullet, that only the first row has.
-func Hang(lead, text Line, width int) []Line {
-	indent := lead.Width()
-	rows := text.Wrap(max(width-indent, 1))
-	for i, row := range rows {
-		rows[i], lead = Cat(lead, row), Space(indent)
-	}
-	return rows
-}
-
 // Put lays a line over this one from a cell on. It is for borders, whose glyphs are one cell wide.
 func (l Line) Put(x int, over Line) Line {
-	s := l.String()
-	from, _ := reach(s, x)
-	to, _ := reach(s, x+over.Width())
-	return Cat(l.Slice(0, from), over, l.Slice(to, len(s)))
+	from, _ := l.fitting(0, x)
+	to, _ := l.fitting(0, x+over.Width())
+	return Cat(l.Slice(0, from), over, l.Slice(to, l.size()))
 }

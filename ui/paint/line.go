@@ -1,6 +1,7 @@
 // Package paint builds the screen from lines of styled text. Text can only get
 // into a Line through the sanitiser, and escapes are only added by a Painter,
-// so whatever is drawn is text and has a known width.
+// so whatever is drawn is text and has a known width. Lip Gloss draws the
+// borders, joins the blocks and writes the styles.
 package paint
 
 import (
@@ -38,11 +39,11 @@ func In(role themes.Role, s string) Line {
 	if len(s) > maxText {
 		s = text.Head(s, maxText) + "…"
 	}
-	return Line{{steady(text.Clean(s)), Style{Fore: role}}}
+	return Line{{stableWidth(text.Clean(s)), Style{Fore: role}}}
 }
 
 // Code returns a line of a file, with nothing dropped.
-func Code(s string) Line { return Line{{steady(text.Code(s)), Style{Verbatim: true}}} }
+func Code(s string) Line { return Line{{stableWidth(text.Code(s)), Style{Verbatim: true}}} }
 
 // Plain is text in the terminal's own colour.
 func Plain(s string) Line { return In(themes.Text, s) }
@@ -50,7 +51,7 @@ func Plain(s string) Line { return In(themes.Text, s) }
 // Strong is bold text.
 func Strong(s string) Line { return Plain(s).Bold() }
 
-// Muted is text of the second rank.
+// Muted is text that matters less.
 func Muted(s string) Line { return In(themes.Muted, s) }
 
 // Accent is text that points at something: a key, a place, what is live.
@@ -96,25 +97,41 @@ func Join(separator Line, parts ...Line) (line Line) {
 // Dotted joins facts with a middle dot.
 func Dotted(parts ...Line) Line { return Join(Muted(" · "), parts...) }
 
-// steady reduces each cluster on whose width terminals disagree, such as a
+// stableWidth reduces each cluster on whose width terminals disagree, such as a
 // joined emoji, to its first character. Otherwise it would push a border aside.
-func steady(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r >= 0x300 }) {
+func stableWidth(s string) string {
+	const firstCombiningMark = 0x300
+	if !strings.ContainsFunc(s, func(r rune) bool { return r >= firstCombiningMark }) {
 		return s
 	}
 	var out strings.Builder
 	for s != "" {
 		cluster, width := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
 		s = s[len(cluster):]
-		if width != ansi.StringWidthWc(cluster) || width > 1 && utf8.RuneCountInString(cluster) > 1 {
-			first, _ := utf8.DecodeRuneInString(cluster)
-			if cluster = string(first); ansi.StringWidth(cluster) != ansi.StringWidthWc(cluster) {
-				cluster = string(utf8.RuneError)
-			}
-		}
-		out.WriteString(cluster)
+		out.WriteString(stableCluster(cluster, width))
 	}
 	return out.String()
+}
+
+func stableCluster(cluster string, width int) string {
+	wideSequence := width > 1 && utf8.RuneCountInString(cluster) > 1
+	if !wideSequence && width == ansi.StringWidthWc(cluster) {
+		return cluster
+	}
+	_, size := utf8.DecodeRuneInString(cluster)
+	first := cluster[:size]
+	if ansi.StringWidth(first) != ansi.StringWidthWc(first) {
+		return string(utf8.RuneError)
+	}
+	return first
+}
+
+// size is the length of the line's text in bytes.
+func (l Line) size() (bytes int) {
+	for _, s := range l {
+		bytes += len(s.text)
+	}
+	return bytes
 }
 
 // String is the line's text.
@@ -160,10 +177,13 @@ func (l Line) restyled(change func(*Style)) Line {
 // Slice returns the bytes of the line's text from one offset to another.
 func (l Line) Slice(from, to int) (part Line) {
 	for _, s := range l {
-		if a, b := max(from, 0), min(to, len(s.text)); a < b {
-			part = append(part, span{s.text[a:b], s.Style})
+		start, end := max(from, 0), min(to, len(s.text))
+		if start < end {
+			part = append(part, span{s.text[start:end], s.Style})
 		}
-		if from, to = from-len(s.text), to-len(s.text); to <= 0 {
+		from -= len(s.text)
+		to -= len(s.text)
+		if to <= 0 {
 			break
 		}
 	}
@@ -176,12 +196,13 @@ type Range struct {
 	Role     themes.Role
 }
 
-// Marked restyles stretches of the line. They must be in order and apart.
+// Marked restyles stretches of the line. They must be in order, and must not overlap.
 func (l Line) Marked(ranges []Range, change func(*Style, themes.Role)) Line {
 	if len(ranges) == 0 {
 		return l
 	}
-	marked, at := make(Line, 0, len(l)+2*len(ranges)), 0
+	marked := make(Line, 0, len(l)+2*len(ranges))
+	at := 0
 	for _, r := range ranges {
 		marked = append(marked, l.Slice(at, r.From)...)
 		for _, s := range l.Slice(r.From, r.To) {
@@ -190,5 +211,5 @@ func (l Line) Marked(ranges []Range, change func(*Style, themes.Role)) Line {
 		}
 		at = r.To
 	}
-	return append(marked, l.Slice(at, len(l.String()))...)
+	return append(marked, l.Slice(at, l.size())...)
 }

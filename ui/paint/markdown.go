@@ -14,12 +14,12 @@ func Markdown(line string) (styled Line) {
 	if title := strings.TrimLeft(line, "#"); title != line && strings.HasPrefix(title, " ") {
 		return Strong(title[1:])
 	}
-	for i, part := range paired(line, "`") {
+	for i, part := range splitPairs(line, "`") {
 		if i%2 == 1 {
 			styled = append(styled, In(themes.Type, part)...)
 			continue
 		}
-		for j, words := range paired(part, "**") {
+		for j, words := range splitPairs(part, "**") {
 			if j%2 == 1 {
 				styled = append(styled, Strong(words)...)
 			} else {
@@ -30,8 +30,9 @@ func Markdown(line string) (styled Line) {
 	return styled
 }
 
-// paired splits at a mark, unless one of them lacks its partner.
-func paired(s, mark string) []string {
+// splitPairs splits at a mark, so that the parts with odd indexes are those between two marks.
+// Text with an unclosed mark is left whole.
+func splitPairs(s, mark string) []string {
 	if strings.Count(s, mark)%2 == 1 {
 		return []string{s}
 	}

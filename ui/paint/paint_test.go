@@ -46,7 +46,8 @@ func TestWrappingLosesOnlyWhiteSpace(t *testing.T) {
 		text, width := paint.Plain(awkward.Draw(t, "text")), rapid.IntRange(2, 40).Draw(t, "width")
 		var kept strings.Builder
 		for _, row := range text.Wrap(width) {
-			if kept.WriteString(row.String()); row.Width() > width {
+			kept.WriteString(row.String())
+			if row.Width() > width {
 				t.Fatalf("%q is wider than %d", row, width)
 			}
 		}
@@ -67,6 +68,20 @@ func TestWrapBreaksAtWordsAndInsideChinese(t *testing.T) {
 func TestASCIIModeLeavesAFileAlone(t *testing.T) {
 	line := paint.Cat(paint.Plain("╭─ ✓ ✗ → ▸ ┬ "+paint.Spinner(2)), paint.Code(" a→b"))
 	if got, want := paint.NewPainter(themes.Theme{}, colorprofile.ASCII, true).Render([]paint.Line{line}), "+- + x > > + - a→b"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestStylesSurviveLipGloss(t *testing.T) {
+	pair, err := themes.Load("dark", t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	painter := paint.NewPainter(pair.Dark, colorprofile.TrueColor, true)
+	left := paint.Cat(paint.Badge(themes.Bad, "→ m"), paint.Plain("[38;5;1m"), paint.Code("→").Bold())
+	right := paint.Cat(paint.Code("→\x1b[1m").On(themes.Added), paint.In(themes.Type, "→"))
+	got := painter.Render(paint.Beside([]paint.Line{left}, []paint.Line{right}))
+	if want := painter.Render([]paint.Line{paint.Cat(left, right)}); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -3,8 +3,8 @@ package paint
 import (
 	"strings"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 
 	"loopgate/themes"
 )
@@ -14,12 +14,15 @@ type Painter struct {
 	palette themes.Palette
 	profile colorprofile.Profile
 	ascii   bool
-	codes   map[Style]string
+	escapes map[Style]escapes
 }
+
+// escapes are what Lip Gloss writes before and after text of one style.
+type escapes struct{ start, end string }
 
 // NewPainter returns a painter for a terminal with the given colours.
 func NewPainter(theme themes.Theme, profile colorprofile.Profile, ascii bool) *Painter {
-	painter := &Painter{profile: profile, ascii: ascii, codes: map[Style]string{}}
+	painter := &Painter{profile: profile, ascii: ascii, escapes: map[Style]escapes{}}
 	switch profile {
 	case colorprofile.TrueColor:
 		painter.palette = theme.Full
@@ -27,10 +30,15 @@ func NewPainter(theme themes.Theme, profile colorprofile.Profile, ascii bool) *P
 		painter.palette = theme.Indexed
 	case colorprofile.ANSI:
 		painter.palette = theme.Full
-		painter.palette[themes.Border], painter.palette[themes.Muted], painter.palette[themes.Comment] = nil, nil, nil
+		for role := range faintRoles {
+			painter.palette[role] = nil
+		}
 	}
 	return painter
 }
+
+// faintRoles are the greys. A terminal with 16 colours or none shows them as faint text.
+var faintRoles = map[themes.Role]bool{themes.Muted: true, themes.Border: true, themes.Comment: true}
 
 // Render returns the rows, each ending with no style in force.
 func (p *Painter) Render(rows []Line) string {
@@ -39,78 +47,60 @@ func (p *Painter) Render(rows []Line) string {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
-		current := ""
-		for _, s := range row {
-			if code := p.code(s.Style); code != current && s.text != "" {
-				if current != "" {
-					out.WriteString(ansi.ResetStyle)
-				}
-				out.WriteString(code)
-				current = code
-			}
-			if p.ascii && !s.Verbatim {
-				s.text = strings.Map(asciiGlyph, s.text)
-			}
-			out.WriteString(s.text)
-		}
-		if current != "" {
-			out.WriteString(ansi.ResetStyle)
-		}
+		p.renderRow(&out, row)
 	}
 	return out.String()
 }
 
-func (p *Painter) code(style Style) string {
-	code, known := p.codes[style]
-	if !known {
-		if sgr := p.attributes(style); len(sgr) > 0 {
-			code = sgr.String()
+func (p *Painter) renderRow(out *strings.Builder, row Line) {
+	var current escapes
+	for _, s := range row {
+		if s.text == "" {
+			continue
 		}
-		p.codes[style] = code
+		if next := p.escapesFor(s.Style); next != current {
+			out.WriteString(current.end)
+			out.WriteString(next.start)
+			current = next
+		}
+		if p.ascii && !s.Verbatim {
+			s.text = strings.Map(asciiGlyph, s.text)
+		}
+		out.WriteString(s.text)
 	}
-	return code
+	out.WriteString(current.end)
 }
 
-// attributes says with weight, reversal and underlining what too few colours cannot.
-func (p *Painter) attributes(style Style) (sgr ansi.Style) {
-	fore, back := p.palette[style.Fore], p.palette[style.Back]
-	if style.Bold {
-		sgr = sgr.Bold()
+// escapesFor renders a sample once for each style, since a frame has hundreds of spans and few styles.
+func (p *Painter) escapesFor(style Style) escapes {
+	found, known := p.escapes[style]
+	if !known {
+		const sample = "x"
+		found.start, found.end, _ = strings.Cut(p.terminalStyle(style).Render(sample), sample)
+		p.escapes[style] = found
 	}
-	if p.profile < colorprofile.ANSI256 {
-		switch {
-		case style.Fore == themes.OnBadge:
-			sgr, fore = sgr.Reverse(true), back
-		case style.Back == themes.AddedWord || style.Back == themes.RemovedWord:
-			sgr = sgr.Underline(true)
-		case style.Fore == themes.Muted || style.Fore == themes.Border || style.Fore == themes.Comment:
-			sgr = sgr.Faint()
+	return found
+}
+
+// terminalStyle gives a style the theme's colours. A terminal with too few colours for
+// backgrounds and greys gets reversed, underlined and faint text in their place.
+func (p *Painter) terminalStyle(style Style) lipgloss.Style {
+	look := lipgloss.NewStyle().Bold(style.Bold)
+	fore, back := p.palette[style.Fore], p.palette[style.Back]
+	switch {
+	case p.profile >= colorprofile.ANSI256:
+		if style.Back != themes.Text && back != nil {
+			look = look.Background(back)
 		}
-	} else if style.Back != themes.Text && back != nil {
-		sgr = sgr.BackgroundColor(back)
+	case style.Fore == themes.OnBadge:
+		look, fore = look.Reverse(true), back
+	case style.Back == themes.AddedWord || style.Back == themes.RemovedWord:
+		look = look.Underline(true)
+	case faintRoles[style.Fore]:
+		look = look.Faint(true)
 	}
 	if fore != nil {
-		sgr = sgr.ForegroundColor(fore)
+		look = look.Foreground(fore)
 	}
-	return sgr
-}
-
-// Spinner returns a frame of the mark for work under way.
-func Spinner(frame int) string { return string([]rune(spinner)[frame%8]) }
-
-const spinner = "⠋⠙⠹⠸⠼⠴⠦⠇"
-
-// Each of the screen's glyphs stands above its ASCII form.
-var (
-	glyphs = []rune("╭╮╰╯─│┏┓┗┛━┃▐▌✓✗▸▾▲◂●○◆·…–−→←↑↓↩‖⋯■┬" + spinner)
-	plain  = []rune("++++-|####=##>+x>v^<*o*-~--><^v<=~#+" + `|/-\|/-\`)
-)
-
-func asciiGlyph(r rune) rune {
-	for i := 0; r > '~' && i < len(glyphs); i++ {
-		if glyphs[i] == r {
-			return plain[i]
-		}
-	}
-	return r
+	return look
 }
