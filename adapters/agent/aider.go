@@ -11,6 +11,7 @@ import (
 
 	"loopgate/adapters/proc"
 	"loopgate/state"
+	"loopgate/state/lazy"
 )
 
 var aider = cli{
@@ -51,9 +52,7 @@ var (
 		return regexp.MustCompile(`(?m)^> Tokens: ` + count + ` sent(?:, ` + count + ` cache write)?(?:, ` + count + ` cache hit)?, ` +
 			count + ` received\.(?:\sCost: \$([\d.]+) message)?`)
 	})
-	aiderError = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^> (litellm\.\w+: .*|.* has hit a token limit!|No LLM model was specified.*)`)
-	})
+	aiderError = lazy.Regexp(`(?m)^> (litellm\.\w+: .*|.* has hit a token limit!|No LLM model was specified.*)`)
 )
 
 // readAiderHistory reads the turn from the chat history. Unlike stdout, it marks Aider's own lines and the prompt's.

@@ -2,11 +2,11 @@ package agent
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"loopgate/state/lazy"
 
 	"github.com/tidwall/gjson"
 )
@@ -60,7 +60,7 @@ var otherWordings = []wording{
 		"timed out|econnre|enotfound|etimedout|socket hang up"},
 }
 
-var httpStatus = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`status:? (\d{3})\b`) })
+var httpStatus = lazy.Regexp(`status:? (\d{3})\b`)
 
 // causeOf reads an error of the service or the CLI, never the model's prose. A status of 0 is unknown.
 func causeOf(status int, message string) cause {

@@ -9,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // builtins lists the CLIs that loopgate knows, in the order in which a default is chosen.
@@ -160,10 +159,9 @@ func names(config state.Config) []string {
 
 // suggest offers the nearest known name if one is near, and lists them all.
 func suggest(name string, known []string) string {
-	distance := func(other string) int { return levenshtein.ComputeDistance(strings.ToLower(name), other) }
-	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
+	nearest := words.Nearest(name, known, words.Edits)
 	all := "choose from " + strings.Join(known, ", ")
-	if distance(nearest) <= max(len(name), len(nearest))/2 {
+	if words.Edits(name, nearest) <= max(len(name), len(nearest))/2 {
 		return "did you mean " + nearest + "? Otherwise " + all
 	}
 	return all

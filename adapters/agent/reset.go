@@ -2,20 +2,16 @@ package agent
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+
+	"loopgate/state/lazy"
 )
 
 var (
-	resetClock = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`again at (?:(\w{3} \d\d?)(?:st|nd|rd|th)(, \d{4} ))?(\d\d?:\d\d [AP]M)`)
-	})
-	resetDelay = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:again|retry|resets?) (?:in|after) ((?:\d[\d.]* ?[a-z]+(?:,| and)? ?)+)`)
-	})
-	delayPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d[\d.]*) ?(ms|milli|[dhms])`) })
+	resetClock = lazy.Regexp(`again at (?:(\w{3} \d\d?)(?:st|nd|rd|th)(, \d{4} ))?(\d\d?:\d\d [AP]M)`)
+	resetDelay = lazy.Regexp(`(?i)(?:again|retry|resets?) (?:in|after) ((?:\d[\d.]* ?[a-z]+(?:,| and)? ?)+)`)
+	delayPart  = lazy.Regexp(`(\d[\d.]*) ?(ms|milli|[dhms])`)
 )
 
 // resetIn reads from an error's message when to try again, or returns zero.

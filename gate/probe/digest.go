@@ -4,14 +4,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"loopgate/state"
+	"loopgate/state/lazy"
 	"loopgate/state/words"
 )
 
@@ -149,10 +148,8 @@ func fit(paragraphs [][]string, room int) []string {
 }
 
 // unsteady matches what differs between two runs of one tree: times, ids, hashes and ports that the system picked.
-var unsteady = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?|\b\d?\d:\d\d:\d\d(\.\d+)?( [AP]M)?|\b(in|after|took) [\d.]+ ?(ms|s)\b|\b1\d{9}(\d{3})?\b` +
-		`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{16,}\b|[?&](v|t|_|_rsc)=[\w.-]+|(localhost|127\.0\.0\.1|::1\]?):[3-6]\d{4}\b|(?i:pid|node):? ?\d+`)
-})
+var unsteady = lazy.Regexp(`\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?|\b\d?\d:\d\d:\d\d(\.\d+)?( [AP]M)?|\b(in|after|took) [\d.]+ ?(ms|s)\b|\b1\d{9}(\d{3})?\b` +
+	`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{16,}\b|[?&](v|t|_|_rsc)=[\w.-]+|(localhost|127\.0\.0\.1|::1\]?):[3-6]\d{4}\b|(?i:pid|node):? ?\d+`)
 
 func fingerprint(outcome state.Outcome, failed []*look) string {
 	lines := []string{string(outcome)}

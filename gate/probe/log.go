@@ -3,10 +3,11 @@ package probe
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"loopgate/state/lazy"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -51,13 +52,9 @@ func (t *tail) Write(data []byte) (int, error) {
 }
 
 var (
-	errorLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(error|exception)\b|\b(fatal|panic|failed|cannot|unable|not found|denied|undefined)\b|(?-i:\bE(ADDR|CONN|ACCES|NOENT))`)
-	})
+	errorLine = lazy.Regexp(`(?i)(error|exception)\b|\b(fatal|panic|failed|cannot|unable|not found|denied|undefined)\b|(?-i:\bE(ADDR|CONN|ACCES|NOENT))`)
 	// chatter is stack frames, quoted code, and what package managers add to a failure.
-	chatter = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(at |throw |raise |> |npm (error|ERR!) (A complete|Lifecycle|path|workspace|location|command|code \d)|ELIFECYCLE|Node\.js v|[\^~{}\[\]│╭╰─| ]*$)`)
-	})
+	chatter = lazy.Regexp(`^(at |throw |raise |> |npm (error|ERR!) (A complete|Lifecycle|path|workspace|location|command|code \d)|ELIFECYCLE|Node\.js v|[\^~{}\[\]│╭╰─| ]*$)`)
 )
 
 func (t *tail) lines() []string {

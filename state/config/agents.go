@@ -26,12 +26,14 @@ func validAgents(agents map[string]state.AgentConfig) *fault {
 
 func validAgentKind(at address, agent state.AgentConfig) *fault {
 	var given []string
-	for key, set := range map[string]bool{"acp": len(agent.ACP) > 0, "command": len(agent.Command) > 0, "url": agent.URL != "", "use": agent.Use != ""} {
+	kinds := map[string]bool{"acp": len(agent.ACP) > 0, "command": len(agent.Command) > 0, "url": agent.URL != "", "use": agent.Use != ""}
+	for key, set := range kinds {
 		if set {
 			given = append(given, key)
 		}
 	}
-	if slices.Sort(given); len(given) > 1 {
+	slices.Sort(given)
+	if len(given) > 1 {
 		return at.fault("keep one of them, here and in your own config.toml, or give the agents two names",
 			"%s has %s, and can be only one kind of agent", at, strings.Join(given, " and "))
 	}
@@ -47,8 +49,9 @@ func validEndpoint(at address, agent state.AgentConfig) *fault {
 	if agent.URL == "" {
 		return nil
 	}
-	switch address, err := url.Parse(agent.URL); {
-	case err != nil, address.Host == "", address.Scheme != "http" && address.Scheme != "https":
+	address, err := url.Parse(agent.URL)
+	switch {
+	case err != nil, address.Host == "", !slices.Contains([]string{"http", "https"}, address.Scheme):
 		return at.key("url").fault(`it looks like "http://localhost:11434/v1"`, "%s is not an http or https address", at.key("url"))
 	case address.User != nil, address.RawQuery != "", address.Fragment != "":
 		return at.key("url").fault(keyHint, "%s is recorded with the run, so it must hold no password or query", at.key("url"))

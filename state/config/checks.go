@@ -27,17 +27,20 @@ func nameChecks(checks []state.Check) {
 	}
 }
 
+// launchers are the words of a command that only lead to the program that matters.
 var launchers = strings.Fields("go npm pnpm yarn bun npx cargo make just uv poetry run exec env sh bash python python3 mvn mvnw gradle gradlew")
 
 // commandName is the first word that says what a command does: "lint" in `npm run lint`.
 func commandName(command string) string {
 	name := "check"
 	for word := range strings.FieldsSeq(command) {
-		if word = strings.Trim(word, `"'();`); word == "" || word[0] == '-' || strings.Contains(word, "=") {
+		word = strings.Trim(word, `"'();`)
+		if word == "" || word[0] == '-' || strings.Contains(word, "=") {
 			continue
 		}
 		base := path.Base(word)
-		if name = cmp.Or(strings.TrimSuffix(base, path.Ext(base)), name); !slices.Contains(launchers, name) {
+		name = cmp.Or(strings.TrimSuffix(base, path.Ext(base)), name)
+		if !slices.Contains(launchers, name) {
 			break
 		}
 	}
@@ -55,9 +58,9 @@ func validChecks(checks []state.Check) *fault {
 		}
 	}
 	for i, check := range checks {
-		if circle := wayBack(checks, []string{check.Name}, map[string]bool{}); circle != nil {
+		if cycle := findCycle(checks, []string{check.Name}, map[string]bool{}); cycle != nil {
 			return top("check").index(i).key("after").fault("remove one of them from `after`",
-				"checks wait for each other: %s", strings.Join(circle, " after "))
+				"checks wait for each other: %s", strings.Join(cycle, " after "))
 		}
 	}
 	return nil
@@ -84,8 +87,8 @@ func validCheck(at address, checks []state.Check, i int) *fault {
 	)
 }
 
-// wayBack extends a chain of `after` until it returns to its first check, or returns nil.
-func wayBack(checks []state.Check, chain []string, seen map[string]bool) []string {
+// findCycle extends a chain of `after` until it returns to its first check, or returns nil.
+func findCycle(checks []state.Check, chain []string, seen map[string]bool) []string {
 	for _, next := range checks[indexOf(checks, chain[len(chain)-1])].After {
 		longer := append(slices.Clip(chain), next)
 		if next == chain[0] {
@@ -93,8 +96,8 @@ func wayBack(checks []state.Check, chain []string, seen map[string]bool) []strin
 		}
 		if !seen[next] {
 			seen[next] = true
-			if circle := wayBack(checks, longer, seen); circle != nil {
-				return circle
+			if cycle := findCycle(checks, longer, seen); cycle != nil {
+				return cycle
 			}
 		}
 	}

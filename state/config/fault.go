@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 
@@ -53,64 +52,16 @@ func (a address) last() string {
 func (a address) String() string { return a.keys().String() }
 
 func (a address) fault(hint, format string, args ...any) *fault {
-	return &fault{at: a, text: oneLine(fmt.Sprintf(format, args...)), hint: oneLine(hint)}
+	return &fault{at: a, text: withoutControls(fmt.Sprintf(format, args...)), hint: withoutControls(hint)}
 }
 
-func oneLine(text string) string {
+func withoutControls(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
 		}
 		return r
 	}, text)
-}
-
-// depth counts the steps of the address that exist in the document.
-func (d *document) depth(at address) int {
-	value := d.root
-	for i, step := range at {
-		var found bool
-		if !step.inList {
-			value, found = d.table(value)[step.key]
-		} else if items, _ := d.list(value); step.index < len(items) {
-			value, found = items[step.index], true
-		}
-		if !found {
-			return i
-		}
-	}
-	return len(at)
-}
-
-// lineOf finds the line of a value, or of the table that lacks it. The library keeps
-// one position for a key however often it is repeated, so this looks for the shortest
-// beginning of the file that holds the value.
-func lineOf(text string, at address) int {
-	lines := strings.SplitAfter(text, "\n")
-	// wholeStatements parses the most lines, up to n, that do not end inside a value.
-	wholeStatements := func(n int) (*document, int) {
-		for ; ; n-- {
-			if doc, err := parse(strings.Join(lines[:n], "")); err == nil {
-				return doc, n
-			}
-		}
-	}
-	whole, _ := wholeStatements(len(lines))
-	at = at[:whole.depth(at)]
-	if len(at) == 0 {
-		return 1
-	}
-	last := sort.Search(len(lines), func(n int) bool {
-		doc, _ := wholeStatements(n)
-		return doc.depth(at) == len(at)
-	})
-	_, before := wholeStatements(last - 1)
-	within := slices.IndexFunc(lines[before:last], func(line string) bool { return assigns(line, at.last()) })
-	return before + max(within, 0) + 1
-}
-
-func assigns(line, key string) bool {
-	return strings.Contains(strings.NewReplacer(" ", "", "\t", "", "{", ",").Replace(","+line), ","+key+"=")
 }
 
 func syntaxError(name, text string, err error) error {
@@ -120,7 +71,7 @@ func syntaxError(name, text string, err error) error {
 	}
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
 	line := min(max(parsing.Position.Line, 1), len(lines))
-	return state.Hinted(syntaxHint(lines[line-1]), "%s:%d: %s", name, line, oneLine(parsing.Message))
+	return state.Hinted(syntaxHint(lines[line-1]), "%s:%d: %s", name, line, withoutControls(parsing.Message))
 }
 
 func syntaxHint(line string) string {

@@ -34,7 +34,8 @@ func addPrompts(config *state.Config, dir string) error {
 		if config.Prompts == nil {
 			config.Prompts = map[string]string{}
 		}
-		if config.Prompts[name], err = fileText(path, raw); err != nil {
+		config.Prompts[name], err = fileText(path, raw)
+		if err != nil {
 			return err
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"math"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"loopgate/state"
+	"loopgate/state/lazy"
 )
 
 // validate returns the first fault in values that are of the right type. It also tidies paths.
@@ -34,13 +34,15 @@ func validate(config *state.Config) *fault {
 }
 
 func validPath(at address, name string) *fault {
-	if name != "" && (!filepath.IsLocal(name) || strings.HasPrefix(name, "~/")) {
+	outside := !filepath.IsLocal(name) || strings.HasPrefix(name, "~/")
+	if name != "" && outside {
 		return at.fault("give a path from the repository's root, such as src/app", "%s: %q is outside the repository", at, name)
 	}
 	return nil
 }
 
-// validGlobs drops a leading "./", which no path in git has, so such a glob would match nothing.
+// validGlobs also cleans the globs in place. No path in git starts with "./", so such a glob would match nothing,
+// and one that ends in "/" means everything below that folder.
 func validGlobs(at address, globs []string) *fault {
 	for i, glob := range globs {
 		if found := validPath(at, glob); found != nil {
@@ -52,7 +54,8 @@ func validGlobs(at address, globs []string) *fault {
 		if strings.HasPrefix(glob, "!") {
 			return at.fault(`list only what should match; write \! for a name that starts with one`, "%s: %q cannot be negated", at, glob)
 		}
-		if globs[i] = path.Clean(glob); strings.HasSuffix(glob, "/") && at.last() != "copy" {
+		globs[i] = path.Clean(glob)
+		if strings.HasSuffix(glob, "/") && at.last() != "copy" {
 			globs[i] = path.Join(glob, "**")
 		}
 	}
@@ -88,9 +91,9 @@ func validVariables(at address, names []string) *fault {
 	return nil
 }
 
-func isVariableName(name string) bool {
-	return regexp.MustCompile(`^([A-Z_][A-Z0-9_]*|[a-z_]+)$`).MatchString(name)
-}
+var variableName = lazy.Regexp(`^([A-Z_][A-Z0-9_]*|[a-z_]+)$`)
+
+func isVariableName(name string) bool { return variableName().MatchString(name) }
 
 func validLimits(limits state.Limits) *fault {
 	at := top("limits")
@@ -117,7 +120,8 @@ func validLimit(at address, limit float64) *fault {
 }
 
 func validPercent(at address, percent float64) *fault {
-	if percent == 0 || percent >= 1 && percent <= 100 {
+	inRange := percent >= 1 && percent <= 100
+	if inRange || percent == 0 {
 		return nil
 	}
 	return at.fault("write 90 for 90%, or 0 for no floor", "%s must be a percentage from 1 to 100, not %v", at, percent)

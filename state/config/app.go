@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"loopgate/state"
+	"loopgate/state/lazy"
 )
 
 // hinted turns an error of the state package into a fault at the address.
@@ -51,10 +51,12 @@ func validServer(at address, server state.Service) *fault {
 	return validPath(at.key("dir"), server.Dir)
 }
 
+var upperCaseVariable = lazy.Regexp(`^[A-Z_][A-Z0-9_]*$`)
+
 func validService(at address, service state.Service, others []state.Service) *fault {
 	variable := service.PortVariable()
 	switch {
-	case service.Name == "" || unicode.IsDigit(rune(variable[0])) || strings.Trim(variable, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "":
+	case service.Name == "" || !upperCaseVariable().MatchString(variable):
 		return at.key("name").fault(`with name = "api", every server gets its port as $API_PORT`, "a service needs a name of letters, digits and dashes")
 	case strings.TrimSpace(service.Start) == "":
 		return at.key("start").fault(`give start = "node api.js", a command that listens on $PORT`, "the service %s has no start command", service.Name)
