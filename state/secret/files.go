@@ -2,7 +2,6 @@ package secret
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,8 +9,9 @@ import (
 	"path"
 	"reflect"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"loopgate/state/lazy"
 
 	"github.com/BurntSushi/toml"
 	"go.yaml.in/yaml/v3"
@@ -21,13 +21,12 @@ import (
 const largestFile = 256 << 10
 
 var (
-	assignment = lazy(`(?m)^[ \t]*(?:export[ \t]+)?([^\s=#]+?)[ \t]*(?:=|:[ \t])[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*))`)
-	comment    = lazy(`\s+#.*`)
-	disabled   = lazy(`(?m)^#+[ \t]*(\w+=)`)
-	privateKey = lazy(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)-----END`)
-	bareToken  = lazy(`^[^\s=]+={0,2}$`)
-	netrcField = lazy(`\b(password)\s+(\S+)`)
-	pgpassLine = lazy(`(?m)^[^#:\n]*(?::[^:\n]*){3}:([^\r\n]+)`)
+	assignment   = lazy.Regexp(`(?m)^[ \t]*(?:export[ \t]+)?([^\s=#]+?)[ \t]*(?:=|:[ \t])[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*))`)
+	comment      = lazy.Regexp(`\s+#.*`)
+	commentedOut = lazy.Regexp(`(?m)^#+[ \t]*(\w+=)`)
+	bareToken    = lazy.Regexp(`^[^\s=]+={0,2}$`)
+	netrcField   = lazy.Regexp(`\b(password)\s+(\S+)`)
+	pgpassLine   = lazy.Regexp(`(?m)^[^#:\n]*(?::[^:\n]*){3}:([^\r\n]+)`)
 )
 
 // entries reads the values of a file. One that does not parse as its name
@@ -37,48 +36,21 @@ func entries(name string, content []byte) []entry {
 		return nil
 	}
 	content = asText(content)
-	if isBinary := !utf8.Valid(content) && bytes.IndexByte(content, 0) >= 0; isBinary {
+	isBinary := !utf8.Valid(content) && bytes.IndexByte(content, 0) >= 0
+	if isBinary {
 		return nil
 	}
-	found, ok := structured(path.Ext(name), content)
+	found, ok := structuredEntries(path.Ext(name), content)
 	if !ok {
-		found = lines(path.Base(name), string(content))
+		found = lineEntries(path.Base(name), string(content))
 	}
 	for _, e := range append(found, entry{value: string(content)}) {
-		found = append(found, keyLines(e.value)...)
+		found = append(found, privateKeyLines(e.value)...)
 	}
 	return found
 }
 
-// asText drops a byte-order mark, and decodes the UTF-16 that Windows PowerShell writes.
-// An encoding of single bytes, such as Latin-1, stays as it is, since a copy would have those same bytes.
-func asText(content []byte) []byte {
-	for _, order := range byteOrders {
-		encoded, marked := bytes.CutPrefix(content, []byte(inUTF16("\uFEFF", order)))
-		if !marked {
-			continue
-		}
-		units := make([]uint16, len(encoded)/2)
-		for i := range units {
-			units[i] = order.Uint16(encoded[2*i:])
-		}
-		return []byte(string(utf16.Decode(units)))
-	}
-	return bytes.TrimPrefix(content, []byte("\uFEFF"))
-}
-
-var byteOrders = []binary.ByteOrder{binary.LittleEndian, binary.BigEndian}
-
-func inUTF16(text string, order binary.ByteOrder) string {
-	units := utf16.Encode([]rune(text))
-	encoded := make([]byte, 2*len(units))
-	for i, unit := range units {
-		order.PutUint16(encoded[2*i:], unit)
-	}
-	return string(encoded)
-}
-
-func structured(extension string, content []byte) ([]entry, bool) {
+func structuredEntries(extension string, content []byte) ([]entry, bool) {
 	var tree any
 	var err error
 	switch extension {
@@ -96,22 +68,27 @@ func structured(extension string, content []byte) ([]entry, bool) {
 	return leaves("", tree), err == nil
 }
 
-func yamlDocuments(content []byte) (documents []any, err error) {
-	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
+func yamlDocuments(content []byte) ([]any, error) {
+	var documents []any
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	for {
 		var document any
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		documents = append(documents, document)
 	}
 }
 
-// leaves walks a document whose shape is the user's own.
+// leaves lists every scalar of a decoded document, of whatever shape, with the key nearest to it.
 func leaves(key string, tree any) []entry {
 	var found []entry
-	switch node := reflect.ValueOf(tree); node.Kind() {
+	node := reflect.ValueOf(tree)
+	switch node.Kind() {
 	case reflect.Invalid:
 	case reflect.Map:
 		for name, child := range node.Seq2() {
@@ -127,7 +104,7 @@ func leaves(key string, tree any) []entry {
 	return found
 }
 
-// childKey lets a table of secrets, such as tokens.github, vouch for its values.
+// childKey keeps the name of a table of secrets in its keys, as in tokens.github, so that its values count as secrets.
 func childKey(parent, name string) string {
 	for _, table := range []string{"secrets", "tokens", "passwords", "keys"} {
 		if strings.HasSuffix(strings.ToLower(parent), table) {
@@ -137,11 +114,11 @@ func childKey(parent, name string) string {
 	return name
 }
 
-// lines reads .env, .npmrc, INI and the like. What is no assignment has no
-// key, unless it is all that the file holds: then the file's name is its key.
-func lines(name, text string) []entry {
+// lineEntries reads .env, .npmrc, INI and the like. A line that is not an assignment has no key.
+// If the file holds one bare token and nothing else, its key is the name of the file.
+func lineEntries(name, text string) []entry {
 	var found []entry
-	text = disabled().ReplaceAllString(text, "$1")
+	text = commentedOut().ReplaceAllString(text, "$1")
 	unescape := strings.NewReplacer(`\n`, "\n", `\"`, `"`, `\\`, `\`, `\$`, `$`)
 	for _, match := range assignment().FindAllStringSubmatch(text, -1) {
 		value := match[2] + match[3] + strings.TrimSpace(comment().ReplaceAllString(match[4], ""))
@@ -168,12 +145,12 @@ func lines(name, text string) []entry {
 	return found
 }
 
-// keyLines makes each line of a PEM private key a secret of its own.
-func keyLines(text string) []entry {
+// privateKeyLines makes each line of a PEM private key a secret of its own.
+func privateKeyLines(text string) []entry {
 	var found []entry
 	for _, match := range privateKey().FindAllStringSubmatch(text, -1) {
 		for line := range strings.FieldsSeq(match[1]) {
-			if len(line) >= distinctive {
+			if len(line) >= distinctiveLength {
 				found = append(found, entry{"private key", line})
 			}
 		}

@@ -1,26 +1,17 @@
-// Package secret finds the values that must not leave the user's machine, and
-// masks them in text.
 package secret
 
 import (
 	"bytes"
-	"encoding/binary"
-	"encoding/json"
-	"fmt"
 	"io"
-	"net/url"
 	"slices"
-	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // Placeholder stands where a secret was. It needs no escaping in JSON or HTML.
 const Placeholder = "[masked]"
 
-// A secret shorter than this could be part of an honest word or number, so it
+// A secret shorter than this could be part of an ordinary word or number, so it
 // is masked only where it stands alone.
-const distinctive = 8
+const distinctiveLength = 8
 
 // Mask replaces known secrets in text. It is safe for concurrent use, and a
 // nil Mask masks nothing.
@@ -35,12 +26,12 @@ type Mask struct {
 func New(environ []string, files map[string][]byte, known ...string) *Mask {
 	secrets := slices.Clone(known)
 	for _, variable := range environ {
-		key, value, _ := strings.Cut(variable, "=")
-		secrets = append(secrets, entry{key, value}.declared()...)
+		secrets = append(secrets, environEntry(variable).declared()...)
 	}
 	for name, content := range files {
 		for _, e := range entries(name, content) {
-			secrets = append(append(secrets, e.declared()...), e.apparent()...)
+			secrets = append(secrets, e.declared()...)
+			secrets = append(secrets, e.apparent()...)
 		}
 	}
 	return (*Mask)(nil).With(secrets...)
@@ -69,14 +60,14 @@ func (m *Mask) With(values ...string) *Mask {
 	return wider
 }
 
-// Without returns a mask that leaves those of the values as they are that are plain words.
+// Without returns a mask that no longer hides the given values, if they are plain words.
 func (m *Mask) Without(values ...string) *Mask {
 	if m == nil {
 		return nil
 	}
 	narrower := *m
 	for _, value := range values {
-		if plainName().MatchString(value) && !looksRandom(value) {
+		if plainName().MatchString(value) && !looksGenerated(value) {
 			isValue := func(spelling []byte) bool { return string(spelling) == value }
 			narrower.byFirst[value[0]] = slices.DeleteFunc(slices.Clone(narrower.byFirst[value[0]]), isValue)
 		}
@@ -85,40 +76,6 @@ func (m *Mask) Without(values ...string) *Mask {
 }
 
 func pair(a, b byte) uint16 { return uint16(a)<<8 | uint16(b) }
-
-// spellings lists the ways in which programs write a value into JSON, URLs and files of UTF-16.
-func spellings(value string) []string {
-	query := url.QueryEscape(value)
-	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
-	plain := jsonString(value, false)
-	return []string{
-		value, plain, jsonString(value, true), strings.ReplaceAll(plain, "/", `\/`), asciiOnly(plain),
-		query, url.PathEscape(value), component.Replace(query), strings.ReplaceAll(query, "+", "%20"),
-		strings.TrimPrefix(url.UserPassword("", value).String(), ":"),
-		inUTF16(value, binary.LittleEndian), inUTF16(value, binary.BigEndian),
-	}
-}
-
-func jsonString(value string, escapeHTML bool) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(escapeHTML)
-	_ = encoder.Encode(value) // a string always encodes
-	return strings.TrimSuffix(b.String()[1:], "\"\n")
-}
-
-// asciiOnly escapes JSON text as Python and PHP do.
-func asciiOnly(text string) string {
-	var b strings.Builder
-	for _, unit := range utf16.Encode([]rune(text)) {
-		if unit < utf8.RuneSelf {
-			b.WriteRune(rune(unit))
-		} else {
-			fmt.Fprintf(&b, `\u%04x`, unit)
-		}
-	}
-	return b.String()
-}
 
 // String returns text with its secrets masked.
 func (m *Mask) String(text string) string {

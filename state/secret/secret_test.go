@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"loopgate/state/lazy"
+
 	"pgregory.net/rapid"
 )
 
@@ -77,7 +79,7 @@ func TestWhatIsMasked(t *testing.T) {
 		"no mask":            {nil, "as it was"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			text, want := strings.NewReplacer("⟦", "", "⟧", "").Replace(c.text), lazy(`⟦[^⟧]*⟧`)().ReplaceAllString(c.text, Placeholder)
+			text, want := strings.NewReplacer("⟦", "", "⟧", "").Replace(c.text), lazy.Regexp(`⟦[^⟧]*⟧`)().ReplaceAllString(c.text, Placeholder)
 			if got := c.mask.String(text); got != want {
 				t.Errorf("got  %s\nwant %s", got, want)
 			}
@@ -105,7 +107,7 @@ func TestAStreamIsMaskedHoweverItIsCut(t *testing.T) {
 			t.Fatalf("streamed %q (%v), whole %q", out.String(), err, mask.String(text))
 		}
 		for _, secret := range secrets {
-			if len(secret) >= distinctive && strings.Contains(out.String(), secret) {
+			if len(secret) >= distinctiveLength && strings.Contains(out.String(), secret) {
 				t.Fatalf("%q is left in %q", secret, out.String())
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // scanner masks a text that arrives in pieces.
@@ -50,25 +52,35 @@ func (s *scanner) before(text []byte, at int) byte {
 // whether more text could change that.
 func (m *Mask) match(before byte, text []byte) (length int, undecided bool) {
 	for _, secret := range m.byFirst[text[0]] {
-		short := len(secret) < distinctive
-		switch {
-		case short && inWord(before):
-		case len(text) < len(secret):
+		mustStandAlone := len(secret) < distinctiveLength
+		if mustStandAlone && isAlphanumeric(before) {
+			continue
+		}
+		if len(text) < len(secret) {
 			undecided = undecided || bytes.HasPrefix(secret, text)
-		case !bytes.HasPrefix(text, secret):
-		case short && len(text) == len(secret):
+			continue
+		}
+		if !bytes.HasPrefix(text, secret) {
+			continue
+		}
+		switch {
+		case !mustStandAlone:
+			length = max(length, len(secret))
+		case len(text) == len(secret): // the next piece may go on with the word
 			length, undecided = len(secret), true
-		case !short || !inWord(text[len(secret)]):
+		case !isAlphanumeric(text[len(secret)]):
 			length = max(length, len(secret))
 		}
 	}
 	return length, undecided
 }
 
-func inWord(b byte) bool {
-	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9'
+func isAlphanumeric(b byte) bool {
+	r := rune(b)
+	return r < utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Digit)
 }
 
+// writer masks a stream. It holds back the bytes that the scanner has not decided on.
 type writer struct {
 	mu      sync.Mutex
 	to      io.Writer
@@ -81,15 +93,15 @@ func (w *writer) Write(p []byte) (int, error) {
 	if w.scanner.mask == nil {
 		return w.to.Write(p)
 	}
-	if err := w.pass(p, false); err != nil {
+	if err := w.flush(p, false); err != nil {
 		return 0, err
 	}
 	return len(p), nil
 }
 
-func (w *writer) Close() error { return w.pass(nil, true) }
+func (w *writer) Close() error { return w.flush(nil, true) }
 
-func (w *writer) pass(p []byte, final bool) error {
+func (w *writer) flush(p []byte, final bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.held = append(w.held, p...)
