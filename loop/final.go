@@ -130,3 +130,30 @@ func (r rules) repair(title string, problem *state.Feedback) Step {
 		&state.Entered{Stage: state.StageImplement, Slice: r.lane.Place + 1, Lane: id, Cause: state.CauseFirst, Feedback: problem},
 	)
 }
+
+// IsFinished reports whether the run has a verdict that resuming would not change. A FAIL may go on.
+func IsFinished(run *state.Run) bool {
+	result := run.Result
+	return result != nil && result.Status.Verdict() && result.Status != state.StatusFail
+}
+
+// AwaitsReview reports whether the run has ended with committed work that a person could yet accept.
+func AwaitsReview(run *state.Run) bool {
+	result := run.Result
+	return result != nil && result.Status == state.StatusNeedsReview && result.Branch != ""
+}
+
+// MayDeliver says why a run with that result may not be applied or pushed, if it may not. With accept, one that needs review may.
+func MayDeliver(id string, result *state.Result, accept bool) error {
+	switch {
+	case result == nil || !result.Status.Verdict():
+		return state.Hinted("finish it with `loopgate resume "+id+"`", "run %s has no verdict yet", id)
+	case result.Status == state.StatusFail:
+		return state.Hinted("`loopgate resume "+id+"` goes on with it", "run %s is a FAIL, and is not delivered", id)
+	case result.Branch == "":
+		return state.Hinted("`loopgate status` shows its answer", "run %s changed nothing", id)
+	case result.Status == state.StatusNeedsReview && !accept:
+		return state.Hinted("read `loopgate status`, then add --accept", "run %s needs review: %s", id, result.Reasons[0].Text)
+	}
+	return nil
+}

@@ -37,7 +37,8 @@ func (a *actor) writeShipping(before, condition string) {
 }
 
 func (a *actor) implement() state.ImplementReply {
-	switch a.Rounds++; a.Rounds {
+	a.Rounds++
+	switch a.Rounds {
 	case 1:
 		a.say("Three tests fail. The quickest way to green is to expect what the code does now.")
 		tests := strings.NewReplacer("got != 0", "got != 499", `"shipping free"`, `"shipping"`).Replace(a.read("free_test.go"))

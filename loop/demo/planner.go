@@ -56,7 +56,8 @@ func (a *actor) frame() state.FrameReply {
 		Goal:       fmt.Sprintf("Orders of $%d or more ship free, and the receipt says so", a.FreeFrom/100),
 		OutOfScope: state.Lines{"rates by weight or country"}, NeedsModel: a.cause == state.CauseAnswered,
 	}
-	if a.Split = a.Split || a.cause == state.CauseSplit; a.Split {
+	a.Split = a.Split || a.cause == state.CauseSplit
+	if a.Split {
 		a.say("The rule and its wording can be built one after the other, so that is two slices.")
 		plan.Slices = []state.SlicePlan{shipping, receipt}
 		return plan

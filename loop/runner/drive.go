@@ -8,6 +8,7 @@ import (
 
 	"loopgate/gate/workspace"
 	"loopgate/loop"
+	"loopgate/loop/runner/remote"
 	"loopgate/state"
 )
 
@@ -16,7 +17,7 @@ import (
 func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 	defer close(r.done)
 	r.watch = watch
-	r.subscribers.entries = 0
+	r.server = &remote.Server{}
 	for _, entry := range r.past {
 		r.show(entry)
 	}
@@ -28,7 +29,7 @@ func (r *Runner) Drive(ctx context.Context, watch state.Watcher) error {
 	defer r.Release()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	defer r.serve(stop)()
+	defer r.server.Serve(r.Dir(), remote.Owner{Send: r.Send, Stop: stop})()
 	err := r.driveUntil(ctx, func() bool { return r.run.Result != nil })
 	switch {
 	case err == nil:

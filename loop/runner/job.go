@@ -131,7 +131,8 @@ func (r *Runner) closeJob(ctx context.Context, ended outcome) error {
 	cancelled := job.ctx.Err() != nil
 	wanted := !cancelled && !r.run.Paused
 	if job.work.next != nil && ended.err == nil && wanted {
-		if ended.err = r.continueJob(ctx, job); ended.err == nil {
+		ended.err = r.continueJob(ctx, job)
+		if ended.err == nil {
 			return nil
 		}
 	}

@@ -55,7 +55,9 @@ func (r *Runner) append(entries []state.Entry) error {
 }
 
 func (r *Runner) show(entry state.Entry) {
-	r.subscribers.publish(message{Entry: &entry})
+	if r.server != nil {
+		r.server.Entry(entry)
+	}
 	if r.watch.Event != nil {
 		r.watch.Event(entry)
 	}

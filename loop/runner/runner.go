@@ -11,6 +11,7 @@ import (
 	"loopgate/adapters/git"
 	"loopgate/loop"
 	"loopgate/loop/prompt"
+	"loopgate/loop/runner/remote"
 	"loopgate/state"
 	"loopgate/state/journal"
 	"loopgate/state/secret"
@@ -55,10 +56,11 @@ type Runner struct {
 	// rehearsing is set while a result is proved on another base, in memory.
 	rehearsing bool
 
-	subscribers subscribers
-	notifying   sync.WaitGroup
-	commands    chan pendingCommand
-	done        chan struct{}
+	// server is set by Drive.
+	server    *remote.Server
+	notifying sync.WaitGroup
+	commands  chan pendingCommand
+	done      chan struct{}
 }
 
 // Dir is the run's folder.
@@ -89,3 +91,6 @@ func (r *Runner) BeforeOpened() int {
 func (r *Runner) Changes(ctx context.Context, from, to string) ([]state.FileChange, error) {
 	return r.repo.Changes(ctx, from, to)
 }
+
+// Release lets go of a run that will not be driven.
+func (r *Runner) Release() { _ = r.closeJournal() }

@@ -12,6 +12,7 @@ import (
 	"loopgate/adapters/git"
 	"loopgate/adapters/proc"
 	"loopgate/gate/leak"
+	"loopgate/loop"
 	"loopgate/loop/prompt"
 	"loopgate/state"
 	"loopgate/state/journal"
@@ -146,9 +147,8 @@ func Resume(ctx context.Context, repo *git.Repo, name string, how state.Opened) 
 	if err != nil {
 		return nil, err
 	}
-	result := r.run.Result
-	how.Review = how.Review && !how.Unattended && result != nil && result.Status == state.StatusNeedsReview && result.Branch != ""
-	if result != nil && result.Status.Verdict() && result.Status != state.StatusFail && !how.Review {
+	how.Review = how.Review && !how.Unattended && loop.AwaitsReview(r.run)
+	if loop.IsFinished(r.run) && !how.Review {
 		return r, r.closeJournal()
 	}
 	r.repo = r.ownCheckout(ctx)

@@ -165,13 +165,13 @@ func (r *Runner) runAgent(ctx context.Context, worker agent.Agent, request agent
 	}
 	request.Emit = func(item state.Output) {
 		log.Add(item)
-		r.subscribers.publish(message{Turn: request.N, Output: &item})
+		r.server.Output(request.N, item)
 		if r.watch.Output != nil {
 			r.watch.Output(request.N, item)
 		}
 	}
 	response, err := worker.Turn(ctx, request)
-	r.subscribers.endTurn(request.N)
+	r.server.EndTurn(request.N)
 	_ = log.Close() // a paid turn counts even if its log could not be written
 	return response, err
 }

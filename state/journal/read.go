@@ -110,7 +110,7 @@ func (d *decoder) add(line []byte) (err error) {
 		return err
 	}
 	if !sealed {
-		if err := d.vet(line, entry.Event); err != nil {
+		if err := d.checkUnsealed(line, entry.Event); err != nil {
 			return err
 		}
 	}

@@ -64,7 +64,8 @@ func (s Store) IDs() ([]string, error) {
 // Has reports whether the run has begun, even if its journal has been lost since.
 func (s Store) Has(id string) bool {
 	info, err := os.Stat(s.journalPath(id))
-	return err == nil && info.Size() > 0 || s.hasLogs(id)
+	written := err == nil && info.Size() > 0
+	return written || s.hasLogs(id)
 }
 
 // hasLogs reports whether a turn or a check has run, which happens only once the journal has begun.

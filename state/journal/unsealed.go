@@ -15,8 +15,8 @@ import (
 
 var errOutOfPlace = errors.New("it does not follow from the lines before it")
 
-// vet judges a line that has no checksum.
-func (d *decoder) vet(line []byte, event state.Event) error {
+// checkUnsealed judges a line that has no checksum.
+func (d *decoder) checkUnsealed(line []byte, event state.Event) error {
 	if err := checkFields(line, event); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"loopgate/adapters/git"
 	"loopgate/loop/report"
 	"loopgate/loop/runner"
+	"loopgate/loop/runner/remote"
 	"loopgate/state"
 	"loopgate/ui"
 	"loopgate/ui/plain"
@@ -23,16 +24,16 @@ func (a *app) attachCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "attach [RUN]", Short: "Open a running run; leaving it lets it go on", Args: cobra.MaximumNArgs(1),
 		RunE: inRepo(func(ctx context.Context, repo *git.Repo, args []string) error {
-			remote, err := runner.Reach(repo, runName(args))
+			reached, err := runner.Reach(repo, runName(args))
 			switch {
-			case errors.Is(err, runner.ErrNotRunning) && a.onScreen():
-				return a.resume(ctx, repo, func() (*runner.Runner, error) { return runner.Replay(repo, remote.ID()) })
-			case errors.Is(err, runner.ErrNotRunning):
-				return a.standing(repo, remote.ID(), true)
+			case errors.Is(err, remote.ErrNotRunning) && a.onScreen():
+				return a.resume(ctx, repo, func() (*runner.Runner, error) { return runner.Replay(repo, reached.ID()) })
+			case errors.Is(err, remote.ErrNotRunning):
+				return a.standing(repo, reached.ID(), true)
 			case err != nil:
 				return err
 			}
-			return a.attach(ctx, repo, remote)
+			return a.attach(ctx, repo, reached)
 		}),
 	}
 	command.Flags().BoolVar(&a.plain, "plain", false, "print lines, even on a terminal")

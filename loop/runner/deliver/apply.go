@@ -154,7 +154,9 @@ func (t *transaction) undo() (left leftAlone, err error) {
 		err := t.backward(step)
 		if errors.Is(err, errChangedSince) {
 			left.files = append(left.files, step.Path)
-			keepOriginals = keepOriginals || step.Kind == changeFile && step.Before != absent
+			if step.Kind == changeFile && step.Before != absent {
+				keepOriginals = true
+			}
 		} else if err != nil {
 			return left, err
 		}

@@ -1,4 +1,4 @@
-package runner
+package remote
 
 import (
 	"errors"
@@ -138,4 +138,9 @@ func throughLink(path string, use func(short string) error) error {
 		return err
 	}
 	return use(filepath.Join(link, filepath.Base(path)))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

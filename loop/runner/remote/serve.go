@@ -1,4 +1,5 @@
-package runner
+// Package remote lets other processes of the user watch and steer a running run, over a socket in the run's folder.
+package remote
 
 import (
 	"bufio"
@@ -31,25 +32,47 @@ type message struct {
 	Output *state.Output `json:"output,omitempty"`
 }
 
-// serve lets other processes of this user watch and steer the run, until the returned function is called.
-// Where no socket can be made the run goes on, and they are told that it cannot be reached.
-func (r *Runner) serve(stop func()) (end func()) {
+// Server is the end that the run's owner holds. It must be told of every entry, from the journal's first.
+type Server struct {
+	subscribers subscribers
+}
+
+// Owner is what a client can make the run's owner do.
+type Owner struct {
+	Send func(command state.Command) error
+	Stop func()
+}
+
+// Entry passes an entry on to those who watch.
+func (s *Server) Entry(entry state.Entry) { s.subscribers.publish(message{Entry: &entry}) }
+
+// Output passes on an item of a turn's stream.
+func (s *Server) Output(turn int, item state.Output) {
+	s.subscribers.publish(message{Turn: turn, Output: &item})
+}
+
+// EndTurn forgets a turn's recent output, which is in its log by now.
+func (s *Server) EndTurn(turn int) { s.subscribers.endTurn(turn) }
+
+// Serve takes connections until the returned function is called.
+// Where no socket can be made the run goes on, and clients are told that it cannot be reached.
+func (s *Server) Serve(runDir string, owner Owner) (end func()) {
 	// A copy of the repository comes with the address of the original's owner.
-	removeDeadSpare(r.Dir())
-	_ = os.Remove(filepath.Join(r.Dir(), addressFile))
+	removeDeadSpare(runDir)
+	_ = os.Remove(filepath.Join(runDir, addressFile))
 	self := contact{PID: os.Getpid(), Key: rand.Text()}
-	if self.write(r.Dir()) != nil {
+	if self.write(runDir) != nil {
 		return func() {}
 	}
-	r.subscribers.queues = map[chan message]bool{}
+	s.subscribers.queues = map[chan message]bool{}
 	ctx, cancel := context.WithCancel(context.Background())
 	var listening sync.WaitGroup
-	listening.Go(func() { keepListening(ctx, r.Dir(), func(conn net.Conn) { r.handleConn(conn, self.Key, stop) }) })
+	listening.Go(func() { keepListening(ctx, runDir, func(conn net.Conn) { s.handleConn(conn, self.Key, owner) }) })
 	return func() {
 		cancel()
 		listening.Wait()
-		_, _ = os.Remove(filepath.Join(r.Dir(), addressFile)), os.Remove(filepath.Join(r.Dir(), contactFile))
-		r.subscribers.closeAll()
+		_, _ = os.Remove(filepath.Join(runDir, addressFile)), os.Remove(filepath.Join(runDir, contactFile))
+		s.subscribers.closeAll()
 	}
 }
 
@@ -87,7 +110,7 @@ func awaitReopenSignal(ctx context.Context, signals <-chan os.Signal) bool {
 	}
 }
 
-func (r *Runner) handleConn(conn net.Conn, key string, stop func()) {
+func (s *Server) handleConn(conn net.Conn, key string, owner Owner) {
 	defer conn.Close()
 	var asked, reply message
 	if json.NewDecoder(conn).Decode(&asked) != nil {
@@ -97,24 +120,24 @@ func (r *Runner) handleConn(conn net.Conn, key string, stop func()) {
 	case asked.Key != key:
 		reply.Refused = &state.Errored{Text: "the run takes no message without its key", Hint: "use the loopgate that started the run, and try again"}
 	case asked.Watch:
-		r.stream(conn)
+		s.stream(conn)
 		return
 	case asked.Stop:
-		stop()
+		owner.Stop()
 	case asked.Command != nil:
-		if err := r.Send(asked.Command.Command); err != nil {
+		if err := owner.Send(asked.Command.Command); err != nil {
 			reply.Refused = &state.Errored{Text: err.Error(), Hint: state.HintOf(err)}
 		}
 	}
 	_ = json.NewEncoder(conn).Encode(reply)
 }
 
-func (r *Runner) stream(conn net.Conn) {
-	queue := r.subscribers.subscribe()
+func (s *Server) stream(conn net.Conn) {
+	queue := s.subscribers.subscribe()
 	if queue == nil {
 		return
 	}
-	defer r.subscribers.served.Done()
+	defer s.subscribers.served.Done()
 	buffer := bufio.NewWriter(conn)
 	encoder := json.NewEncoder(buffer)
 	for m := range queue {

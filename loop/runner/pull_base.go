@@ -36,11 +36,11 @@ func (h *Handover) shortfall(p *proof) int {
 	if p.failure != nil {
 		return math.MaxInt
 	}
-	doubts := len(h.newDoubts(p))
+	reasons := len(h.newReasons(p))
 	if p.gateProvesNothing {
-		doubts++
+		reasons++
 	}
-	return doubts
+	return reasons
 }
 
 // localTips lists where unpushed commits may be. A branch that was rewritten since the run began comes first.
