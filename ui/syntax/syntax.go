@@ -1,38 +1,42 @@
-// Package syntax finds the colours of source lines.
+// Package syntax finds the colours of source lines, with chroma. A language's rules
+// are read and compiled when a file first needs them.
 package syntax
 
 import (
 	"path"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 
 	"loopgate/themes"
 	"loopgate/ui/paint"
 )
 
 // Colours returns the coloured stretches of each line. It is slow: call it off the update loop.
-func Colours(file string, lines []string) [][]paint.Range {
-	colours := make([][]paint.Range, len(lines))
+func Colours(file string, lines []string) (colours [][]paint.Range) {
+	colours = make([][]paint.Range, len(lines))
 	lexer := lexers.Match(path.Base(file))
 	if lexer == nil {
 		return colours
 	}
-	tokens, err := lexer.Tokenise(nil, strings.Join(lines, "\n")+"\n")
+	tokens, err := lexer.Tokenise(strings.Join(lines, "\n") + "\n")
 	if err != nil {
 		return colours
 	}
-	line, at := 0, 0
-	for token := range tokens.Stdlib() {
+	// chroma panics when it cannot go on, as when a pattern times out. The rest then stays plain.
+	defer func() { _ = recover() }()
+	line, offset := 0, 0
+	for token := range tokens {
 		role := roleOf(token.Type)
 		for piece := range strings.Lines(token.Value) {
-			piece, ends := strings.CutSuffix(piece, "\n")
+			piece, endsLine := strings.CutSuffix(piece, "\n")
 			if role != themes.Text && piece != "" && line < len(lines) {
-				colours[line] = append(colours[line], paint.Range{From: at, To: at + len(piece), Role: role})
+				colours[line] = append(colours[line], paint.Range{From: offset, To: offset + len(piece), Role: role})
 			}
-			if at += len(piece); ends {
-				line, at = line+1, 0
+			offset += len(piece)
+			if endsLine {
+				line, offset = line+1, 0
 			}
 		}
 	}
