@@ -1,101 +1,74 @@
-// Command capture makes the README's picture. It builds loopgate, plays the demo
-// by key in a terminal emulator, and draws the screen at the verdict:
+// Command capture makes the manual's pictures. It plays the demo by key in a terminal
+// emulator, taking each recommended option, and draws the screen as SVG.
+//
+// The README's picture is of the verdict, with a comment on the diff:
 //
 //	go run ./internal/capture docs/demo.svg
+//
+// With -moments, the argument is a folder, which gets NAME.svg and NAME.txt for each main
+// moment: question, plan, contradiction, gate, maker, escape, regression, verdict and end.
+// A decision that comes up again is numbered, as in gate-2. The demo then runs at reading
+// pace, for about a minute:
+//
+//	go run ./internal/capture -moments DIR
+//
+// It builds this checkout, unless -loopgate names the program to drive. To see what a change
+// does to the screen, capture two programs into two folders and compare the text files.
+// The flags -width, -height and -light choose the terminal.
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
-	"time"
 
 	"loopgate/internal/terminal"
 )
 
-// settle is a person's pause before a key, and time enough for the colours to arrive.
-const settle = 400 * time.Millisecond
+type options struct {
+	look    terminal.Look
+	program string
+	moments bool
+}
 
 func main() {
-	var look terminal.Look
-	flag.IntVar(&look.Width, "width", 120, "columns")
-	flag.IntVar(&look.Height, "height", 44, "rows")
-	flag.BoolVar(&look.Light, "light", false, "a light background")
+	var o options
+	flag.IntVar(&o.look.Width, "width", 120, "columns")
+	flag.IntVar(&o.look.Height, "height", 44, "rows")
+	flag.BoolVar(&o.look.Light, "light", false, "a light background")
+	flag.StringVar(&o.program, "loopgate", "", "the `program` to drive (default: build this checkout)")
+	flag.BoolVar(&o.moments, "moments", false, "write each main moment into a folder")
 	flag.Parse()
-	if err := capture(look, flag.Arg(0)); err != nil {
+	if flag.NArg() != 1 {
+		fmt.Fprintln(os.Stderr, "capture: name the SVG file to write, or with -moments the folder")
+		flag.PrintDefaults()
+		os.Exit(2)
+	}
+	if err := capture(o, flag.Arg(0)); err != nil {
 		fmt.Fprintln(os.Stderr, "capture:", err)
 		os.Exit(1)
 	}
 }
 
-func capture(look terminal.Look, picture string) error {
-	if picture == "" {
-		return errors.New("name the SVG file to write")
-	}
+func capture(o options, target string) error {
 	scratch, err := os.MkdirTemp("", "loopgate-capture-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	demo, err := demoCommand(scratch)
+	demo, err := demoCommand(scratch, o.program)
 	if err != nil {
 		return err
 	}
-	screen, err := terminal.Start(demo, look)
+	play := captureMoments
+	if !o.moments {
+		play = captureComment
+		demo.Args = append(demo.Args, "--fast")
+	}
+	screen, err := terminal.Start(demo, o.look)
 	if err != nil {
 		return err
 	}
 	defer screen.Close()
-	if err := playToVerdict(screen); err != nil {
-		return err
-	}
-	return os.WriteFile(picture, []byte(screen.SVG()), 0o644)
-}
-
-// demoCommand gives the demo a home and a PATH of its own, so that nobody's theme or agent is in the picture.
-func demoCommand(scratch string) (*exec.Cmd, error) {
-	binary := filepath.Join(scratch, "loopgate")
-	if output, err := exec.Command("go", "build", "-o", binary, "loopgate").CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%w: %s", err, output)
-	}
-	for _, tool := range []string{"sh", "git", "go"} {
-		path, err := exec.LookPath(tool)
-		if err == nil {
-			err = os.Symlink(path, filepath.Join(scratch, tool))
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	cache, err := exec.Command("go", "env", "GOCACHE").Output()
-	demo := exec.Command(binary, "demo", "--fast")
-	demo.Dir = scratch
-	demo.Env = []string{
-		"HOME=" + scratch, "PATH=" + scratch, "TMPDIR=" + scratch, "GOCACHE=" + strings.TrimSpace(string(cache)),
-		"TERM=xterm-256color", "COLORTERM=truecolor",
-	}
-	return demo, err
-}
-
-// playToVerdict takes each recommended option, and at the verdict writes a comment.
-func playToVerdict(screen *terminal.Terminal) error {
-	for {
-		if err := screen.Await("● YOU", " enter "); err != nil {
-			return err
-		}
-		if strings.Contains(screen.Screen(), "● Verdict") {
-			break
-		}
-		screen.Type("\r")
-		time.Sleep(settle)
-	}
-	for _, key := range []string{"/", "freeFrom = ", "\r", "\x1b", "c", "Should the threshold come from the shop's settings?", "\r", "g", ""} {
-		time.Sleep(settle)
-		screen.Type(key)
-	}
-	return screen.Await("1 comment to send")
+	return play(screen, target)
 }
