@@ -36,11 +36,10 @@ func (r rules) objections(reply *state.VerifyReply) (blocking []state.Objection,
 	if reply == nil {
 		return nil, false
 	}
-	grave := func(o state.Objection) bool { return o.Priority == "P0" || o.Priority == "P1" }
 	// A refusal that marks nothing as grave rests on all that it lists.
-	onAll := !reply.Approved && !slices.ContainsFunc(reply.Findings, grave)
+	onAll := !reply.Approved && !slices.ContainsFunc(reply.Findings, state.Objection.IsGrave)
 	for _, objection := range reply.Findings {
-		blocks := onAll || grave(objection)
+		blocks := onAll || objection.IsGrave()
 		if ruling, ruled := r.Rulings[objection.ID()]; ruled {
 			blocks = !ruling.Overruled
 		}
@@ -50,6 +49,12 @@ func (r rules) objections(reply *state.VerifyReply) (blocking []state.Objection,
 	}
 	bareRefusal := onAll && len(reply.Findings) == 0
 	return blocking, len(blocking) > 0 || bareRefusal
+}
+
+// Rejects reports whether a review sends the work back, after the person's rulings.
+func Rejects(run *state.Run, reply *state.VerifyReply) bool {
+	_, rejected := rules{Run: run}.objections(reply)
+	return rejected
 }
 
 func (r rules) rejections() int {

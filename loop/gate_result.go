@@ -219,3 +219,12 @@ func GateOutcome(run *state.Run, slice *state.Slice, tree string) (state.Outcome
 	}
 	return own.whole.Outcome, own.cases
 }
+
+// GateProblem says why a slice's gate is not green on a tree. It is nil when the gate is green, or has no result yet.
+func GateProblem(run *state.Run, slice *state.Slice, tree string) *state.Feedback {
+	own, step := rulesOf(run, slice.Lane).judgeGate(slice, tree)
+	if step != nil {
+		return nil
+	}
+	return own.problem
+}

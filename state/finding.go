@@ -40,6 +40,9 @@ type Objection struct {
 // ID names the objection across rounds.
 func (o Objection) ID() string { return shortID(o.File, o.Text) }
 
+// IsGrave reports whether the objection blocks even when the checker approves.
+func (o Objection) IsGrave() bool { return o.Priority == "P0" || o.Priority == "P1" }
+
 // Comment is a person's remark on lines of the diff. Line 0 means the whole file.
 type Comment struct {
 	File    string `json:"file"`

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	runview "loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/ui/detail"
 	"loopgate/ui/scroll"
@@ -118,7 +119,7 @@ func (a *app) fold(entry state.Entry) {
 	}
 	a.run.Apply(entry)
 	a.version++
-	a.live.feed.Record(entry.Event, a.run)
+	a.live.feed.Record(entry, a.run)
 	a.review.record(entry.Event)
 	switch event := entry.Event.(type) {
 	case *state.Asked:
@@ -149,7 +150,7 @@ func (a *app) evidenceFor(kind state.DecisionKind) view {
 	case state.AskVerdict:
 		return a.review
 	}
-	if objections := detail.Objections(a.run); kind == state.AskRegression && len(objections) > 0 {
+	if objections := runview.Objections(a.run, a.run.Focus()); kind == state.AskRegression && len(objections) > 0 {
 		a.review.kind, a.review.place = scopeSlice, &objections[0].Place
 		return a.review
 	}

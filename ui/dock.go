@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
 	"loopgate/ui/detail"
 	"loopgate/ui/keys"
@@ -164,7 +165,7 @@ func (d *dock) draw(body image.Rectangle) []paint.Line {
 func (d *dock) box(focused, armed bool) paint.Box {
 	title, named := decisionTitles[d.decision.Kind]
 	if !named {
-		title = detail.Title(d.decision.Kind)
+		title = words.Capitalize(d.decision.Kind)
 	}
 	box := paint.Box{Title: paint.Warn("● " + title).Bold(), Edge: themes.Warn, Heavy: focused, Flush: true, Foot: paint.Muted("one moment…")}
 	if marked := d.options[d.marked]; armed && marked.name != "" {
@@ -173,7 +174,7 @@ func (d *dock) box(focused, armed bool) paint.Box {
 		box.Foot = d.app.hintLine([]keys.Hint{hint(keys.Confirm, "takes "+d.app.keys.Key(marked.action))})
 	}
 	if d.decision.Kind == state.AskVerdict {
-		box.Note = detail.Tally(d.app.run)
+		box.Note = detail.Tally(d.app.run, d.app.run.Focus().Slice)
 	}
 	if d.More() && focused {
 		box.Note = d.app.hintLine([]keys.Hint{hint(keys.HalfDown, "more ↓")})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"loopgate/loop"
+	runview "loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 	"loopgate/ui/detail"
@@ -26,7 +27,7 @@ func (a *app) glance(stage state.Stage, width int) []paint.Line {
 		rows = modelGlance(a.run, width)
 	case slice == nil:
 	case stage == state.StageGate:
-		rows = gateGlance(detail.StandingOf(a.run, slice), slice, width)
+		rows = gateGlance(runview.LatestGateResult(a.run, slice), slice, width)
 	case stage == state.StageImplement:
 		rows = a.implementGlance(slice, width)
 	default:
@@ -68,7 +69,7 @@ func (a *app) doing(stage state.Stage) string {
 }
 
 func frameGlance(run *state.Run) []paint.Line {
-	plan, _ := detail.Plan(run)
+	plan, _ := runview.Plan(run, run.Focus())
 	if plan == nil {
 		return nil
 	}
@@ -80,7 +81,7 @@ func frameGlance(run *state.Run) []paint.Line {
 }
 
 func modelGlance(run *state.Run, width int) []paint.Line {
-	visit := detail.Modelled(run)
+	visit := runview.ModelVisit(run)
 	if visit == nil {
 		return nil
 	}
@@ -101,8 +102,8 @@ func modelGlance(run *state.Run, width int) []paint.Line {
 	return []paint.Line{paint.Widest(width, paint.Plain(words.Plural(found, "contradiction")), paint.Plain(words.Plural(found, "conflict"))), settled}
 }
 
-func gateGlance(standing detail.Standing, slice *state.Slice, width int) []paint.Line {
-	light := standing.Light()
+func gateGlance(standing runview.GateResult, slice *state.Slice, width int) []paint.Line {
+	light := detail.Light(standing.Standing())
 	if light == nil {
 		return nil
 	}
@@ -198,7 +199,7 @@ func verifyGlance(run *state.Run, slice *state.Slice, width int) (rows []paint.L
 		rows = append(rows, checks)
 	}
 	// The checker's word on an earlier tree only stays while the run makes good its rejection.
-	if verdict, tree := detail.Review(run, slice); verdict != nil && (tree == run.Focus().Tree || run.Focus().Stage() != state.StageVerify) {
+	if verdict, tree := runview.LatestReview(run, slice); verdict != nil && (tree == run.Focus().Tree || run.Focus().Stage() != state.StageVerify) {
 		word := detail.CheckerWord(run, slice)
 		rows = append(rows, paint.Widest(width, paint.Cat(word, paint.Muted(" by checker")), word))
 		if !verdict.Approved {

@@ -6,6 +6,7 @@ import (
 
 	"loopgate/adapters/git"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/ui/detail"
 	"loopgate/ui/keys"
 	"loopgate/ui/paint"
@@ -26,8 +27,8 @@ func stageAction(stage state.Stage) keys.Action { return keys.Stages[stage.Numbe
 func newStageViews(a *app) (views []*listView) {
 	files := a.startFiles()
 	for _, stage := range state.Stages {
-		title := paint.Strong(fmt.Sprintf("%d %s", stage.Number(), detail.Title(stage)))
-		views = append(views, &listView{newList(), a, title, func() []scroll.Item { return detail.Stage(a.run, stage, files) }})
+		title := paint.Strong(fmt.Sprintf("%d %s", stage.Number(), words.Capitalize(stage)))
+		views = append(views, &listView{newList(), a, title, func() []scroll.Item { return detail.Stage(a.run, a.run.Focus(), stage, files) }})
 	}
 	return views
 }

@@ -33,9 +33,9 @@ func newLiveView(a *app, feed *stream.Feed) *liveView {
 }
 
 func (v *liveView) arrange(area image.Rectangle) []pane {
-	v.plan.refresh(v.version, func() []scroll.Item { return detail.Slices(v.run) })
+	v.plan.refresh(v.version, func() []scroll.Item { return detail.Slices(v.run, v.run.Focus().Slice) })
 	v.lights.refresh(v.version, func() (items []scroll.Item) {
-		v.lightsTitle, items = detail.Lights(v.run)
+		v.lightsTitle, items = detail.Lights(v.run, v.run.Focus().Slice)
 		return items
 	})
 	var others []pane

@@ -80,7 +80,7 @@ func (v *reviewView) sidebar(area image.Rectangle) []pane {
 	}
 	v.files.Point(max(v.diff.File(), 0))
 	v.listed = v.files.Cursor()
-	v.evidence.refresh(v.version, func() []scroll.Item { return detail.Evidence(v.run) })
+	v.evidence.refresh(v.version, func() []scroll.Item { return detail.Evidence(v.run, v.run.Focus().Slice) })
 	files := pane{&v.files, paint.Box{Title: paint.Strong("Files")}, area}
 	if v.evidence.Len() == 0 || area.Dy() < 12 {
 		return []pane{files}

@@ -3,8 +3,8 @@ package ui
 import (
 	"loopgate/loop"
 	"loopgate/state"
+	"loopgate/state/words"
 	"loopgate/themes"
-	"loopgate/ui/detail"
 	"loopgate/ui/paint"
 )
 
@@ -39,7 +39,7 @@ func (a *app) strip() []paint.Line {
 
 func (a *app) stagePane(stage state.Stage, width, rows int) []paint.Line {
 	mark, role := a.stageMark(stage)
-	name := paint.Plain(detail.Title(stage))
+	name := paint.Plain(words.Capitalize(stage))
 	live := stage == a.run.Focus().Stage() && !a.ended
 	box := paint.Box{Heavy: a.current() == view(a.stageView(stage))}
 	switch {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 )
@@ -70,7 +70,7 @@ func (c *charge) add(took state.Duration, usage state.Usage) {
 func (c charge) Took() string { return span(c.took) }
 
 // Cost never passes an unknown price off as zero, nor a part as the whole.
-func (c charge) Cost() string { return c.qualified(dollars(c.usage.Cost()), c.unpriced) }
+func (c charge) Cost() string { return c.qualified(view.Dollars(c.usage.Cost()), c.unpriced) }
 
 // Tokens counts every kind together.
 func (c charge) Tokens() string { return c.qualified(grouped(c.usage.Tokens()), c.uncounted) }
@@ -93,13 +93,6 @@ func (c charge) qualified(sum string, silent int) string {
 	return "at least " + sum
 }
 
-func dollars(cost float64) string {
-	if cost > 0 && cost < 0.01 {
-		return fmt.Sprintf("$%.4f", cost)
-	}
-	return fmt.Sprintf("$%.2f", cost)
-}
-
 func grouped(n int) string {
 	text := strconv.Itoa(n)
 	for at := len(text) - 3; at > 0; at -= 3 {
@@ -119,17 +112,6 @@ func span(d time.Duration) string {
 	return state.Duration(d.Round(time.Second)).String()
 }
 
-// Figures gives a run's size and cost in one line. An unknown cost is never shown as zero.
-func Figures(result *state.Result) string {
-	cost := ""
-	if result.CostUSD != nil {
-		cost = dollars(*result.CostUSD)
-	} else if result.Tokens > 0 {
-		cost = words.Plural(result.Tokens, "token")
-	}
-	return strings.Join(figures(result, cost), ", ")
-}
-
 // Figures gives the run's size and cost.
 func (d *dossier) Figures() []string {
 	cost := d.Bill.Total.Cost()
@@ -141,16 +123,5 @@ func (d *dossier) Figures() []string {
 	if d.Answer != "" {
 		return []string{words.Plural(d.Turns, "turn"), cost, d.Elapsed.String()}
 	}
-	return figures(d.Result, cost)
-}
-
-func figures(result *state.Result, cost string) []string {
-	parts := []string{words.Plural(result.ChangedFiles, "file") + " changed"}
-	if result.Turns > 0 {
-		parts = append(parts, words.Plural(result.Rounds, "round"), words.Plural(result.Turns, "turn"))
-	}
-	if cost != "" {
-		parts = append(parts, cost)
-	}
-	return append(parts, result.Elapsed.String())
+	return view.Figures(d.Result, cost)
 }

@@ -11,11 +11,11 @@ import (
 // comparison is one probe in one viewport, before the change and on the final work.
 type comparison struct {
 	Probe, Viewport string
-	Before, After   view
+	Before, After   probeSide
 }
 
-// view is one side of a comparison. Its URL is empty if the probe did not run there.
-type view struct {
+// probeSide is one side of a comparison. Its URL is empty if the probe did not run there.
+type probeSide struct {
 	state.ProbeResult
 	When, Outcome string
 	Tone          tone
@@ -24,7 +24,7 @@ type view struct {
 }
 
 // Sides lists the two views in order.
-func (c comparison) Sides() []view { return []view{c.Before, c.After} }
+func (c comparison) Sides() []probeSide { return []probeSide{c.Before, c.After} }
 
 // Narrow reports whether the viewport is a phone's.
 func (c comparison) Narrow() bool {
@@ -46,7 +46,7 @@ func comparisonsOf(run *state.Run) []comparison {
 			if at < 0 {
 				at, all = len(all), append(all, comparison{
 					Probe: seen.Probe, Viewport: seen.Viewport,
-					Before: view{When: "Before", Outcome: "not run", Tone: plain}, After: view{When: "After", Outcome: "not run", Tone: plain},
+					Before: probeSide{When: "Before", Outcome: "not run", Tone: plain}, After: probeSide{When: "After", Outcome: "not run", Tone: plain},
 				})
 			}
 			if old[checked.Tree] && all[at].Before.Tone == plain {
@@ -87,7 +87,7 @@ func wanted(run *state.Run, name string) bool {
 	return slices.ContainsFunc(probes, func(probe state.Probe) bool { return probe.Title() == name })
 }
 
-func (v *view) show(seen state.ProbeResult, log string) {
+func (v *probeSide) show(seen state.ProbeResult, log string) {
 	v.ProbeResult, v.Log, v.Outcome, v.Tone = seen, log, string(state.Passed), good
 	v.Steps = slices.DeleteFunc(slices.Clone(seen.Steps), func(step string) bool { return step == seen.URL })
 	if len(seen.Problems) > 0 {

@@ -184,7 +184,7 @@ func (s *summary) brief(heading string, rows int, noun string, table func()) {
 }
 
 func (s *summary) probes() {
-	seen := func(v view) literal {
+	seen := func(v probeSide) literal {
 		if len(v.Problems) == 0 {
 			return signed(v.Tone, v.Outcome)
 		}

@@ -1,5 +1,3 @@
-// Package view says how a run stands, what a person may do with it, and how its events read.
-// The screen, the plain output and the report all ask here, so they cannot disagree. It does no I/O.
 package view
 
 import (

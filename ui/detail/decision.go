@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"loopgate/loop"
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
+	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
 )
@@ -15,79 +17,96 @@ import (
 // Decision is what a waiting decision says, above its options. recommended is the key of that option.
 func Decision(run *state.Run, decision *state.Decision, recommended string) []scroll.Item {
 	p := &page{run: run}
-	p.say(paint.Strong(decision.Text))
+	p.line(paint.Strong(decision.Text))
 	for _, reason := range decision.Review {
-		p.add(FromReason(reason).Item(run))
+		p.add(NewFinding(view.ReasonFinding(reason)).Item(run))
 	}
-	switch proposal := run.Focus().Visit().Proposal(); {
+	lane := run.Lane(decision.SliceID)
+	question := questionOf(lane)
+	switch {
 	case decision.Kind == state.AskFrame:
-		// The plan is above. What it no longer has is not.
-		for _, criterion := range loop.Dropping(run, run.Focus()) {
-			p.bullet(paint.Warn("!"), paint.Cat(paint.Warn("gives up: "), paint.Markdown(criterion)))
+		// The stage's page shows the plan, but not what the plan gives up.
+		for _, criterion := range loop.Dropping(run, lane) {
+			p.bullet(Sign(view.Doubt), paint.Cat(paint.Warn("gives up: "), paint.Markdown(criterion)))
 		}
 	case decision.Kind == state.AskGate:
-		// The stage's own detail is above, and says it all.
-	case decision.Kind == state.AskQuestion && proposal != nil && proposal.Question != nil:
-		if why := proposal.Question.Why; why != "" {
-			p.say(paint.Muted("Why " + recommended + ": " + why))
+		// The stage's page shows all the evidence.
+	case decision.Kind == state.AskQuestion && question != nil:
+		// The screen names an option by its key, where the evidence has its number.
+		if question.Why != "" {
+			p.line(paint.Muted("Why " + recommended + ": " + question.Why))
 		}
 	default:
-		p.evidence(decision.EvidenceLines())
+		p.evidence(decision.EvidenceLines(), view.Objections(run, lane))
 	}
 	return p.items
 }
 
-// evidence writes a decision's evidence. A line that quotes a finding becomes that finding, so that it can be ruled on.
-func (p *page) evidence(lines []state.EvidenceLine) {
-	objections := Objections(p.run)
+// questionOf returns what the lane's planner asks, or nil.
+func questionOf(lane *state.Lane) *state.Question {
+	if proposal := lane.Visit().Proposal(); proposal != nil {
+		return proposal.Question
+	}
+	return nil
+}
+
+// evidence writes a decision's evidence. A line that quotes an objection becomes that finding, so that it can be ruled on.
+func (p *page) evidence(lines []state.EvidenceLine, objections []view.Finding) {
 	for _, line := range lines {
-		quoted := slices.IndexFunc(objections, func(f Finding) bool { return f.ID == line.Finding })
-		text := strings.TrimRight(line.Text, "\r")
+		quoted := slices.IndexFunc(objections, func(f view.Finding) bool { return f.ID == line.Finding })
+		line.Text = strings.TrimRight(line.Text, "\r")
 		switch {
 		case quoted >= 0:
-			p.add(objections[quoted].Item(p.run))
+			p.add(NewFinding(objections[quoted]).Item(p.run))
 		case line.Kind == state.EvidenceFailure:
-			p.bullet(Mark(state.Failed), paint.Plain(text))
+			p.bullet(Sign(view.Bad), paint.Plain(line.Text))
 		case line.Kind == state.EvidenceCommand:
-			p.say(paint.Accent("$ " + text))
+			p.line(paint.Accent(line.String()))
 		case line.Kind == state.EvidenceMessage:
-			p.bullet(paint.Space(1), paint.Muted(text))
+			p.bullet(paint.Space(1), paint.Muted(line.Text))
 		default:
-			for _, part := range words.Lines(text + "\n") {
-				p.say(paint.Plain(part))
+			for _, part := range words.Lines(line.Text + "\n") { // an empty text is a blank line
+				p.line(paint.Plain(part))
 			}
 		}
 	}
 }
 
-// Objections returns the checker's findings on the present work.
-func Objections(run *state.Run) (findings []Finding) {
-	if run.Focus().Slice == nil {
-		return nil
-	}
-	if verdict, tree := Review(run, run.Focus().Slice); verdict != nil && tree == run.Focus().Tree {
-		for _, objection := range verdict.Findings {
-			findings = append(findings, FromObjection(objection, tree))
-		}
-	}
-	return findings
-}
-
-// Tally is the present slice's evidence in one line.
-func Tally(run *state.Run) paint.Line {
-	slice := run.Focus().Slice
+// Tally is a slice's evidence in one line. The slice may be nil.
+func Tally(run *state.Run, slice *state.Slice) paint.Line {
 	if slice == nil {
 		return nil
 	}
 	var cases, mutants, findings paint.Line
-	if standing := StandingOf(run, slice); standing.Green && len(standing.Cases) > 0 {
-		cases = paint.Cat(Mark(state.Passed), paint.Muted(" "+words.Plural(len(standing.Cases), "case")))
+	if result := view.LatestGateResult(run, slice); result.Green && len(result.Cases) > 0 {
+		cases = paint.Cat(Sign(view.Good), paint.Muted(" "+words.Plural(len(result.Cases), "case")))
 	}
 	if strength := slice.Strength; strength != nil && strength.Tried > 0 {
 		mutants = paint.Muted(fmt.Sprintf("%d/%d mutants caught", strength.Caught, strength.Tried))
 	}
-	if n := len(Findings(run, slice)); n > 0 {
+	if n := len(view.Findings(run, slice)); n > 0 {
 		findings = paint.Warn("◆ " + words.Plural(n, "finding"))
 	}
 	return paint.Dotted(cases, mutants, findings)
+}
+
+// decided lists a slice's answered decisions of the given kinds.
+func (p *page) decided(title string, sliceID int, kinds ...state.DecisionKind) {
+	p.heading(title)
+	for _, decision := range p.run.Decisions {
+		wanted := slices.Contains(kinds, decision.Kind) && inSlice(decision.SliceID, sliceID)
+		if wanted && decision.Answer != nil {
+			p.bullet(paint.Muted("?"), paint.Plain(decision.Text))
+			p.bullet(paint.In(themes.Back, "  →"), Answered(decision))
+		}
+	}
+}
+
+// Answered says how a decision was settled.
+func Answered(decision *state.Decision) paint.Line {
+	line := paint.In(themes.Back, view.DescribeAnswer(decision))
+	if decision.Answer.Assumed {
+		line = paint.Cat(line, paint.Warn(" (assumed)"))
+	}
+	return line
 }

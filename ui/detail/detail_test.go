@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/ui/detail"
 )
@@ -42,10 +43,10 @@ func TestACaseShowsItsProofBeforeAndAfter(t *testing.T) {
 		events = append(events, step.events...)
 		run := folded(events...)
 		var lines []string
-		for _, item := range detail.Stage(run, state.StageGate, nil) {
+		for _, item := range detail.Stage(run, run.Focus(), state.StageGate, nil) {
 			lines = append(lines, strings.TrimSpace(item.String()))
 		}
-		got, light := strings.Join(lines, "|"), detail.StandingOf(run, run.Focus().Slice).Light().String()
+		got, light := strings.Join(lines, "|"), detail.Light(view.LatestGateResult(run, run.Focus().Slice).Standing()).String()
 		if !strings.Contains(got, step.want) || light != step.light {
 			t.Errorf("got %s and %q, want %s and %q", light, got, step.light, step.want)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"loopgate/loop"
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/themes"
 	"loopgate/ui/paint"
@@ -34,62 +34,59 @@ func (p *page) implement(slice *state.Slice) {
 
 func (p *page) round(round *state.Round) {
 	item := scroll.Item{Lead: paint.Strong(fmt.Sprintf("Round %d", round.N)).Fit(labelWidth), Text: RoundLight(p.run, round)}
-	if round.Turn < 1 || round.Turn > len(p.run.Turns) || p.run.Turns[round.Turn-1].Ended == nil {
+	turn := view.TurnOf(p.run, round)
+	if turn == nil || turn.Ended == nil {
 		p.add(item)
 		return
 	}
-	turn := p.run.Turns[round.Turn-1]
-	item.Text = paint.Dotted(item.Text, TurnCost(turn))
+	item.Text = paint.Dotted(item.Text, turnCost(turn))
 	item.Tail, item.Target = paint.Muted("diff ▸"), RoundDiff(p.run, round)
-	if n := len(p.items); n > 0 && len(p.pending) == 0 {
-		p.items = append(p.items, scroll.Item{})
+	if len(p.items) > 0 && len(p.pending) == 0 { // a heading brings its own blank line
+		p.blank()
 	}
 	p.add(item)
-	if reply := turn.Ended.Reply.Implement; reply != nil {
+	p.roundEdits(turn.Ended)
+	p.roundFailures(round)
+}
+
+func (p *page) roundEdits(ended *state.TurnEnded) {
+	if reply := ended.Reply.Implement; reply != nil {
 		p.field("  claims", paint.Plain(reply.RootCause))
 		if reply.Blocked != nil {
 			p.field("  blocked", paint.Warn(reply.Blocked.Fact))
 		}
 	}
-	p.field("  changed", paint.Plain(strings.Join(turn.Ended.Changed, ", ")))
-	if len(turn.Ended.PutBack) > 0 {
-		p.field("  locked", PutBack(turn.Ended))
+	p.field("  changed", paint.Plain(strings.Join(ended.Changed, ", ")))
+	if len(ended.PutBack) > 0 {
+		p.field("  locked", paint.Warn(view.DescribePutBack(ended)))
 	}
-	for _, phrase := range state.DescribeLeftOut(turn.Ended.Omitted()) {
+	for _, phrase := range state.DescribeLeftOut(ended.Omitted()) {
 		p.field("  left out", paint.Warn(phrase))
-	}
-	named := false
-	for _, result := range round.Cases {
-		if result.Outcome == state.Failed {
-			failed := failedCase(result)
-			failed.Lead, failed.Clip, named = paint.Cat(label(""), failed.Lead), false, true
-			p.add(failed)
-		}
-	}
-	if problem := round.Problem; problem != nil && !named {
-		p.field("  problem", paint.Plain(problem.Text))
-		p.items = append(p.items, Quoted(problem.Digest, labelWidth)...)
 	}
 }
 
-// RoundDiff is what a round changed.
-func RoundDiff(run *state.Run, round *state.Round) Diff {
-	diff := Diff{Title: fmt.Sprintf("round %d", round.N), From: round.Tree, To: round.Tree}
-	if round.Turn >= 1 && round.Turn <= len(run.Turns) {
-		diff.From = run.Turns[round.Turn-1].From
+// roundFailures lists the cases that failed. If none did, it quotes the round's problem.
+func (p *page) roundFailures(round *state.Round) {
+	someFailed := false
+	for _, result := range round.Cases {
+		if result.Outcome == state.Failed {
+			item := failedCase(result)
+			p.add(scroll.Item{Lead: paint.Cat(label(""), item.Lead), Text: item.Text})
+			someFailed = true
+		}
 	}
-	return diff
+	if round.Problem != nil && !someFailed {
+		p.field("  problem", paint.Plain(round.Problem.Text))
+		p.quote(round.Problem.Digest, labelWidth)
+	}
 }
 
 // RoundLight says how a round ended.
 func RoundLight(run *state.Run, round *state.Round) paint.Line {
-	if loop.RoundExcused(run, round) {
-		return noNewFailure()
-	}
+	line := Light(view.RoundStanding(run, round))
 	if round.Green {
-		return paint.Good("✓ GREEN").Bold()
+		return line
 	}
-	line := paint.Bad("✗ RED").Bold()
 	if round.Failing > 0 {
 		line = paint.Cat(line, paint.Bad(fmt.Sprintf(" %d failing", round.Failing)))
 	}
@@ -99,24 +96,22 @@ func RoundLight(run *state.Run, round *state.Round) paint.Line {
 	return line
 }
 
-// PutBack tells of edits to locked files.
-func PutBack(ended *state.TurnEnded) paint.Line {
-	return paint.Warn("edits to locked files were put back: " + strings.Join(ended.PutBack, ", "))
-}
-
-// WayBack tells of a regression.
+// WayBack is a line for a regression.
 func WayBack(regression *state.Regressed) scroll.Item {
-	route := paint.In(themes.Back, fmt.Sprintf("back from %s to %s", regression.From, regression.To)).Bold()
-	return scroll.Item{Lead: paint.In(themes.Back, "↩ "), Text: paint.Dotted(route, paint.Muted(regression.Trigger), paint.Plain(regression.Fact))}
+	route := paint.In(themes.Back, "back "+view.Route(regression)).Bold()
+	line := paint.Dotted(route, paint.Muted(regression.Trigger), paint.Plain(regression.Fact))
+	return scroll.Item{Lead: paint.Cat(Sign(view.Back), paint.Space(1)), Text: line}
 }
 
 // FrozenWork is a line that opens frozen work, or restores it.
 func FrozenWork(frozen *state.Frozen) scroll.Item {
+	item := scroll.Item{Tail: paint.Muted("diff ▸"), Target: frozen}
+	why := view.DescribeFrozen(frozen)
 	if len(frozen.Edited) > 0 {
-		return scroll.Item{Lead: paint.Warn("! "), Text: paint.Warn(loop.DescribeSetAside(frozen)), Tail: paint.Muted("diff ▸"), Target: frozen}
+		item.Lead, item.Text = paint.Warn("! "), paint.Warn(why)
+		return item
 	}
-	return scroll.Item{
-		Lead: paint.Accent("■ "), Text: paint.Dotted(paint.Plain("frozen: "+frozen.Why), paint.Muted(frozen.Ref)),
-		Tail: paint.Muted("diff ▸"), Clip: true, Target: frozen,
-	}
+	item.Lead, item.Text = paint.Accent("■ "), paint.Dotted(paint.Plain(why), paint.Muted(frozen.Ref))
+	item.Clip = true
+	return item
 }

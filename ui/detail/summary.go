@@ -1,12 +1,12 @@
 package detail
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"loopgate/loop"
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 	"loopgate/themes"
@@ -15,99 +15,91 @@ import (
 	"loopgate/ui/text"
 )
 
-// Status returns a status in words with its sign, and its colour.
-func Status(status state.Status) (string, themes.Role) {
-	switch status {
-	case state.StatusPass:
-		return "✓ PASS", themes.Good
-	case state.StatusFail:
-		return "✗ FAIL", themes.Bad
-	case state.StatusNeedsReview:
-		return "! NEEDS_REVIEW", themes.Warn
-	case state.StatusParked:
-		return "● PARKED", themes.Warn
-	case state.StatusRunning:
-		return "▸ RUNNING", themes.Accent
-	default:
-		return "‖ " + string(status), themes.Muted
-	}
-}
-
 // Summary is what an ended run came to, and the next step.
 func Summary(run *state.Run) []scroll.Item {
-	p, result := &page{run: run}, run.Result
+	p := &page{run: run}
 	if run.Error != nil {
 		p.bullet(paint.Badge(themes.Bad, "✗ ERROR"), paint.Strong(run.Error.Text))
-		p.items = append(p.items, scroll.Item{})
-		p.next(run.Error.Hint)
+		p.blank()
+		p.nextStep(run.Error.Hint)
 	}
+	result := run.Result
 	if result == nil {
 		return p.items
 	}
-	words, role := Status(result.Status)
-	p.bullet(paint.Cat(paint.Badge(role, words), paint.Space(1)), paint.Strong(run.Goal()))
-	p.items = append(p.items, scroll.Item{})
-	p.reasons(result.Reasons, result.Accepted)
-	p.paragraphs(result.Answer)
-	if len(result.Reasons)+len(result.Accepted)+len(result.Answer) > 0 {
-		p.items = append(p.items, scroll.Item{})
-	}
-	p.next(result.Hint)
-	p.delivery(result)
+	p.verdict(result)
+	p.nextStep(result.Hint)
+	p.resultFields(result, run.Focus()) // the run ended in that lane, so it holds the final work
 	for _, slice := range run.Slices {
-		p.rule(sliceTitle(run, slice), StandingOf(run, slice).Light())
-		p.criteria(slice, StandingOf(run, slice), false)
-		if reply := lastClaims(run, slice); reply != nil {
+		gate := view.LatestGateResult(run, slice)
+		p.section(sliceTitle(run, slice), Light(gate.Standing()))
+		p.criteria(slice, gate, caseByName)
+		if reply := view.MakerClaims(run, slice); reply != nil {
 			p.heading("What changed, as the maker tells it")
 			p.changes(reply)
 		}
 	}
-	for _, list := range []struct {
-		title string
-		lines []string
-	}{{"Risks", result.Risks}, {"Assumed without you", result.Assumptions}} {
-		p.pending = nil
-		p.heading(list.title)
-		for _, line := range list.lines {
-			p.bullet(paint.Warn("·"), paint.Markdown(line))
-		}
-	}
+	p.cautions("Risks", result.Risks)
+	p.cautions("Assumed without you", result.Assumptions)
 	return p.items
 }
 
-func (p *page) delivery(result *state.Result) {
+func (p *page) verdict(result *state.Result) {
+	status, role := Status(result.Status)
+	p.bullet(paint.Cat(paint.Badge(role, status), paint.Space(1)), paint.Strong(p.run.Goal()))
+	p.blank()
+	p.reasons(result.Reasons, result.Accepted)
+	p.paragraphs(result.Answer)
+	if len(result.Reasons)+len(result.Accepted)+len(result.Answer) > 0 {
+		p.blank()
+	}
+}
+
+// nextStep writes a hint. If that quotes a command, copying it or the summary's first line copies the command.
+func (p *page) nextStep(hint string) {
+	p.field("Next", paint.Markdown(hint).Bold())
+	_, rest, _ := strings.Cut(hint, "`")
+	if command, _, quoted := strings.Cut(rest, "`"); quoted {
+		p.items[0].Target = Command(command)
+		p.items[len(p.items)-1].Target = Command(command)
+	}
+}
+
+func (p *page) resultFields(result *state.Result, final *state.Lane) {
 	if result.ChangedFiles > 0 && p.run.Start != nil {
 		p.add(scroll.Item{
 			Lead: label("Branch"), Text: paint.Dotted(paint.Plain(result.Branch), paint.Muted(words.Plural(result.ChangedFiles, "file"))),
-			Tail: paint.Muted("diff ▸"), Target: Diff{Title: "whole run", From: p.run.Start.Tree, To: p.run.Focus().Tree},
+			Tail: paint.Muted("diff ▸"), Target: Diff{Title: "whole run", From: p.run.Start.Tree, To: final.Tree},
 		})
 	}
 	p.field("Frozen", paint.Plain(result.Frozen))
-	var checks []paint.Line
-	excused := loop.StillFailing(p.run, p.run.Focus().Slice)
-	for _, name := range slices.Sorted(maps.Keys(result.Checks)) {
-		check := paint.Cat(Mark(result.Checks[name]), paint.Plain(" "+name))
-		if slices.Contains(excused, name) {
-			check = paint.Cat(paint.Warn("!"), paint.Plain(" "+name), paint.Muted(" (no new failure)"))
-		}
-		checks = append(checks, check)
-	}
-	p.field("Checks", paint.Join(paint.Space(2), checks...))
+	p.field("Checks", outcomeMarks(result.Checks, loop.StillFailing(p.run, final.Slice)))
 	effort := []string{words.Plural(result.Turns, "turn"), words.Plural(result.Rounds, "round"), text.Clock(result.Elapsed.Std())}
 	if n := len(p.run.Regressions); n > 0 {
-		effort = append(effort, fmt.Sprintf("%s back", words.Plural(n, "way")))
+		effort = append(effort, words.Plural(n, "way")+" back")
 	}
-	p.field("Took", paint.Dotted(paint.Plain(strings.Join(effort, " · ")), paint.Plain(text.SpentInAll(result.CostUSD, result.UnpricedTokens))))
+	spent := text.SpentInAll(result.CostUSD, result.UnpricedTokens)
+	p.field("Took", paint.Dotted(paint.Plain(strings.Join(effort, " · ")), paint.Plain(spent)))
 	p.field("Package", paint.Muted(result.Package))
 }
 
-// Command is the target of a line that names a shell command, which is what a copy takes.
-type Command string
+// outcomeMarks puts a result's checks on one line. The excused ones fail only as they did before the change.
+func outcomeMarks(outcomes map[string]state.Outcome, excused []string) paint.Line {
+	var marks []paint.Line
+	for _, name := range slices.Sorted(maps.Keys(outcomes)) {
+		mark := paint.Cat(Mark(outcomes[name]), paint.Plain(" "+name))
+		if slices.Contains(excused, name) {
+			mark = paint.Cat(Sign(view.NoNewFailure.Tone), paint.Plain(" "+name), paint.Muted(" ("+view.NoNewFailure.Word+")"))
+		}
+		marks = append(marks, mark)
+	}
+	return paint.Join(paint.Space(2), marks...)
+}
 
-// next writes the next step. The summary's first line stands for its command too.
-func (p *page) next(hint string) {
-	p.field("Next", paint.Markdown(hint).Bold())
-	if parts := strings.Split(hint, "`"); len(parts) >= 3 {
-		p.items[0].Target, p.items[len(p.items)-1].Target = Command(parts[1]), Command(parts[1])
+func (p *page) cautions(title string, lines []string) {
+	p.endSection()
+	p.heading(title)
+	for _, line := range lines {
+		p.bullet(paint.Warn("·"), paint.Markdown(line))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 	"loopgate/ui/text"
@@ -47,16 +48,25 @@ func (p *Printer) event(entry state.Entry) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.run.Apply(entry)
-	if p.skip--; p.skip >= 0 {
+	if p.skip > 0 {
+		p.skip--
 		return
 	}
 	p.endLine()
 	p.print(entry)
-	// A resumed run shows again the decision that it waits at.
-	if _, opened := entry.Event.(*state.Opened); opened && p.run.Focus().Waiting != nil {
-		p.print(state.Entry{At: entry.At, Event: &p.run.Focus().Waiting.Asked})
+	if _, opened := entry.Event.(*state.Opened); opened {
+		p.repeatDecisions(entry.At)
 	}
 	p.flushNow()
+}
+
+// repeatDecisions shows again the decisions that a resumed run waits at.
+func (p *Printer) repeatDecisions(at time.Time) {
+	for _, lane := range p.run.OpenLanes() {
+		if lane.Waiting != nil {
+			p.print(state.Entry{At: at, Event: &lane.Waiting.Asked})
+		}
+	}
 }
 
 func (p *Printer) print(entry state.Entry) {
@@ -64,13 +74,8 @@ func (p *Printer) print(entry state.Entry) {
 		_ = JSON(p.out, entry) // the flush reports it
 		return
 	}
-	for _, line := range describe(&p.run, entry.Event) {
-		_, _ = p.out.WriteString(oneLine(line) + "\n")
-	}
+	writeLines(p.out, linesOf(view.Describe(&p.run, entry, view.Plain)))
 }
-
-// oneLine keeps a line's indentation, and lets no outside text start a line of its own.
-func oneLine(line string) string { return strings.ReplaceAll(text.Clean(line), "\n", " ") }
 
 // JSON writes an entry as one line. A result has no time, so that it equals acceptance.json.
 func JSON(out io.Writer, entry state.Entry) error {
@@ -86,18 +91,13 @@ func JSON(out io.Writer, entry state.Entry) error {
 
 const agentPrefix = "    | "
 
+// output writes a piece of an agent's stream. The flush reports any error in writing.
 func (p *Printer) output(_ int, item state.Output) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch item.Kind {
 	case state.OutputText:
-		for line := range strings.Lines(text.Clean(item.Text)) {
-			if !p.midLine {
-				_, _ = p.out.WriteString(agentPrefix)
-			}
-			_, _ = p.out.WriteString(line)
-			p.midLine = !strings.HasSuffix(line, "\n")
-		}
+		p.agentProse(item.Text)
 	case state.OutputTool:
 		p.agentLine("> " + item.Tool + " " + item.Text)
 	case state.OutputResult:
@@ -107,25 +107,45 @@ func (p *Printer) output(_ int, item state.Output) {
 	case state.OutputError:
 		p.agentLine("! " + item.Text)
 	}
-	if p.flush == nil {
-		p.flush = time.AfterFunc(flushDelay, func() {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.flush = nil
-			p.flushNow()
-		})
+	p.flushSoon()
+}
+
+// agentProse writes a piece of prose, which may start or end in the middle of a line.
+func (p *Printer) agentProse(piece string) {
+	for line := range strings.Lines(text.Clean(piece)) {
+		if !p.midLine {
+			_, _ = p.out.WriteString(agentPrefix)
+		}
+		_, _ = p.out.WriteString(line)
+		p.midLine = !strings.HasSuffix(line, "\n")
 	}
 }
 
+// agentLine writes the start of a text as one whole line.
 func (p *Printer) agentLine(line string) {
+	const bytesRead, length = 1000, 160
 	p.endLine()
-	_, _ = p.out.WriteString(agentPrefix + words.Truncate(text.Line(text.Head(line, 1000)), 160) + "\n")
+	line = words.Truncate(text.Line(text.Head(line, bytesRead)), length)
+	_, _ = p.out.WriteString(agentPrefix + line + "\n")
 }
 
 func (p *Printer) endLine() {
 	if p.midLine {
-		p.midLine, _ = false, p.out.WriteByte('\n')
+		_ = p.out.WriteByte('\n')
+		p.midLine = false
 	}
+}
+
+func (p *Printer) flushSoon() {
+	if p.flush != nil {
+		return
+	}
+	p.flush = time.AfterFunc(flushDelay, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.flush = nil
+		p.flushNow()
+	})
 }
 
 func (p *Printer) flushNow() {

@@ -3,52 +3,48 @@ package plain
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
-	"loopgate/loop/report"
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 	"loopgate/ui/text"
 )
 
 func resultLines(result *state.Result) []string {
-	lines := line("%s  %s", result.Status, words.Truncate(result.Goal, 200))
+	lines := []string{view.Headline(result)}
 	if result.Answer != "" {
-		lines = append(append(append(lines, ""), indented("  ", result.Answer)...), "")
+		lines = slices.Concat(lines, []string{""}, indented(stageIndent, words.Lines(result.Answer)), []string{""})
 	}
 	for _, reason := range result.Reasons {
 		lines = append(lines, fmt.Sprintf("  - %s (%s)", reason.Text, reason.Code))
 	}
 	if len(result.Withheld) > 0 {
-		lines = append(lines, withheldLine(result.Withheld))
+		lines = append(lines, stageIndent+view.DescribeWithheld(result.Withheld))
 	}
-	for _, field := range [][2]string{
-		{"run", result.Run + ": " + report.Figures(result)},
-		{"branch", result.Branch}, {"frozen", result.Frozen}, {"package", result.Package},
-	} {
-		if field[1] != "" {
-			lines = append(lines, fmt.Sprintf("  %-8s %s", field[0], field[1]))
+	field := func(name, value string) {
+		if value != "" {
+			lines = append(lines, fmt.Sprintf("  %-8s %s", name, value))
 		}
 	}
-	if result.Hint != "" && result.Status != state.StatusFail {
-		lines = append(lines, fmt.Sprintf("  %-8s %s", "next", result.Hint))
+	field("run", result.Run+": "+strings.Join(view.Figures(result, view.Cost(result)), ", "))
+	field("branch", result.Branch)
+	field("frozen", result.Frozen)
+	field("package", result.Package)
+	if result.Status != state.StatusFail { // a failure's hint goes to standard error
+		field("next", result.Hint)
 	}
 	return lines
 }
 
-func withheldLine(files []string) string {
-	return "  not carried in, for holding a secret: " + strings.Join(files, ", ")
-}
-
 // Result writes where a run stands, with the decision that waits.
 func Result(out io.Writer, result *state.Result) {
-	lines := resultLines(result)
+	writeLines(out, resultLines(result))
 	if result.Decision != nil {
-		lines = append(append(lines, ""), Decision(result.Decision)...)
-	}
-	for _, line := range lines {
-		fmt.Fprintln(out, oneLine(line))
+		fmt.Fprintln(out)
+		writeLines(out, linesOf(view.DescribeDecision(result.Decision)))
 	}
 }
 
@@ -88,7 +84,5 @@ func Findings(out io.Writer, findings []state.Finding) {
 
 // Check writes one check's result.
 func Check(out io.Writer, checked *state.Checked) {
-	for _, line := range describeCheck(checked) {
-		fmt.Fprintln(out, oneLine(line))
-	}
+	writeLines(out, linesOf(view.DescribeCheck(checked)))
 }
