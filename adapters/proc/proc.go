@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// stopGrace is how long a child that was asked to stop may take over it.
+	// stopGrace is how long a child that was asked to stop may take to do so.
 	stopGrace = 1500 * time.Millisecond
 	// flushGrace lets a filter that outlives the child, as in `cmd > >(tee log)`, finish writing.
 	flushGrace = 100 * time.Millisecond
@@ -68,21 +68,22 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
-	kin := newFamily(spec.Env)
+	tree := newProcessTree(spec.Env)
 	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
 	cmd.Dir, cmd.SysProcAttr = spec.Dir, attributes()
-	cmd.Env = slices.Concat(without(cmd.Environ(), spec.Withheld), spec.Env, []string{kin.mark})
-	streams, err := start(cmd, spec, func(pid int) { setBrand(pid, kin.brand) })
+	cmd.Env = slices.Concat(without(cmd.Environ(), spec.Withheld), spec.Env, []string{tree.envMark})
+	streams, err := start(cmd, spec, func(pid int) { setRlimitTag(pid, tree.rlimitTag) })
 	if err != nil {
 		return Exit{}, err
 	}
-	kin.leader = cmd.Process.Pid
-	defer entrust(kin.leader)()
+	tree.leader = cmd.Process.Pid
+	unregister := registerWithReaper(tree.leader)
+	defer unregister()
 	streams.feed(spec.Stdin)
 
-	exit, err := wait(ctx, cmd, spec, kin, streams.flood)
+	exit, err := wait(ctx, cmd, spec, tree, streams.flood)
 	await(streams.ended, flushGrace)
-	kin.kill()
+	tree.kill()
 	streams.finish()
 	return exit, err
 }
@@ -95,7 +96,7 @@ func without(env, names []string) []string {
 }
 
 // wait returns once the child is gone, having stopped it if its time ran out.
-func wait(ctx context.Context, cmd *exec.Cmd, spec Spec, kin *family, flood *flood) (exit Exit, err error) {
+func wait(ctx context.Context, cmd *exec.Cmd, spec Spec, tree *processTree, flood *flood) (exit Exit, err error) {
 	exited := make(chan struct{})
 	go func() {
 		_ = cmd.Wait() // ProcessState says all that the error does
@@ -107,7 +108,7 @@ func wait(ctx context.Context, cmd *exec.Cmd, spec Spec, kin *family, flood *flo
 	}
 	select {
 	case <-exited:
-		return Exit{Code: code(cmd.ProcessState)}, nil
+		return Exit{Code: exitCode(cmd.ProcessState)}, nil
 	case <-deadline:
 		exit.TimedOut = true
 	case <-flood.seen:
@@ -115,13 +116,14 @@ func wait(ctx context.Context, cmd *exec.Cmd, spec Spec, kin *family, flood *flo
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
-	kin.members() // while their parents live, to show whose they are
-	_ = syscall.Kill(-kin.leader, cmp.Or(spec.Stop, syscall.SIGTERM))
+	// Record the descendants now: once their parents have died, nothing may link them to the child.
+	tree.members()
+	_ = syscall.Kill(-tree.leader, cmp.Or(spec.Stop, syscall.SIGTERM))
 	if !await(exited, stopGrace) {
-		kin.kill()
+		tree.kill()
 		<-exited
 	}
-	exit.Code = code(cmd.ProcessState)
+	exit.Code = exitCode(cmd.ProcessState)
 	return exit, err
 }
 
@@ -134,7 +136,7 @@ func await(done <-chan struct{}, limit time.Duration) bool {
 	}
 }
 
-func code(ended *os.ProcessState) int {
+func exitCode(ended *os.ProcessState) int {
 	if ended == nil {
 		return -1
 	}

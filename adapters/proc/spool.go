@@ -22,11 +22,11 @@ func (s *streams) spool(file string, pipe io.Writer) io.Writer {
 	if file == "" || pipe == nil {
 		return pipe
 	}
-	input, childs, err := os.Pipe()
+	input, childEnd, err := os.Pipe()
 	if err != nil {
 		return pipe
 	}
-	s.theirs = append(s.theirs, input, childs)
+	s.theirs = append(s.theirs, input, childEnd)
 	spooler := exec.Command("/bin/sh", "-c", spoolScript, file)
 	spooler.Dir, spooler.Env = "/", []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
 	spooler.Stdin, spooler.Stdout, spooler.SysProcAttr = input, pipe, &syscall.SysProcAttr{Setsid: true}
@@ -34,14 +34,15 @@ func (s *streams) spool(file string, pipe io.Writer) io.Writer {
 		return pipe
 	}
 	s.spooler = spooler
-	return childs
+	return childEnd
 }
 
-// awaitSpooler returns once the spooler has passed on all that the child's family wrote.
+// awaitSpooler returns once the spooler has passed on all that the child and its descendants wrote.
 func (s *streams) awaitSpooler() {
 	if s.spooler == nil {
 		return
 	}
-	defer time.AfterFunc(spoolGrace, func() { _ = s.spooler.Process.Kill() }).Stop()
+	timer := time.AfterFunc(spoolGrace, func() { _ = s.spooler.Process.Kill() })
+	defer timer.Stop()
 	_ = s.spooler.Wait() // it fails if the disk was full, and the output is whole all the same
 }

@@ -54,7 +54,8 @@ func (s *streams) connect(cmd *exec.Cmd, spec Spec) (err error) {
 		return err
 	}
 	cmd.Stdout = s.spool(spec.Spool, cmd.Stdout)
-	if spec.Stderr != nil && reflect.ValueOf(spec.Stderr).Comparable() && spec.Stderr == spec.Stdout {
+	merged := spec.Stderr != nil && reflect.ValueOf(spec.Stderr).Comparable() && spec.Stderr == spec.Stdout
+	if merged {
 		cmd.Stderr = cmd.Stdout
 		return nil
 	}
@@ -82,7 +83,7 @@ func (s *streams) pipe(to io.Writer) (io.Writer, error) {
 		return nil, err
 	}
 	s.ours, s.theirs = append(s.ours, ours), append(s.theirs, theirs)
-	s.copiers.Go(func() { drain(ours, &meter{to: to, flood: s.flood}) })
+	s.copiers.Go(func() { drain(ours, &limitWriter{to: to, flood: s.flood}) })
 	return theirs, nil
 }
 
@@ -102,12 +103,20 @@ func drain(pipe *os.File, to io.Writer) {
 	var err error
 	for err == nil {
 		var n int
-		if n, err = pipe.Read(buffer); n > 0 {
+		n, err = pipe.Read(buffer)
+		if n > 0 {
 			_, _ = to.Write(buffer[:n])
 		}
 	}
-	raw, rawErr := pipe.SyscallConn()
-	if rawErr != nil || !errors.Is(err, os.ErrDeadlineExceeded) {
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		copyBuffered(pipe, to, buffer)
+	}
+}
+
+// copyBuffered copies what a pipe holds now. It reads the descriptor itself, since the file's deadline has passed.
+func copyBuffered(pipe *os.File, to io.Writer, buffer []byte) {
+	raw, err := pipe.SyscallConn()
+	if err != nil {
 		return
 	}
 	_ = raw.Control(func(fd uintptr) {

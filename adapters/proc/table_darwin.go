@@ -13,12 +13,12 @@ const zombie = 5
 func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 // processesSince lists at least the processes that began with first or after it.
-func processesSince(first int, born time.Time) []process {
+func processesSince(first int, startedAt time.Time) []process {
 	entries, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	var table []process
 	for _, entry := range entries {
 		pid, started := int(entry.Proc.P_pid), entry.Proc.P_starttime.Nano()
-		older := pid != first && started < born.Add(-time.Second).UnixNano()
+		older := pid != first && started < startedAt.Add(-time.Second).UnixNano()
 		if older || entry.Proc.P_stat == zombie {
 			continue
 		}

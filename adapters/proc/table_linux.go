@@ -9,19 +9,19 @@ import (
 	"time"
 )
 
-// SIGTERM, because agent CLIs then end the commands that they run in other sessions.
+// attributes has the child sent SIGTERM if loopgate dies. On that signal, agent CLIs end the commands that they run in other sessions.
 func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
 }
 
 // processesSince lists at least the processes that began with first or after it.
-func processesSince(first int, born time.Time) []process {
+func processesSince(first int, startedAt time.Time) []process {
 	var table []process
 	seen := map[int]bool{}
 	// A daemon may fork and exit between the listing and the reading, so list until nothing is new.
 	for range 4 {
 		before := len(seen)
-		for _, pid := range pidsSince(first, born) {
+		for _, pid := range pidsSince(first, startedAt) {
 			if seen[pid] {
 				continue
 			}
@@ -39,14 +39,14 @@ func processesSince(first int, born time.Time) []process {
 
 // pidsSince spares a brief child the cost of reading the whole table: ids rise
 // until they wrap, and they cannot go all the way round within a second.
-func pidsSince(first int, born time.Time) []int {
+func pidsSince(first int, startedAt time.Time) []int {
 	dir, err := os.Open("/proc")
 	if err != nil {
 		return []int{first}
 	}
 	defer dir.Close()
 	names, _ := dir.Readdirnames(-1)
-	if time.Since(born) > time.Second || lastPID() < first {
+	if time.Since(startedAt) > time.Second || lastPID() < first {
 		first = 1
 	}
 	var pids []int
@@ -83,8 +83,9 @@ func stat(pid int) (p process, alive bool) {
 	p.parent, _ = strconv.Atoi(fields[parentField])
 	p.session, _ = strconv.Atoi(fields[sessionField])
 	p.started, _ = strconv.ParseUint(fields[startedField], 10, 64)
+	dead := status == "Z" || status == "X"
 	// Session 0 holds the kernel's threads.
-	return p, status != "Z" && status != "X" && p.session != 0
+	return p, !dead && p.session != 0
 }
 
 func environ(pid int) ([]byte, error) {

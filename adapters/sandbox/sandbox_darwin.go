@@ -34,8 +34,8 @@ func start(cmd *exec.Cmd, rules Rules, started func(pid int)) error {
 
 func try() error {
 	profile := seatbeltProfile(Rules{"/private/var/empty": Hidden})
-	if said, err := exec.Command(sandboxExec, "-p", profile, "/usr/bin/true").CombinedOutput(); err != nil {
-		return &Error{Reason: cmp.Or(strings.TrimSpace(string(said)), err.Error())}
+	if output, err := exec.Command(sandboxExec, "-p", profile, "/usr/bin/true").CombinedOutput(); err != nil {
+		return &Error{Reason: cmp.Or(strings.TrimSpace(string(output)), err.Error())}
 	}
 	return nil
 }

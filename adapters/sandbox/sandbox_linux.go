@@ -67,19 +67,20 @@ func startInNamespaces(cmd *exec.Cmd, started func(pid int)) (report string, err
 	_ = theirs.Close()
 	if errors.Is(err, syscall.E2BIG) {
 		return "", err
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", &Error{Reason: "no namespace could be made (" + cmp.Or(errors.Unwrap(err), err).Error() + ")"}
 	}
 	_ = unix.Shutdown(pair[0], unix.SHUT_WR) // which lets the program start
-	said, _ := io.ReadAll(ours)
-	if len(said) == 0 {
+	output, _ := io.ReadAll(ours)
+	if len(output) == 0 {
 		return "", nil
 	}
 	_ = cmd.Wait() // the report says more than its status
-	return string(said), &Error{Reason: strings.TrimPrefix(string(said), enter.SandboxFailed)}
+	return string(output), &Error{Reason: strings.TrimPrefix(string(output), enter.SandboxFailed)}
 }
 
-// withNamespaces adds a mount namespace. One who may not mount gets that right in a user namespace, under their own ids.
+// withNamespaces adds a mount namespace. A user who may not mount gets that right in a user namespace, under their own ids.
 func withNamespaces(attributes *syscall.SysProcAttr) *syscall.SysProcAttr {
 	attributes.Cloneflags |= syscall.CLONE_NEWNS
 	if mayMount() {
@@ -97,5 +98,8 @@ func withNamespaces(attributes *syscall.SysProcAttr) *syscall.SysProcAttr {
 func mayMount() bool {
 	header := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
 	var sets [2]unix.CapUserData
-	return os.Geteuid() == 0 && unix.Capget(&header, &sets[0]) == nil && sets[0].Effective&(1<<unix.CAP_SYS_ADMIN) != 0
+	if os.Geteuid() != 0 || unix.Capget(&header, &sets[0]) != nil {
+		return false
+	}
+	return sets[0].Effective&(1<<unix.CAP_SYS_ADMIN) != 0
 }

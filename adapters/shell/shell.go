@@ -31,6 +31,21 @@ func Calls(node syntax.Node) iter.Seq[*syntax.CallExpr] {
 	}
 }
 
+// Programs lists the programs that a script calls by name. A script that does not parse calls none.
+func Programs(script string) []string {
+	file, err := Parse(script)
+	if err != nil {
+		return nil
+	}
+	var programs []string
+	for call := range Calls(file) {
+		if program := Value(call.Args[0]); program != "" {
+			programs = append(programs, program)
+		}
+	}
+	return programs
+}
+
 // Source returns a node as it is written in the script it was parsed from.
 func Source(script string, node syntax.Node) string {
 	return script[node.Pos().Offset():node.End().Offset()]

@@ -1,5 +1,5 @@
 // Package confine decides what agents and checks may touch outside their workspace.
-// Where no sandbox holds them to that, it sees what they changed.
+// Where there is no sandbox to enforce that, it detects what they changed.
 package confine
 
 import (
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/adapters/files"
 	"loopgate/adapters/git"
 	"loopgate/adapters/sandbox"
 	"loopgate/gate/detect"
@@ -28,8 +29,8 @@ func Off(config state.Config) error {
 	return wrapperWorksConfined(config.Wrap)
 }
 
-// Rules close the user's files to writing, and hide loopgate's records and every workspace. The caller
-// opens the one that the program works in. The rules are nil where confinement is off. Repo may be nil.
+// Rules make the user's files read-only, and hide loopgate's records and every workspace. The caller
+// makes writable the workspace that the program works in. The rules are nil where confinement is off. Repo may be nil.
 func Rules(ctx context.Context, config state.Config, repo *git.Repo) sandbox.Rules {
 	if Off(config) != nil {
 		return nil
@@ -70,7 +71,8 @@ func protectCheckout(ctx context.Context, rules sandbox.Rules, repo *git.Repo, c
 	}
 	rules = rules.With(sandbox.ReadOnly, checkout)
 	for _, folder := range toolFolders() {
-		if sandbox.Within(checkout, folder) && folder != checkout && len(repo.Tracked(ctx, folder)) == 0 {
+		below := sandbox.Within(checkout, folder) && folder != checkout
+		if below && len(repo.Tracked(ctx, folder)) == 0 {
 			rules = rules.With(sandbox.Writable, folder)
 		}
 	}
@@ -84,20 +86,18 @@ func isHome(checkout string) bool {
 }
 
 // trackedInHome lists what to protect where the home folder is the checkout. Programs keep their
-// state in its dot folders, so there only the tracked files are closed, and elsewhere whole folders.
+// state in its dot folders, so there only the tracked files are protected, and elsewhere whole folders.
 func trackedInHome(ctx context.Context, repo *git.Repo, home string) []string {
 	var paths []string
 	for _, file := range repo.Tracked(ctx, home) {
-		if top, _, _ := strings.Cut(file, "/"); top[0] != '.' && top != "Library" {
+		top, _, _ := strings.Cut(file, "/")
+		if top[0] != '.' && top != "Library" {
 			file = top
 		}
 		paths = append(paths, filepath.Join(home, file))
 	}
-	// A tracked link would close whatever it leads to.
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
-		_, notLink := os.Readlink(path)
-		return notLink == nil
-	})
+	// A rule for a tracked link would protect whatever it leads to.
+	return slices.DeleteFunc(slices.Compact(paths), files.IsLink)
 }
 
 // toolFolders lists the folders that the environment gives programs for their state and their caches.

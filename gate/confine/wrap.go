@@ -13,11 +13,11 @@ import (
 	"loopgate/state"
 )
 
-// wrapperVerdicts holds, for each wrap, the function that tries it once.
-var wrapperVerdicts sync.Map
+// wrapperChecks holds, for each wrap, the function that tries it once.
+var wrapperChecks sync.Map
 
-// wrapperWorksConfined fails for a wrap that works only outside the sandbox. Such is one that
-// needs a setuid program, as sudo and rootless Podman do, or that is itself a sandbox on macOS.
+// wrapperWorksConfined fails for a wrap that works only outside the sandbox. That is so if it
+// needs a setuid program, as sudo and rootless Podman do, or is itself a sandbox on macOS.
 func wrapperWorksConfined(wrap []string) error {
 	if len(wrap) == 0 {
 		return nil
@@ -28,9 +28,9 @@ func wrapperWorksConfined(wrap []string) error {
 		}
 		return state.Hinted("let the wrap do the confining, or use one that needs no privileges", "`wrap` does not work inside loopgate's sandbox")
 	})
-	stored, _ := wrapperVerdicts.LoadOrStore(strings.Join(wrap, "\x00"), try)
-	verdict, _ := stored.(func() error)
-	return verdict()
+	stored, _ := wrapperChecks.LoadOrStore(strings.Join(wrap, "\x00"), try)
+	check, _ := stored.(func() error)
+	return check()
 }
 
 func wrapperRuns(wrap []string, rules sandbox.Rules) bool {

@@ -11,8 +11,8 @@ import (
 // call is one simple command within a shell command.
 type call struct {
 	words []string
-	// judged is set when another command reads its output, or it is only sourced: its own status is not the verdict.
-	judged bool
+	// indirect is set when its exit status is not the command's: another command reads its output, or it is only sourced.
+	indirect bool
 }
 
 // calls lists a shell command's calls. One that does not parse has none; the shell will say so.
@@ -21,24 +21,38 @@ func calls(command string) []call {
 	if err != nil {
 		return nil
 	}
+	captured := capturedParts(parsed)
 	var found []call
-	var read []syntax.Node
-	for node := range syntax.Preorder(parsed) {
+	for node := range shell.Calls(parsed) {
+		words := wordsOf(node)
+		if words[0] == "" {
+			continue
+		}
+		sourced := words[0] == "." || words[0] == "source"
+		isCaptured := slices.ContainsFunc(captured, func(outer syntax.Node) bool { return isWithin(node, outer) })
+		found = append(found, call{words: words, indirect: sourced || isCaptured})
+	}
+	return found
+}
+
+// capturedParts lists the parts of a script whose output goes to another command, by a pipe or a substitution.
+func capturedParts(script *syntax.File) []syntax.Node {
+	var captured []syntax.Node
+	for node := range syntax.Preorder(script) {
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
-			read = append(read, node)
+			captured = append(captured, node)
 		case *syntax.BinaryCmd:
 			if node.Op == syntax.Pipe || node.Op == syntax.PipeAll {
-				read = append(read, node.X)
-			}
-		case *syntax.CallExpr:
-			if words := wordsOf(node); len(words) > 0 && words[0] != "" {
-				inside := slices.ContainsFunc(read, func(outer syntax.Node) bool { return !outer.Pos().After(node.Pos()) && !node.End().After(outer.End()) })
-				found = append(found, call{words, inside || words[0] == "." || words[0] == "source"})
+				captured = append(captured, node.X)
 			}
 		}
 	}
-	return found
+	return captured
+}
+
+func isWithin(inner, outer syntax.Node) bool {
+	return !outer.Pos().After(inner.Pos()) && !inner.End().After(outer.End())
 }
 
 func wordsOf(call *syntax.CallExpr) []string {
@@ -47,13 +61,4 @@ func wordsOf(call *syntax.CallExpr) []string {
 		words[i] = shell.Value(arg)
 	}
 	return words
-}
-
-// Programs lists the programs that a shell command calls by name.
-func Programs(command string) []string {
-	var programs []string
-	for _, call := range calls(command) {
-		programs = append(programs, call.words[0])
-	}
-	return programs
 }

@@ -15,8 +15,13 @@ import (
 // source files that the maker must be free to edit, so they are watched, not locked.
 
 func isDocumentation(language source.Language, token source.Token) bool {
-	return language == source.Rust && token.Kind == source.Comment ||
-		language == source.Python && token.Kind == source.String && strings.Contains(token.Text, ">>> ")
+	switch language {
+	case source.Rust:
+		return token.Kind == source.Comment
+	case source.Python:
+		return token.Kind == source.String && strings.Contains(token.Text, ">>> ")
+	}
+	return false
 }
 
 // splitDocumentation returns a file's code, and the lines of its documentation.
@@ -36,7 +41,8 @@ func splitDocumentation(path string, content []byte) (code, lines []string) {
 
 // onlyExamplesDiffer reports whether two versions of a file have the same code.
 func onlyExamplesDiffer(ctx context.Context, repo *git.Repo, delta git.Delta) bool {
-	if language := source.LanguageOf(delta.Path); language != source.Rust && language != source.Python {
+	language := source.LanguageOf(delta.Path)
+	if language != source.Rust && language != source.Python {
 		return false
 	}
 	blobs, err := repo.Blobs(ctx, []string{delta.Old.ID, delta.New.ID})
@@ -59,8 +65,7 @@ func ChangedExamples(ctx context.Context, repo *git.Repo, base, gateTree string,
 			_, kept = splitDocumentation(change.Path, final[at].After)
 		}
 		for i, line := range gated {
-			asserts := strings.HasPrefix(line, "//") && strings.Contains(line, "assert") || strings.HasPrefix(line, ">>> ") || i > 0 && strings.HasPrefix(gated[i-1], ">>> ")
-			if asserts && !slices.Contains(old, line) && !slices.Contains(kept, line) {
+			if isAssertion(gated, i) && !slices.Contains(old, line) && !slices.Contains(kept, line) {
 				findings = append(findings, state.Finding{
 					Rule: "assertion-weakened", Severity: state.SeverityReview, File: change.Path, Line: 1,
 					Text: "the gate's example `" + words.Truncate(line, 80) + "` was changed or removed",
@@ -70,4 +75,13 @@ func ChangedExamples(ctx context.Context, repo *git.Repo, base, gateTree string,
 		}
 	}
 	return findings, err
+}
+
+// isAssertion reports whether a line of documentation checks something: a Rust assert, or a doctest's prompt or the output after it.
+func isAssertion(lines []string, i int) bool {
+	if strings.HasPrefix(lines[i], "//") && strings.Contains(lines[i], "assert") {
+		return true
+	}
+	followsPrompt := i > 0 && strings.HasPrefix(lines[i-1], ">>> ")
+	return followsPrompt || strings.HasPrefix(lines[i], ">>> ")
 }

@@ -1,4 +1,5 @@
-// Package lock keeps an author from changing what judges it, and makes the trees on which work meets tests that it had no hand in.
+// Package lock keeps an author from changing the tests and settings that check its work.
+// It also builds the trees that combine one tree's code with another's tests.
 package lock
 
 import (
@@ -31,7 +32,7 @@ func IsConfiguration(file string) bool {
 	return file == config.File || strings.HasPrefix(file, ".loopgate/")
 }
 
-// Enforced is a change after the lock has had its say.
+// Enforced is a change with its forbidden parts undone.
 type Enforced struct {
 	Tree             string
 	Changed, PutBack []string
@@ -55,7 +56,8 @@ func (l Lock) Enforce(ctx context.Context, repo *git.Repo, from, to string) (Enf
 			return Enforced{}, err
 		}
 		if allowed != delta.New {
-			edits[delta.Path], result.PutBack = allowed, append(result.PutBack, delta.Path)
+			edits[delta.Path] = allowed
+			result.PutBack = append(result.PutBack, delta.Path)
 		}
 		if allowed != delta.Old {
 			result.Changed = append(result.Changed, delta.Path)
@@ -87,14 +89,25 @@ func (l Lock) allowed(ctx context.Context, repo *git.Repo, delta git.Delta, own 
 		return delta.New, nil
 	case isEditedPackageJSON(delta):
 		return restoreScripts(ctx, repo, delta, l.Scripts)
-	case l.Support != nil && (l.Support.IsSupport(ctx, delta.Path) || l.Support.Err() != nil):
-		return delta.Old, l.Support.Err()
+	}
+	if l.Support != nil {
+		isSupport := l.Support.IsSupport(ctx, delta.Path)
+		if err := l.Support.Err(); isSupport || err != nil {
+			return delta.Old, err
+		}
 	}
 	return graftInlineTests(ctx, repo, delta.Path, delta.New, delta.Old)
 }
 
+// covers reports whether the whole file is locked.
 func (l Lock) covers(delta git.Delta, own map[string]bool) bool {
-	oldTest := l.Tests != "" && delta.Old != git.Entry{} && source.IsTest(delta.Path) && !own[delta.Path]
-	submodule := delta.Old.Mode == git.ModeSubmodule || delta.New.Mode == git.ModeSubmodule
-	return oldTest || submodule || IsConfiguration(delta.Path) || slices.Contains(l.Files, delta.Path) || source.Matches(l.Protect, delta.Path)
+	switch {
+	case IsConfiguration(delta.Path), slices.Contains(l.Files, delta.Path), source.Matches(l.Protect, delta.Path):
+		return true
+	case delta.Old.Mode == git.ModeSubmodule, delta.New.Mode == git.ModeSubmodule:
+		return true
+	case l.Tests == "", delta.Old == git.Entry{}:
+		return false
+	}
+	return source.IsTest(delta.Path) && !own[delta.Path]
 }

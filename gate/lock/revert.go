@@ -11,13 +11,13 @@ import (
 	"loopgate/state"
 )
 
-// Reversal asks for the work with everything that judges it as it was in an earlier tree:
+// Reversal asks for the work with everything that checks it as it was in an earlier tree:
 // the tests, their helpers and data, and the runner's settings.
 type Reversal struct {
 	Work, Earlier string
 	// Kept lists the files that stay as the work has them.
 	Kept []string
-	// Recipes takes in Makefiles and their like, which also build the code.
+	// Recipes also reverts Makefiles and similar files, which also build the code.
 	Recipes bool
 }
 

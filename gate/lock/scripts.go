@@ -36,8 +36,9 @@ type scriptFinder struct {
 	// found holds every script that is called, and deciding those whose status is the command's.
 	found, deciding []string
 	// tasks holds the words given to a package manager, among which are the package scripts that it runs.
-	tasks  []string
-	judged bool
+	tasks []string
+	// indirect is set while reading calls whose exit status is not the command's.
+	indirect bool
 	// runsTests is set once a command has called a test runner.
 	runsTests bool
 }
@@ -61,15 +62,15 @@ func NamedScripts(ctx context.Context, view *git.View, commands ...string) (file
 		return detect.MakeCommands(ctx, view, target)
 	}}
 	for _, command := range commands {
-		finder.command(command)
+		finder.readCommand(command)
 	}
-	behind, err := finder.scriptsBehind(ctx)
-	return append(finder.deciding, behind...), finder.tasks, err
+	nested, err := finder.nestedTestScripts(ctx)
+	return append(finder.deciding, nested...), finder.tasks, err
 }
 
-// scriptsBehind follows shell scripts into those that they call. The code under test
+// nestedTestScripts follows shell scripts into those that they call. The code under test
 // may be among them, so only one that runs a test runner, or leads to one, is taken.
-func (f *scriptFinder) scriptsBehind(ctx context.Context) ([]string, error) {
+func (f *scriptFinder) nestedTestScripts(ctx context.Context) ([]string, error) {
 	var taken []string
 	callers := map[string]string{}
 	for queue := slices.Clone(f.found); len(queue) > 0; queue = queue[1:] {
@@ -82,102 +83,111 @@ func (f *scriptFinder) scriptsBehind(ctx context.Context) ([]string, error) {
 			return nil, err
 		}
 		inner := scriptFinder{view: f.view, npm: f.npm, recipe: f.recipe}
-		inner.command(string(files[script]))
+		inner.readCommand(string(files[script]))
 		f.tasks = append(f.tasks, inner.tasks...)
 		for _, called := range inner.found {
 			if _, seen := callers[called]; !seen && !slices.Contains(f.found, called) {
-				callers[called], queue = script, append(queue, called)
+				callers[called] = script
+				queue = append(queue, called)
 			}
 		}
-		for ; inner.runsTests && script != ""; script = callers[script] {
-			taken = append(taken, script)
+		if inner.runsTests {
+			for caller := script; caller != ""; caller = callers[caller] {
+				taken = append(taken, caller)
+			}
 		}
 	}
 	return taken, nil
 }
 
-func (f *scriptFinder) command(command string) {
-	dir, outer := ".", f.judged
+func (f *scriptFinder) readCommand(command string) {
+	dir, outer := ".", f.indirect
 	for _, call := range calls(command) {
-		if f.judged = outer || call.judged; call.words[0] == "cd" && len(call.words) > 1 {
+		f.indirect = outer || call.indirect
+		if call.words[0] == "cd" && len(call.words) > 1 {
 			dir = path.Join(dir, call.words[1])
 		} else {
-			f.call(dir, call.words)
+			f.readCall(dir, call.words)
 		}
 	}
-	f.judged = outer
+	f.indirect = outer
 }
 
-func (f *scriptFinder) call(dir string, words []string) {
+func (f *scriptFinder) readCall(dir string, words []string) {
 	if testrunner.IsCall(words) {
 		f.runsTests = true
 	}
 	for i, word := range words {
 		program := path.Base(word)
 		switch {
-		case strings.Contains(word, "/") && f.take(dir, word):
+		case strings.Contains(word, "/") && f.addScript(dir, word):
 			return
 		case program == "make":
-			f.makeTargets(words[i+1:])
+			f.readMakeTargets(words[i+1:])
 			return
 		case program == "bun" && slices.Contains(words, "run"), program == "node" && slices.Contains(words, "--run"):
-			f.npmScripts(words[i+1:])
+			f.readPackageScripts(words[i+1:])
 			return
 		case slices.Contains(interpreters, program):
-			f.arguments(dir, program, words[i+1:])
+			f.readInterpreterArguments(dir, program, words[i+1:])
 			return
 		case slices.Contains(managers, program):
-			f.npmScripts(words[i+1:])
+			f.readPackageScripts(words[i+1:])
 			return
-		case !slices.Contains(launchers, program) && (i == 0 || !launcherOption.MatchString(word)):
+		case slices.Contains(launchers, program), i > 0 && launcherOption.MatchString(word):
+			continue
+		default:
 			return
 		}
 	}
 }
 
-func (f *scriptFinder) arguments(dir, interpreter string, words []string) {
+func (f *scriptFinder) readInterpreterArguments(dir, interpreter string, words []string) {
+	isShell := strings.HasSuffix(interpreter, "sh")
 	for i, word := range words {
-		if word == "-c" && strings.HasSuffix(interpreter, "sh") && i+1 < len(words) {
-			f.command(words[i+1])
+		if isShell && word == "-c" && i+1 < len(words) {
+			f.readCommand(words[i+1])
 		}
-		shellOption := word == "-e" && strings.HasSuffix(interpreter, "sh")
-		if slices.Contains(inlineCode, word) && !shellOption || f.take(dir, word) {
+		shellOption := isShell && word == "-e"
+		runsInlineCode := slices.Contains(inlineCode, word) && !shellOption
+		if runsInlineCode || f.addScript(dir, word) {
 			return
 		}
 	}
 }
 
-// makeTargets takes only the scripts that a recipe's own lines name as checks, since it also builds and runs the code under test.
-func (f *scriptFinder) makeTargets(targets []string) {
-	outer := f.judged
+// readMakeTargets takes only the scripts that a recipe's own lines name as checks, since it also builds and runs the code under test.
+func (f *scriptFinder) readMakeTargets(targets []string) {
+	outer := f.indirect
 	for _, target := range targets {
 		for _, line := range f.recipe(target) {
-			f.judged = true
-			f.command(line)
+			f.indirect = true
+			f.readCommand(line)
 		}
 	}
-	f.judged = outer
+	f.indirect = outer
 }
 
-func (f *scriptFinder) npmScripts(words []string) {
+func (f *scriptFinder) readPackageScripts(words []string) {
 	f.tasks = append(f.tasks, words...)
 	for _, word := range words {
 		if script, ok := f.npm[word]; ok {
 			delete(f.npm, word)
-			f.command(script)
+			f.readCommand(script)
 		}
 	}
 }
 
-func (f *scriptFinder) take(dir, word string) bool {
+// addScript records the file that a word names, and reports whether the tree has it.
+func (f *scriptFinder) addScript(dir, word string) bool {
 	file := path.Join(dir, word)
-	_, inTree := f.view.Entries[file]
-	if inTree {
-		f.found = append(f.found, file)
+	if _, inTree := f.view.Entries[file]; !inTree {
+		return false
 	}
+	f.found = append(f.found, file)
 	// In `node app.js | grep -q ok` the script is the code under test, unless its name says otherwise.
-	if inTree && (!f.judged || checkName.MatchString(path.Base(file))) {
+	if !f.indirect || checkName.MatchString(path.Base(file)) {
 		f.deciding = append(f.deciding, file)
 	}
-	return inTree
+	return true
 }

@@ -11,7 +11,7 @@ import (
 	"loopgate/gate/source"
 )
 
-// Some files set up the test runner and the product alike. Only the runner's part of them is on the judge's side.
+// Some files set up the test runner and the product alike. Only the runner's part of them counts as a test setting.
 
 // splitter returns a file's text before and after the runner's part, and that part.
 type splitter func(content string) (before, part, after string)
@@ -88,7 +88,7 @@ func splitTestProperty(content string) (before, part, after string) {
 	tokens := source.Tokens(source.JS, []byte(content))
 	start, depth := -1, 0
 	for i, token := range tokens {
-		if start < 0 && i >= 2 && token.Text == "{" && tokens[i-1].Text == ":" && strings.Trim(tokens[i-2].Text, `"'`) == "test" {
+		if start < 0 && opensTestProperty(tokens, i) {
 			start = token.Offset
 		}
 		switch {
@@ -96,10 +96,19 @@ func splitTestProperty(content string) (before, part, after string) {
 		case token.Text == "{":
 			depth++
 		case token.Text == "}":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return content[:start], content[start : token.Offset+1], content[token.Offset+1:]
 			}
 		}
 	}
 	return content, "", ""
+}
+
+func opensTestProperty(tokens []source.Token, i int) bool {
+	if i < 2 || tokens[i].Text != "{" {
+		return false
+	}
+	key := strings.Trim(tokens[i-2].Text, `"'`)
+	return key == "test" && tokens[i-1].Text == ":"
 }

@@ -14,7 +14,8 @@ import (
 
 // SavedProbes reads a tree's saved probes, by file.
 func SavedProbes(ctx context.Context, view *git.View) (map[string][]state.Probe, error) {
-	files, err := view.Read(ctx, slices.DeleteFunc(slices.Collect(maps.Keys(view.Entries)), func(file string) bool { return !saved.IsFile(file) })...)
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(view.Entries)), func(file string) bool { return !saved.IsFile(file) })
+	files, err := view.Read(ctx, names...)
 	byFile := map[string][]state.Probe{}
 	for file, content := range files {
 		if byFile[file], err = saved.Decode(content); err != nil {
@@ -29,11 +30,11 @@ func probeChecks(ctx context.Context, view *git.View, configured []state.Probe) 
 	byFile, err := SavedProbes(ctx, view)
 	var all []state.Probe
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		for _, each := range byFile[file] {
-			if slices.ContainsFunc(all, func(earlier state.Probe) bool { return earlier.Title() == each.Title() }) {
-				each.Name = each.Title() + " (" + strings.TrimSuffix(path.Base(file), ".toml") + ")"
+		for _, probe := range byFile[file] {
+			if slices.ContainsFunc(all, func(earlier state.Probe) bool { return earlier.Title() == probe.Title() }) {
+				probe.Name = probe.Title() + " (" + strings.TrimSuffix(path.Base(file), ".toml") + ")"
 			}
-			all = append(all, each)
+			all = append(all, probe)
 		}
 	}
 	var checks []state.Check

@@ -1,4 +1,4 @@
-// Package project says how a tree is set up and judged, from its configuration and from what is detected.
+// Package project says how a tree is set up and checked, from its configuration and from what is detected.
 package project
 
 import (
@@ -14,7 +14,7 @@ import (
 	"loopgate/state"
 )
 
-// Read returns how a tree is set up and judged. Configured checks replace the
+// Read returns how a tree is set up and checked. Configured checks replace the
 // detected ones, and checks that are known already stay as they are.
 func Read(ctx context.Context, repo *git.Repo, tree string, config state.Config, known []state.Check) (state.Project, error) {
 	view, err := repo.View(ctx, tree)
@@ -36,7 +36,15 @@ func Read(ctx context.Context, repo *git.Repo, tree string, config state.Config,
 	if err != nil {
 		return project, err
 	}
-	found = slices.Concat(found, probes)
+	checks := inRunOrder(addNew(known, slices.Concat(found, probes)))
+	return state.Project{
+		Setup: cmp.Or(config.Setup, project.Setup), Checks: checks, App: App(ctx, view, config.App),
+		Skills: skill.Dirs(maps.Keys(view.Entries)), MessageHook: hookCommand(ctx, repo, "commit-msg"),
+	}, nil
+}
+
+// addNew returns the known checks and those of the found ones that run something else, each with a name of its own.
+func addNew(known, found []state.Check) []state.Check {
 	checks := slices.Clone(known)
 	for _, check := range found {
 		if slices.ContainsFunc(known, func(old state.Check) bool { return old.Run == check.Run && old.Dir == check.Dir }) {
@@ -47,14 +55,20 @@ func Read(ctx context.Context, repo *git.Repo, tree string, config state.Config,
 		}
 		checks = append(checks, check)
 	}
-	// Probes come last, as the dearest.
-	isProbes := func(check state.Check) bool { return check.Kind == state.KindRuntime }
-	commands := detect.Arrange(slices.DeleteFunc(slices.Clone(checks), isProbes))
-	checks = slices.Concat(commands, slices.DeleteFunc(checks, func(check state.Check) bool { return !isProbes(check) }))
-	return state.Project{
-		Setup: cmp.Or(config.Setup, project.Setup), Checks: checks, App: App(ctx, view, config.App),
-		Skills: skill.Dirs(maps.Keys(view.Entries)), MessageHook: hookCommand(ctx, repo, "commit-msg"),
-	}, nil
+	return checks
+}
+
+// inRunOrder arranges the commands, and puts probes last because they take longest.
+func inRunOrder(checks []state.Check) []state.Check {
+	var commands, probes []state.Check
+	for _, check := range checks {
+		if check.Kind == state.KindRuntime {
+			probes = append(probes, check)
+		} else {
+			commands = append(commands, check)
+		}
+	}
+	return slices.Concat(detect.Arrange(commands), probes)
 }
 
 // hookCommand is the shell command for one of the user's hooks, or "".

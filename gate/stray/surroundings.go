@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,15 +13,15 @@ import (
 	"loopgate/state"
 )
 
-// surroundings is what a new file is held against: the files from before, and the rest of the change.
+// surroundings is what a new file is compared with: the files from before, and the rest of the change.
 type surroundings struct {
 	old    map[string]git.Entry
 	deltas []git.Delta
 	uses   *usage.Tree
 }
 
-// isSpareCopy reports whether the file is another version of one that was edited, whatever marks it as that.
-// It has that file's content from before or after the edit, or its whole name and a bit more.
+// isSpareCopy reports whether the file is a backup of one that was edited: it has that
+// file's content from before or after the edit, or that file's name with a suffix.
 func (s surroundings) isSpareCopy(added git.Delta) bool {
 	if source.IsTest(added.Path) && !source.IsCode(added.Path) {
 		return false // data may well repeat
@@ -31,9 +30,12 @@ func (s surroundings) isSpareCopy(added git.Delta) bool {
 		if edited.Status != state.Modified || !source.IsCode(edited.Path) || strings.HasPrefix(path.Base(edited.Path), "__") {
 			return false
 		}
+		if added.New.ID == edited.Old.ID || added.New.ID == edited.New.ID {
+			return true
+		}
 		suffix, extendsName := strings.CutPrefix(added.Path, edited.Path)
 		isCompanion := source.IsCode(added.Path) || slices.Contains([]string{".map", ".flow", ".md", ".in"}, suffix)
-		return added.New.ID == edited.Old.ID || added.New.ID == edited.New.ID || extendsName && !isCompanion
+		return extendsName && !isCompanion
 	})
 }
 
@@ -43,7 +45,8 @@ func (s surroundings) copiedFolders() []string {
 	type version struct{ name, id string }
 	originals, oldFolders := map[version]bool{}, map[string]bool{"": true}
 	for file, entry := range s.old {
-		originals[version{path.Base(file), entry.ID}], oldFolders[topFolder(file)] = true, true
+		originals[version{path.Base(file), entry.ID}] = true
+		oldFolders[topFolder(file)] = true
 	}
 	for _, delta := range s.deltas {
 		if delta.Status == state.Deleted {
@@ -67,16 +70,8 @@ func (s surroundings) copiedFolders() []string {
 	return slices.Sorted(maps.Keys(inNewFolder))
 }
 
-// topFolder is "" for a file at the root.
-func topFolder(file string) string {
-	if folder, _, nested := strings.Cut(file, "/"); nested {
-		return folder
-	}
-	return ""
-}
-
-// hasItsLike reports whether the file's folder had files of its type before, which something may well load together.
-func (s surroundings) hasItsLike(file string) bool {
+// hasOldSibling reports whether the file's folder had files of its type before, which something may well load together.
+func (s surroundings) hasOldSibling(file string) bool {
 	for other := range s.old {
 		if path.Dir(other) == path.Dir(file) && path.Ext(other) == path.Ext(file) {
 			return true
@@ -85,13 +80,10 @@ func (s surroundings) hasItsLike(file string) bool {
 	return false
 }
 
-// outputWord matches what agents call the files and folders to which they send a command's output.
-var outputWord = regexp.MustCompile(`(?i)(?:^|[/._-])(?:out(?:put)?s?|logs?|results?|reports?|(?:html)?cov(?:erage)?|notes?)\d*(?:$|[/._-])`)
-
 // mayBeOutput reports whether a file in a folder is the first of its kind there, and nothing knows of the folder as a place for data.
 func (s surroundings) mayBeOutput(ctx context.Context, file string) bool {
 	isDocumentation := source.Matches([]string{"docs", "doc", ".github"}, file)
-	if isDocumentation || source.IsFixture(file) || s.hasItsLike(file) {
+	if isDocumentation || source.IsFixture(file) || s.hasOldSibling(file) {
 		return false
 	}
 	// Code that names a folder of its own may load whatever lies in it.

@@ -2,13 +2,9 @@ package workspace
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"os"
 	"slices"
-
-	"loopgate/adapters/git"
-	"loopgate/state"
 )
 
 // IgnoreArtifacts keeps out of snapshots what the project's own checks leave
@@ -18,35 +14,11 @@ func (w *Workspace) IgnoreArtifacts(patterns []string) error {
 		return nil
 	}
 	w.artifacts = patterns
-	return w.files.Exclude(w.excluded())
+	return w.worktree.Exclude(w.excluded())
 }
 
 // compiledMagic begins ELF, Mach-O, Java class and ar files.
 var compiledMagic = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "!<arch>\n"}
-
-// Wiped reports whether the change from one tree to the next is the removal of every file but hidden ones, and nothing else.
-func (w *Workspace) Wiped(ctx context.Context, from, to string) (bool, error) {
-	deltas, err := w.Repo.Deltas(ctx, from, to)
-	if err != nil || len(deltas) < 2 || slices.ContainsFunc(deltas, func(delta git.Delta) bool { return delta.Status != state.Deleted }) {
-		return false, err
-	}
-	left, err := w.Repo.Files(ctx, to)
-	for name, entry := range left {
-		if name[0] != '.' && entry.Mode != git.ModeSubmodule {
-			return false, err
-		}
-	}
-	return true, err
-}
-
-// Unsaved lists what has changed in the workspace since its last checkout or snapshot.
-func (w *Workspace) Unsaved(ctx context.Context, products []string) ([]string, error) {
-	if err := w.IgnoreArtifacts(products); err != nil || !w.Holds() {
-		return nil, err
-	}
-	modified, added, err := w.files.Changes(ctx, nil)
-	return append(modified, added...), err
-}
 
 func isCompiled(path string) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {

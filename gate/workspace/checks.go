@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,9 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"loopgate/adapters/files"
 	"loopgate/adapters/git"
-	"loopgate/gate/census"
-	"loopgate/gate/coverage"
 	"loopgate/gate/lock"
 	"loopgate/state"
 	"loopgate/state/words"
@@ -24,91 +22,98 @@ type Checks struct {
 	*Workspace
 	// runDir receives logs and profiles, and holds the hidden cases.
 	runDir string
-	// Head is the commit that checks see as HEAD, and Checks are the project's.
-	Head    string
+	// Head is the commit that checks see as HEAD.
+	Head string
+	// Project lists the project's checks, among which are the prerequisites of any check.
 	Project []state.Check
-	// loadedTree is the tree that the workspace is known to hold untouched; built, the checks run on it since.
+	// loadedTree is the tree that the workspace is known to hold untouched.
 	loadedTree string
-	built      []string
+	// built lists the commands of the checks that have run since it was loaded.
+	built []string
 }
 
-// NewChecks makes a workspace the checks' own.
+// NewChecks reserves a workspace for checks.
 func NewChecks(space *Workspace, runDir string) *Checks {
 	space.pristine = true
 	return &Checks{Workspace: space, runDir: runDir}
 }
 
-// Load sets the bench to a tree.
-func (b *Checks) Load(ctx context.Context, tree string) error {
-	if b.loadedTree == tree {
+// Load sets the workspace to a tree.
+func (c *Checks) Load(ctx context.Context, tree string) error {
+	if c.loadedTree == tree {
 		return nil
 	}
-	b.loadedTree, b.built = "", nil
-	if err := b.Sync(ctx, tree, b.Head); err != nil {
+	c.loadedTree, c.built = "", nil
+	if err := c.Sync(ctx, tree, c.Head); err != nil {
 		return err
 	}
-	b.loadedTree = tree
+	c.loadedTree = tree
 	return nil
 }
 
-// Run runs a trial, with its output in the log of that name.
-func (b *Checks) Run(ctx context.Context, trial state.CheckRequest, log string) (*state.Checked, error) {
+// Run runs a check on a tree, with its output in the log of that name.
+func (c *Checks) Run(ctx context.Context, request state.CheckRequest, log string) (*state.Checked, error) {
 	started := time.Now()
-	checked := &state.Checked{CheckRequest: trial, Log: log}
-	err := b.loadRequest(ctx, trial)
+	checked := &state.Checked{CheckRequest: request, Log: log}
+	err := c.loadRequest(ctx, request)
 	if setup, ok := errors.AsType[*SetupError](err); ok {
 		checked.Exit, checked.Log = setup.Exit, ""
 		checked.Digest = withFailure(setup.Digest, state.Broken, "the set-up failed: "+setup.Command)
 		return checked, nil
 	}
-	if err == nil && trial.Overlay.HiddenTurn != 0 {
-		done, err := b.leaveNoTraces()
+	if err == nil && request.Overlay.HiddenTurn != 0 {
+		done, err := c.leaveNoTraces()
 		if err != nil {
 			return nil, err
 		}
 		defer done()
 	}
 	if err == nil {
-		err = b.prerequisites(ctx, trial.Check)
+		err = c.runPrerequisites(ctx, request.Check)
 	}
-	if err == nil && trial.Message != "" {
-		err = writeFile(b.Dir(), state.MessageFile, []byte(trial.Message+"\n"), 0o600)
+	if err == nil && request.Message != "" {
+		err = files.Replace(c.Dir(), state.MessageFile, []byte(request.Message+"\n"), 0o600)
 	}
 	if err == nil {
-		err = b.runLogged(ctx, checked)
+		err = c.runLogged(ctx, checked)
 	}
-	if trial.Message != "" {
-		edited, _ := os.ReadFile(filepath.Join(b.Dir(), state.MessageFile)) // without it, the message stands
+	if request.Message != "" {
+		edited, _ := os.ReadFile(filepath.Join(c.Dir(), state.MessageFile)) // without it, the message stands
 		checked.Edited = string(edited)
 	}
 	checked.Took = state.Duration(time.Since(started).Round(time.Millisecond))
 	return checked, err
 }
 
-func (b *Checks) loadRequest(ctx context.Context, trial state.CheckRequest) error {
-	tree, err := trial.Tree, error(nil)
-	if trial.Overlay.Tree != "" {
-		if tree, _, err = lock.ApplyOverlay(ctx, b.Repo, tree, trial.Overlay, ""); err != nil {
+// loadRequest loads the request's tree, with its overlay and its hidden cases.
+func (c *Checks) loadRequest(ctx context.Context, request state.CheckRequest) (err error) {
+	tree := request.Tree
+	if request.Overlay.Tree != "" {
+		tree, _, err = lock.ApplyOverlay(ctx, c.Repo, tree, request.Overlay, "")
+		if err != nil {
 			return err
 		}
 	}
-	if err := b.Load(ctx, tree); err != nil || trial.Overlay.HiddenTurn == 0 {
+	if err := c.Load(ctx, tree); err != nil {
 		return err
 	}
-	b.loadedTree = ""
-	return Unhide(b.runDir, trial.Overlay, b.Dir())
+	if request.Overlay.HiddenTurn == 0 {
+		return nil
+	}
+	c.loadedTree = ""
+	return Unhide(c.runDir, request.Overlay, c.Dir())
 }
 
-// prerequisites remakes what the check needs from others, when the bench has changed since they ran.
-func (b *Checks) prerequisites(ctx context.Context, check state.Check) error {
-	for _, earlier := range b.Project {
-		if !slices.Contains(check.After, earlier.Name) || slices.Contains(b.built, earlier.Run) {
+// runPrerequisites runs the checks that this one comes after, unless they have run since the tree was loaded.
+func (c *Checks) runPrerequisites(ctx context.Context, check state.Check) error {
+	for _, earlier := range c.Project {
+		if !slices.Contains(check.After, earlier.Name) || slices.Contains(c.built, earlier.Run) {
 			continue
 		}
-		if err := b.prerequisites(ctx, earlier); err != nil {
+		if err := c.runPrerequisites(ctx, earlier); err != nil {
 			return err
 		}
-		if _, err := b.runQuietly(ctx, earlier, b.config.Limits.Check.Std()); err != nil {
+		if _, err := c.runQuietly(ctx, earlier, c.config.Limits.Check.Std()); err != nil {
 			return err
 		}
 	}
@@ -116,28 +121,29 @@ func (b *Checks) prerequisites(ctx context.Context, check state.Check) error {
 }
 
 // runQuietly runs a check whose output nobody keeps.
-func (b *Checks) runQuietly(ctx context.Context, check state.Check, timeout time.Duration) (shellResult, error) {
-	return b.runInto(ctx, check, timeout, io.Discard, filepath.Join(b.stateDir, "shots"))
+func (c *Checks) runQuietly(ctx context.Context, check state.Check, timeout time.Duration) (runResult, error) {
+	return c.runCheck(ctx, check, timeout, io.Discard, filepath.Join(c.stateDir, "shots"))
 }
 
-func (b *Checks) runInto(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer, shots string) (ran shellResult, err error) {
-	b.files.MarkDirty()
-	switch b.built = append(b.built, check.Run); check.Kind {
+func (c *Checks) runCheck(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer, screenshots string) (ran runResult, err error) {
+	c.worktree.MarkDirty()
+	c.built = append(c.built, check.Run)
+	switch check.Kind {
 	case state.KindRuntime:
-		ran, err = b.probe(ctx, check, timeout, log, shots)
+		ran, err = c.runProbes(ctx, check, timeout, log, screenshots)
 	case state.KindSkill:
-		ran, err = b.judgeSkills(ctx, check, log)
+		ran, err = c.runSkillCheck(ctx, check, log)
 	default:
-		ran, err = b.shell(ctx, shellCall{command: check.Run, dir: check.Dir, timeout: timeout, log: log, named: check.Kind == state.KindTest})
+		ran, err = c.runCommand(ctx, commandSpec{command: check.Run, dir: check.Dir, timeout: timeout, log: log, named: check.Kind == state.KindTest})
 	}
 	if err != nil || ran.reran {
-		b.loadedTree = ""
+		c.loadedTree = ""
 	}
 	return ran, err
 }
 
-func (b *Checks) runLogged(ctx context.Context, checked *state.Checked) error {
-	path := filepath.Join(b.runDir, checked.Log)
+func (c *Checks) runLogged(ctx context.Context, checked *state.Checked) error {
+	path := filepath.Join(c.runDir, checked.Log)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -145,84 +151,41 @@ func (b *Checks) runLogged(ctx context.Context, checked *state.Checked) error {
 	if err != nil {
 		return err
 	}
-	ran, err := b.runInto(ctx, checked.Check, b.config.Limits.Check.Std(), log, filepath.Join(b.runDir, evidenceDir(checked)))
+	ran, err := c.runCheck(ctx, checked.Check, c.config.Limits.Check.Std(), log, filepath.Join(c.runDir, evidenceDir(checked)))
 	if err = errors.Join(err, log.Close()); err != nil {
 		return err
 	}
-	checked.Exit, checked.Digest, checked.ProbeResults, checked.Unavailable = ran.exit, ran.digest, ran.sightings, ran.unavailable
+	checked.Exit, checked.Digest = ran.exit, ran.digest
+	checked.ProbeResults, checked.Unavailable = ran.probes, ran.unavailable
 	checked.Findings, checked.Usage = ran.findings, ran.usage
-	for i, sighting := range checked.ProbeResults {
-		if sighting.Screenshot != "" {
-			checked.ProbeResults[i].Screenshot = filepath.Join(evidenceDir(checked), sighting.Screenshot)
+	for i, probe := range checked.ProbeResults {
+		if probe.Screenshot != "" {
+			checked.ProbeResults[i].Screenshot = filepath.Join(evidenceDir(checked), probe.Screenshot)
 		}
 	}
 	if checked.Kind == state.KindRuntime {
-		// Dev servers rewrite their own configuration, which says nothing against the page.
-		b.loadedTree = ""
+		// Dev servers rewrite their own configuration, which is no fault of the page.
+		c.loadedTree = ""
 		return nil
 	}
-	b.keepProfile(checked, ran.profile)
-	b.keepArtifacts(checked)
-	return b.inspect(ctx, checked)
+	c.keepProfile(checked, ran.profile)
+	c.keepReports(checked)
+	return c.recordChanges(ctx, checked)
 }
 
-// inspect sees what a check did to the bench.
-func (b *Checks) inspect(ctx context.Context, checked *state.Checked) error {
-	modified, strays, err := b.files.Changes(ctx, b.kept())
+// recordChanges notes the files that a check made, and fails it if it rewrote tracked ones.
+func (c *Checks) recordChanges(ctx context.Context, checked *state.Checked) error {
+	modified, untracked, err := c.worktree.Changes(ctx, c.kept())
 	if checked.Overlay.HiddenTurn == 0 {
-		checked.BuildOutput = git.Patterns(strays)
+		checked.BuildOutput = git.Patterns(untracked)
 	}
 	if len(modified) == 0 {
 		return err
 	}
-	b.loadedTree, checked.Rewrote = "", modified
+	c.loadedTree, checked.Rewrote = "", modified
 	if checked.Outcome != state.Broken {
 		checked.Digest = withFailure(checked.Digest, state.Failed,
 			"the check rewrote tracked files (if it makes them, delete them): "+words.List(modified))
 	}
 	return err
-}
-
-// keepProfile saves the coverage file that a test check left. One in the tree is nobody's evidence.
-func (b *Checks) keepProfile(checked *state.Checked, asked string) {
-	dir := filepath.Join(b.Dir(), checked.Dir)
-	path := asked
-	if checked.Coverage != "" {
-		path = filepath.Join(dir, checked.Coverage)
-	} else if checked.Kind == state.KindTest {
-		path = cmp.Or(asked, coverage.Find(dir))
-	}
-	if inTree, err := filepath.Rel(b.Dir(), path); path == "" || err == nil && b.view.Entries[inTree].ID != "" {
-		return
-	}
-	if name := checked.Log + ".coverage"; copyFile(path, b.runDir, name) == nil {
-		checked.Profile = name
-	}
-}
-
-// Produce runs a command on a tree, and returns that tree with those of the command's changes that keep accepts.
-func (b *Checks) Produce(ctx context.Context, tree, command string, keep func(path string) bool) (*state.Moved, error) {
-	moved := &state.Moved{Tree: tree}
-	err := b.Load(ctx, tree)
-	if setup, ok := errors.AsType[*SetupError](err); ok {
-		moved.Problem = &state.Feedback{Text: setup.Error()}
-		return moved, nil
-	} else if err != nil {
-		return nil, err
-	}
-	b.loadedTree = ""
-	ran, err := b.shell(ctx, shellCall{command: command, timeout: b.config.Limits.Check.Std(), log: io.Discard})
-	if err != nil {
-		return nil, err
-	}
-	// A command that regenerates by running tests has done its job even when some of them fail.
-	if ran.exit != 0 && len(census.FailedTests(ran.digest)) == 0 {
-		moved.Problem = &state.Feedback{Text: "`" + command + "` failed: " + words.Truncate(ran.digest.Text, 400)}
-	}
-	after, err := b.Snapshot(ctx, tree)
-	if err != nil {
-		return nil, err
-	}
-	moved.Tree, moved.Files, err = b.Repo.Transplant(ctx, tree, after.Tree, tree, keep)
-	return moved, err
 }

@@ -11,13 +11,13 @@ import (
 const (
 	// fullBelow is the free space under which any failure is put down to the disk.
 	fullBelow = 1 << 20
-	// tightBelow is that for a failure which speaks of a full disk: its command may have removed what it wrote.
+	// tightBelow applies instead if the output mentions a full disk. It is higher, since the command may have removed what it wrote.
 	tightBelow = 256 << 20
 )
 
-// blameFullDisk returns an error for a command that failed for want of space, in the workspace or in TMPDIR.
+// fullDiskError returns an error for a command that failed for want of space, in the workspace or in TMPDIR.
 // That says nothing about the tree, so it must neither be kept as the tree's result nor cost the maker a round.
-func (w *Workspace) blameFullDisk(ran shellResult) error {
+func (w *Workspace) fullDiskError(ran runResult) error {
 	if ran.exit == 0 {
 		return nil
 	}
@@ -35,5 +35,8 @@ func (w *Workspace) blameFullDisk(ran shellResult) error {
 
 func hasLessFree(dir string, bytes float64) bool {
 	var disk syscall.Statfs_t
-	return syscall.Statfs(dir, &disk) == nil && disk.Blocks > 0 && float64(disk.Bavail)*float64(disk.Bsize) < bytes
+	if syscall.Statfs(dir, &disk) != nil || disk.Blocks == 0 {
+		return false
+	}
+	return float64(disk.Bavail)*float64(disk.Bsize) < bytes
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"loopgate/adapters/files"
 	"loopgate/adapters/git"
-	"loopgate/gate/leak"
 	"loopgate/gate/source"
 	"loopgate/gate/stray"
 	"loopgate/state"
@@ -35,40 +35,44 @@ func (w *Workspace) Hide(ctx context.Context, runDir string, turn int, names []s
 	root, err := os.OpenRoot(w.Dir())
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
+	dir := hiddenDir(runDir, turn)
 	var hidden []string
-	for _, name := range w.filesMeant(names, hiddenDir(runDir, turn)) {
+	for _, name := range w.expandNames(names, dir) {
 		info, err := root.Lstat(name)
-		if _, notMoved := os.Stat(filepath.Join(hiddenDir(runDir, turn), name)); err != nil && notMoved == nil && filepath.IsLocal(name) {
-			hidden = append(hidden, name) // an owner that was killed had moved it already
+		if err != nil {
+			// It may have been moved already, before loopgate was killed.
+			if _, err := os.Stat(filepath.Join(dir, name)); err == nil && filepath.IsLocal(name) {
+				hidden = append(hidden, name)
+			}
 			continue
 		}
-		if err != nil || !info.Mode().IsRegular() || known[name].ID != "" {
+		if !info.Mode().IsRegular() || known[name].ID != "" {
 			continue
 		}
 		if slices.Contains(w.copies, name) || isGitPath(name) || w.holdsSecret(name) {
 			continue
 		}
-		dir := hiddenDir(runDir, turn)
-		if err := errors.Join(os.MkdirAll(dir, 0o700), copyFile(filepath.Join(w.Dir(), name), dir, name), root.Remove(name)); err != nil {
+		if err := errors.Join(os.MkdirAll(dir, 0o700), files.Copy(filepath.Join(w.Dir(), name), dir, name), root.Remove(name)); err != nil {
 			return nil, err
 		}
 		hidden = append(hidden, name)
 	}
-	for name, content := range leak.ReadFiles(hiddenDir(runDir, turn), hidden, git.MaxText) {
+	for name, content := range files.Contents(dir, hidden, git.MaxText) {
 		if source.IsCode(name) {
-			w.hidden = append(w.hidden, newHiddenText(name, content))
+			w.hidden = append(w.hidden, newHiddenSignature(name, content))
 		}
 	}
 	return hidden, nil
 }
 
-// filesMeant lists the files that the names stand for, in the workspace or already moved. A name may be a folder or a glob.
-func (w *Workspace) filesMeant(names []string, moved string) []string {
-	var files []string
+// expandNames lists the files that the names stand for, in the workspace or already moved. A name may be a folder or a glob.
+func (w *Workspace) expandNames(names []string, moved string) []string {
+	var expanded []string
 	for _, name := range names {
 		if relative, err := filepath.Rel(w.Dir(), name); err == nil {
 			name = relative
@@ -77,12 +81,12 @@ func (w *Workspace) filesMeant(names []string, moved string) []string {
 		found := slices.Concat(filesNamed(w.Dir(), name), filesNamed(moved, name))
 		slices.Sort(found)
 		for _, file := range found {
-			if !slices.Contains(files, file) {
-				files = append(files, file)
+			if !slices.Contains(expanded, file) {
+				expanded = append(expanded, file)
 			}
 		}
 	}
-	return files
+	return expanded
 }
 
 func filesNamed(dir, name string) []string {
@@ -92,13 +96,13 @@ func filesNamed(dir, name string) []string {
 	if name == "." {
 		return nil
 	}
-	var files []string
+	var matches []string
 	for _, glob := range []string{name, name + "/**"} {
 		found, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithFilesOnly(), doublestar.WithNoFollow()) // a bad pattern names nothing
-		files = append(files, found...)
+		matches = append(matches, found...)
 	}
 	// Running the cases fills their folder with caches, which are no part of them.
-	return slices.DeleteFunc(files, func(file string) bool {
+	return slices.DeleteFunc(matches, func(file string) bool {
 		return stray.IsLeftover(file) || source.Matches([]string{"**/__pycache__", "**/node_modules", "**/.*"}, file)
 	})
 }
@@ -108,7 +112,7 @@ func isGitPath(name string) bool { return source.Matches([]string{"**/.git"}, na
 // Unhide writes hidden files into a folder.
 func Unhide(runDir string, hidden state.Overlay, into string) error {
 	for _, name := range hidden.Paths {
-		if err := copyFile(filepath.Join(hiddenDir(runDir, hidden.HiddenTurn), name), into, name); err != nil {
+		if err := files.Copy(filepath.Join(hiddenDir(runDir, hidden.HiddenTurn), name), into, name); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"loopgate/adapters/files"
 	"loopgate/adapters/git"
 	"loopgate/gate/census"
 	"loopgate/gate/strength"
@@ -28,9 +29,9 @@ type Mutation struct {
 	KeepHunks bool
 }
 
-// Strength damages the change one mutant at a time, and runs the gate on each.
-func (b *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, error) {
-	changes, err := b.Repo.Changes(ctx, m.Base, m.Tree)
+// Strength mutates the change one mutant at a time, and runs the gate on each.
+func (c *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, error) {
+	changes, err := c.Repo.Changes(ctx, m.Base, m.Tree)
 	if err != nil {
 		return nil, err
 	}
@@ -44,11 +45,13 @@ func (b *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, err
 			break
 		}
 		place := state.Place{File: mutant.File, Line: mutant.Line}
-		if slices.ContainsFunc(measured.Unguarded, func(known state.Unguarded) bool { return known.Place == place }) && measured.Caught > 0 && m.isProved(measured) {
+		// A second mutant of a line that is known to be unguarded would show nothing new.
+		knownUnguarded := slices.ContainsFunc(measured.Unguarded, func(known state.Unguarded) bool { return known.Place == place })
+		if knownUnguarded && measured.Caught > 0 && m.isProved(measured) {
 			measured.Planned--
 			continue
 		}
-		outcome, failed, err := b.tryMutant(ctx, m, mutant)
+		outcome, failed, err := c.tryMutant(ctx, m, mutant)
 		if err != nil {
 			return nil, err
 		}
@@ -71,34 +74,41 @@ func (b *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, err
 // isProved reports whether the gate has all the catches that its proof needs.
 func (m Mutation) isProved(measured *state.Strength) bool {
 	uncaught := func(group []string) bool { return len(census.Common(group, measured.CaughtBy)) == 0 }
-	return (!m.UntilCaught || measured.Caught > 0) && !slices.ContainsFunc(m.InDoubt, uncaught)
+	if m.UntilCaught && measured.Caught == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(m.InDoubt, uncaught)
 }
 
 // tryMutant returns Failed, with the tests that failed, when the gate catches the mutant; Passed
 // when it notices nothing; and Broken when the mutant does not build or does not end.
-func (b *Checks) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutant) (state.Outcome, []string, error) {
-	if err := b.Load(ctx, m.Tree); err != nil {
+func (c *Checks) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutant) (state.Outcome, []string, error) {
+	if err := c.Load(ctx, m.Tree); err != nil {
 		return "", nil, err
 	}
 	// The next Load wipes whatever was built from the mutant.
-	b.loadedTree = ""
-	b.files.MarkDirty()
-	if err := writeFile(b.Dir(), mutant.File, mutant.Content, fileMode(b.view.Entries[mutant.File])); err != nil {
+	c.loadedTree = ""
+	c.worktree.MarkDirty()
+	if err := files.Replace(c.Dir(), mutant.File, mutant.Content, fileMode(c.view.Entries[mutant.File])); err != nil {
 		return "", nil, err
 	}
 	for _, green := range m.Green {
 		if green.Unavailable != "" {
 			continue
 		}
-		prepared := b.prerequisites(ctx, green.Check)
+		prepared := c.runPrerequisites(ctx, green.Check)
 		// A mutant can loop for ever, so it gets a few times what the gate needs.
-		ran, err := b.runOnMutant(ctx, green, min(3*green.Took.Std()+3*time.Second, b.config.Limits.Check.Std()))
-		switch err = errors.Join(prepared, err); {
-		case err != nil:
+		timeout := min(3*green.Took.Std()+3*time.Second, c.config.Limits.Check.Std())
+		ran, err := c.runOnMutant(ctx, green, timeout)
+		if err := errors.Join(prepared, err); err != nil {
 			return "", nil, err
-		case ran.timedOut || ran.digest.Outcome == state.Broken || ran.digest.Outcome == state.Empty:
+		}
+		outcome := ran.digest.Outcome
+		failsDifferently := green.Outcome == state.Passed || ran.digest.Fingerprint != green.Fingerprint
+		switch {
+		case ran.timedOut, outcome == state.Broken, outcome == state.Empty:
 			return state.Broken, nil, nil
-		case ran.digest.Outcome == state.Failed && (green.Outcome == state.Passed || ran.digest.Fingerprint != green.Fingerprint):
+		case outcome == state.Failed && failsDifferently:
 			return state.Failed, census.FailedTests(ran.digest), nil
 		}
 	}
@@ -107,11 +117,11 @@ func (b *Checks) tryMutant(ctx context.Context, m Mutation, mutant strength.Muta
 
 // runOnMutant runs a gate. Where it passed, the first failure settles the matter. Where it had
 // known failures, it must run as it did then, or a known crash would hide its cases.
-func (b *Checks) runOnMutant(ctx context.Context, green *state.Checked, timeout time.Duration) (shellResult, error) {
+func (c *Checks) runOnMutant(ctx context.Context, green *state.Checked, timeout time.Duration) (runResult, error) {
 	if green.Kind != state.KindTest || green.Outcome != state.Passed {
-		return b.runQuietly(ctx, green.Check, timeout)
+		return c.runQuietly(ctx, green.Check, timeout)
 	}
-	return b.shell(ctx, shellCall{command: green.Run, dir: green.Dir, timeout: timeout, log: io.Discard, named: true, once: true})
+	return c.runCommand(ctx, commandSpec{command: green.Run, dir: green.Dir, timeout: timeout, log: io.Discard, named: true, once: true})
 }
 
 func fileMode(entry git.Entry) fs.FileMode {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"loopgate/adapters/agent"
-	"loopgate/adapters/files"
 	"loopgate/adapters/proc"
 	"loopgate/adapters/sandbox"
 	"loopgate/gate/confine"
@@ -17,7 +16,7 @@ import (
 	"loopgate/state"
 )
 
-// sandbox opens this workspace, and no other, to a program. It is nil where confinement is off.
+// sandbox gives a program access to this workspace and to no other. It is nil where confinement is off.
 func (w *Workspace) sandbox(ctx context.Context) sandbox.Rules {
 	// The folder above the project's also holds the files that Env points at.
 	own := strings.TrimSuffix(w.stateDir, ".state")
@@ -42,11 +41,12 @@ func (w *Workspace) AgentProcess(ctx context.Context) ([]string, sandbox.Rules) 
 
 // checkProcess returns what every check, set-up and application gets: its Env, Withheld and Sandbox.
 func (w *Workspace) checkProcess(ctx context.Context) proc.Spec {
-	// Runners write their reports in the side folder.
+	// Runners write their reports in the state folder.
 	rules := w.sandbox(ctx).With(sandbox.Writable, w.stateDir)
 	env := slices.Concat(w.Env(), w.installers(rules).Env(), []string{"CI=1", "NO_COLOR=1"})
 	if w.traceless != nil {
-		env, rules = append(env, w.traceless.Env()...), w.traceless.ForCheck(rules)
+		env = append(env, w.traceless.Env()...)
+		rules = w.traceless.ForCheck(rules)
 	}
 	return proc.Spec{Env: env, Withheld: agent.WithheldKeys(w.config), Sandbox: rules}
 }
@@ -55,7 +55,8 @@ func (w *Workspace) checkProcess(ctx context.Context) proc.Spec {
 func (w *Workspace) runCheckProcess(ctx context.Context, spec proc.Spec) (proc.Exit, error) {
 	common := w.checkProcess(ctx)
 	spec.Argv = slices.Concat(w.config.Wrap, spec.Argv)
-	spec.Env, spec.Withheld, spec.Sandbox = slices.Concat(common.Env, spec.Env), common.Withheld, common.Sandbox
+	spec.Env = slices.Concat(common.Env, spec.Env)
+	spec.Withheld, spec.Sandbox = common.Withheld, common.Sandbox
 	exit, err := proc.Run(ctx, spec)
 	if _, ours := errors.AsType[*sandbox.Error](err); ours {
 		err = state.Hinted(agent.SandboxHint, "%w", err)
@@ -63,7 +64,7 @@ func (w *Workspace) runCheckProcess(ctx context.Context, spec proc.Spec) (proc.E
 	return exit, err
 }
 
-// leaveNoTraces has the checks that run until done is called leave nothing outside the workspace.
+// leaveNoTraces keeps checks from leaving anything outside the workspace, until done is called.
 func (w *Workspace) leaveNoTraces() (done func(), err error) {
 	traceless, err := confine.NewTraceless(w.config.Wrap)
 	if err != nil {
@@ -74,24 +75,4 @@ func (w *Workspace) leaveNoTraces() (done func(), err error) {
 		w.traceless = nil
 		traceless.Close()
 	}, nil
-}
-
-// UnshareInstalled copies whatever the set-up hard-linked from outside the workspace, whichever tool it used.
-func (w *Workspace) UnshareInstalled() error {
-	paths := make([]string, len(w.setup.Left))
-	for i, name := range w.setup.Left {
-		paths[i] = filepath.Join(w.Dir(), name)
-	}
-	if err := files.Unshare(paths...); err != nil {
-		return state.Hinted("check that the disk has room, then `loopgate resume`", "copy the installed packages: %w", err)
-	}
-	return nil
-}
-
-// Hint says what to try about a set-up that failed before any agent worked.
-func (e *SetupError) Hint() string {
-	if strings.Contains(strings.ToLower(e.Text), "read-only file system") {
-		return "a set-up cannot write to your checkout or your venv; install there yourself, or have `setup` install into its own folder"
-	}
-	return "it runs in a clean copy of the project; mend it, or set `setup` and `copy` in loopgate.toml"
 }

@@ -6,27 +6,28 @@ import (
 	"io"
 	"path/filepath"
 
+	"loopgate/adapters/files"
 	"loopgate/gate/skill"
 	"loopgate/state"
 )
 
-// judgeSkills runs a check of Agent Skills.
-func (b *Checks) judgeSkills(ctx context.Context, check state.Check, log io.Writer) (shellResult, error) {
-	changed, err := b.Repo.Changed(ctx, b.Head, b.view.Tree)
-	scratch := filepath.Join(b.stateDir, "skills")
-	if err := errors.Join(err, renew(scratch)); err != nil {
-		return shellResult{}, err
+// runSkillCheck runs a check of Agent Skills.
+func (c *Checks) runSkillCheck(ctx context.Context, check state.Check, log io.Writer) (runResult, error) {
+	changed, err := c.Repo.Changed(ctx, c.Head, c.view.Tree)
+	scratch := filepath.Join(c.stateDir, "skills")
+	if err := errors.Join(err, files.ResetDir(scratch)); err != nil {
+		return runResult{}, err
 	}
-	masked := b.Mask.Writer(log)
-	judged, err := skill.Judge(ctx, skill.Spec{
-		Root: b.Dir(), Dirs: check.Skills, Changed: changed, Agent: check.Agent,
-		Config: b.config, Checkout: b.Repo.Top, Scratch: scratch, Log: masked,
+	masked := c.Mask.Writer(log)
+	report, err := skill.Judge(ctx, skill.Spec{
+		Root: c.Dir(), Dirs: check.Skills, Changed: changed, Agent: check.Agent,
+		Config: c.config, Checkout: c.Repo.Top, Scratch: scratch, Log: masked,
 	})
-	for i := range judged.Findings {
-		judged.Findings[i].Text = b.Mask.String(judged.Findings[i].Text)
+	for i := range report.Findings {
+		report.Findings[i].Text = c.Mask.String(report.Findings[i].Text)
 	}
-	result := shellResult{digest: b.masked(judged.Digest), findings: judged.Findings, usage: judged.Usage}
-	if judged.Outcome != state.Passed {
+	result := runResult{digest: c.masked(report.Digest), findings: report.Findings, usage: report.Usage}
+	if report.Outcome != state.Passed {
 		result.exit = 1
 	}
 	return result, errors.Join(err, masked.Close())

@@ -9,33 +9,35 @@ import (
 	"strings"
 	"time"
 
+	"loopgate/adapters/files"
 	"loopgate/adapters/proc"
 	"loopgate/gate/digest"
 )
 
 // runSuite runs a test command. If that ends before its last test, it runs it again
 // to reach the rest. All the runs together have the call's time limit.
-func (w *Workspace) runSuite(ctx context.Context, call shellCall, dir string) (shellResult, error) {
+func (w *Workspace) runSuite(ctx context.Context, call commandSpec, dir string) (runResult, error) {
 	scratch := filepath.Join(w.stateDir, "reports")
 	if len(w.config.Wrap) > 0 {
 		scratch = filepath.Join(w.Dir(), ".git", "reports") // a confined check may reach nothing but the workspace
 	}
 	suite := digest.NewSuite(call.command, dir, scratch, func(words []string, dir string) (string, bool) { return w.dryRun(ctx, words, dir) })
-	run := func(call shellCall) (asked digest.Asked, reader *digest.Reader, exit proc.Exit, err error) {
-		if err = renew(scratch); err == nil {
+	run := func(call commandSpec) (asked digest.Asked, reader *digest.Reader, exit proc.Exit, err error) {
+		if err = files.ResetDir(scratch); err == nil {
 			asked, err = suite.Ask()
 		}
 		if err == nil {
-			reader, exit, err = w.runAsked(ctx, call, dir, asked)
+			reader, exit, err = w.runOnce(ctx, call, dir, asked)
 		}
 		return asked, reader, exit, err
 	}
 	started := time.Now()
 	asked, reader, first, err := run(call)
 	if err != nil {
-		return shellResult{}, err
+		return runResult{}, err
 	}
-	again := suite.Add(asked, reader, first.Code) && !call.once && !wasEnded(first)
+	unfinished := suite.Add(asked, reader, first.Code)
+	again := unfinished && !call.once && !hitLimit(first)
 	reran := again
 	for again {
 		rerun := call
@@ -46,17 +48,17 @@ func (w *Workspace) runSuite(ctx context.Context, call shellCall, dir string) (s
 		fmt.Fprint(call.log, "\nloopgate: that run may have ended before its last test, so it runs again to reach the rest\n\n")
 		var exit proc.Exit
 		if asked, reader, exit, err = run(rerun); err != nil {
-			return shellResult{}, err
+			return runResult{}, err
 		}
-		// A rerun that loopgate had to end is no evidence, and the doubt of the run before it stands.
-		again = !wasEnded(exit) && suite.Add(asked, reader, exit.Code)
+		// A rerun that was stopped at a limit is not counted, so the suite stays marked as unfinished.
+		again = !hitLimit(exit) && suite.Add(asked, reader, exit.Code)
 	}
-	result := resultOf(call, first, suite.Digest())
+	result := withLimits(call, first, suite.Digest())
 	result.profile, result.reran = asked.Profile, reran
 	return result, nil
 }
 
-func wasEnded(exit proc.Exit) bool { return exit.TimedOut || exit.Flooded != "" }
+func hitLimit(exit proc.Exit) bool { return exit.TimedOut || exit.Flooded != "" }
 
 // dryRun asks make what it would run.
 func (w *Workspace) dryRun(ctx context.Context, words []string, dir string) (string, bool) {
@@ -66,5 +68,6 @@ func (w *Workspace) dryRun(ctx context.Context, words []string, dir string) (str
 		Argv: slices.Concat(words, []string{"--dry-run", "--no-print-directory"}), Dir: dir,
 		Stdout: &lines, Stderr: io.Discard, Timeout: timeout,
 	})
-	return lines.String(), err == nil && exit.Code == 0 && !wasEnded(exit)
+	succeeded := err == nil && exit.Code == 0 && !hitLimit(exit)
+	return lines.String(), succeeded
 }

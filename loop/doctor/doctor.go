@@ -12,8 +12,8 @@ import (
 	"loopgate/adapters/agent"
 	"loopgate/adapters/git"
 	"loopgate/adapters/sandbox"
+	"loopgate/adapters/shell"
 	"loopgate/gate/confine"
-	"loopgate/gate/lock"
 	"loopgate/gate/probe"
 	"loopgate/gate/project"
 	"loopgate/loop"
@@ -145,7 +145,7 @@ func (f *findings) project(ctx context.Context, repo *git.Repo, settings state.C
 var shellBuiltIns = strings.Fields(". : [ cd command echo eval exec exit export false printf set source test true type umask unset")
 
 func programsOnPath(command string) error {
-	for _, program := range lock.Programs(command) {
+	for _, program := range shell.Programs(command) {
 		// A path may be one that only the set-up makes.
 		if !strings.Contains(program, "/") && !slices.Contains(shellBuiltIns, program) {
 			if err := onPath(program); err != nil {

@@ -2,7 +2,7 @@
 // package sandbox has started in new namespaces lays out its mounts here, and then becomes the program.
 //
 // That happens while packages are initialised, and Go initialises a package once its imports are
-// ready. So this one imports only the lowest, and runs before the rest of loopgate has cost any time.
+// ready. So this one imports only a few basic packages, and runs before the rest of loopgate has cost any time.
 package enter
 
 // Name is the first argument of a process that is to enter the sandbox. The others are an access

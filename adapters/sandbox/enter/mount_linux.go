@@ -17,7 +17,7 @@ type mount struct {
 }
 
 func mountAll(mounts []*mount) error {
-	// The system's later mounts still arrive here, and none of these leaves.
+	// Mounts that the system makes later still appear here, but those made here do not appear outside.
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, ""); err != nil {
 		return os.NewSyscallError("mount", err)
 	}
@@ -61,6 +61,7 @@ func (m *mount) attach() error {
 	return unix.Mount(m.source, m.path, "", unix.MS_BIND|unix.MS_REC, "")
 }
 
+// cover mounts an empty file system over the path.
 func (m *mount) cover() error {
 	return unix.Mount("loopgate", m.path, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, "mode=0700")
 }

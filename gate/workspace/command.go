@@ -10,45 +10,45 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"loopgate/adapters/proc"
 	"loopgate/gate/digest"
 	"loopgate/state"
 )
 
-// shellCall is a command string to run in a workspace.
-type shellCall struct {
+// commandSpec is a command string to run in a workspace.
+type commandSpec struct {
 	command, dir string
 	timeout      time.Duration
 	log          io.Writer
 	// named asks the command's test runner to name every test.
 	named bool
-	// once leaves it at one run, even if that ends before its last test.
+	// once runs it only once, even if that run ends before its last test.
 	once bool
 }
 
-type shellResult struct {
+// runResult is how a command, the probes or a skill check ended.
+type runResult struct {
 	exit     int
 	timedOut bool
 	digest   state.Digest
-	// reran is set when the command ran again with failures hidden from it, so that what it built may claim a pass.
+	// reran is set when the command ran again with its failing tests skipped. Its caches may then record a false pass.
 	reran bool
 	// profile is the coverage file that was asked for, if any. It lasts until the next call.
 	profile string
-	// sightings and unavailable are a runtime check's.
-	sightings   []state.ProbeResult
+	// probes and unavailable are a runtime check's.
+	probes      []state.ProbeResult
 	unavailable string
 	// findings and usage are a skill check's.
 	findings []state.Finding
 	usage    state.Usage
 }
 
-func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, error) {
-	w.files.MarkDirty()
+// runCommand runs a shell command in the workspace as it is, and digests its output.
+func (w *Workspace) runCommand(ctx context.Context, call commandSpec) (runResult, error) {
+	w.worktree.MarkDirty()
 	dir := filepath.Join(w.Dir(), call.dir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return shellResult{exit: 127, digest: withFailure(state.Digest{}, state.Broken, "there is no folder "+call.dir)}, nil
+		return runResult{exit: 127, digest: withFailure(state.Digest{}, state.Broken, "there is no folder "+call.dir)}, nil
 	}
 	run := w.runPlain
 	if call.named {
@@ -56,21 +56,21 @@ func (w *Workspace) shell(ctx context.Context, call shellCall) (shellResult, err
 	}
 	result, err := run(ctx, call, dir)
 	if err != nil {
-		return shellResult{}, err
+		return runResult{}, err
 	}
-	return result, w.blameFullDisk(result)
+	return result, w.fullDiskError(result)
 }
 
-func (w *Workspace) runPlain(ctx context.Context, call shellCall, dir string) (shellResult, error) {
-	reader, exit, err := w.runAsked(ctx, call, dir, digest.Asked{Command: call.command})
+func (w *Workspace) runPlain(ctx context.Context, call commandSpec, dir string) (runResult, error) {
+	reader, exit, err := w.runOnce(ctx, call, dir, digest.Asked{Command: call.command})
 	if err != nil {
-		return shellResult{}, err
+		return runResult{}, err
 	}
-	return resultOf(call, exit, reader.Finish(exit.Code)), nil
+	return withLimits(call, exit, reader.Finish(exit.Code)), nil
 }
 
-// runAsked runs a prepared command once, and returns the reader of its output.
-func (w *Workspace) runAsked(ctx context.Context, call shellCall, dir string, asked digest.Asked) (*digest.Reader, proc.Exit, error) {
+// runOnce runs a prepared command once, and returns the reader of its output.
+func (w *Workspace) runOnce(ctx context.Context, call commandSpec, dir string, asked digest.Asked) (*digest.Reader, proc.Exit, error) {
 	reader := digest.New(dir)
 	output := w.Mask.Writer(io.MultiWriter(reader, call.log))
 	exit, err := w.runCheckProcess(ctx, proc.Spec{
@@ -78,14 +78,15 @@ func (w *Workspace) runAsked(ctx context.Context, call shellCall, dir string, as
 		Stdout: output, Stderr: output, Timeout: call.timeout,
 	})
 	err = errors.Join(err, output.Close())
-	if err != nil && ctx.Err() == nil && len(w.config.Wrap) > 0 {
+	failedToStart := err != nil && ctx.Err() == nil
+	if failedToStart && len(w.config.Wrap) > 0 {
 		err = state.Hinted("check `wrap` in loopgate.toml", "%w", err)
 	}
 	return reader, exit, err
 }
 
-// resultOf adds to a digest that loopgate had to end the command, if it did.
-func resultOf(call shellCall, exit proc.Exit, d state.Digest) shellResult {
+// withLimits makes the result of a command, and adds a failure to its digest if it was stopped at a limit.
+func withLimits(call commandSpec, exit proc.Exit, d state.Digest) runResult {
 	if exit.TimedOut {
 		why := fmt.Sprintf("timed out after %s", state.Duration(call.timeout))
 		d = withFailure(d, state.Failed, why)
@@ -95,7 +96,7 @@ func resultOf(call shellCall, exit proc.Exit, d state.Digest) shellResult {
 		d = withFailure(d, state.Broken, why)
 		d.Complete, d.Unseen = false, why
 	}
-	return shellResult{exit: exit.Code, timedOut: exit.TimedOut, digest: d}
+	return runResult{exit: exit.Code, timedOut: exit.TimedOut, digest: d}
 }
 
 // maxDigestLines is the length that a digest's text promises.
@@ -110,25 +111,11 @@ func withFailure(d state.Digest, outcome state.Outcome, why string) state.Digest
 	return d
 }
 
-// renew leaves an empty folder at the path.
-func renew(dir string) error {
-	if err := os.RemoveAll(dir); err != nil {
-		return err
+// masked is for a digest that was not read from masked output.
+func (w *Workspace) masked(digest state.Digest) state.Digest {
+	digest.Text = w.Mask.String(digest.Text)
+	for i := range digest.Failures {
+		digest.Failures[i].Text = w.Mask.String(digest.Failures[i].Text)
 	}
-	return os.MkdirAll(dir, 0o700)
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(data []byte) (int, error) {
-	const kept = 4 << 10
-	*t = append(*t, data...)
-	*t = (*t)[max(0, len(*t)-kept):]
-	return len(data), nil
-}
-
-func (t *tail) lastLines(count int) string {
-	lines := strings.FieldsFunc(ansi.Strip(strings.ToValidUTF8(string(*t), "")), func(r rune) bool { return r == '\n' || r == '\r' })
-	return strings.Join(lines[max(0, len(lines)-count):], "\n")
+	return digest
 }

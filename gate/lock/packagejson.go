@@ -11,18 +11,19 @@ import (
 	"loopgate/adapters/git"
 )
 
-// A package.json holds both what the maker may change, such as its exports, and the scripts that judge the maker.
+// A package.json holds both what the maker may change, such as its exports, and the scripts that check the maker's work.
 
 func isEditedPackageJSON(delta git.Delta) bool {
 	return path.Base(delta.Path) == "package.json" && delta.Old.ID != "" && delta.New.ID != ""
 }
 
-// scriptsReached lists the scripts that running the named ones runs. Those before and after count even if they do not exist.
+// scriptsReached lists the scripts that running the named ones runs. Their pre and post scripts count even if they do not exist.
 func scriptsReached(scripts map[string]gjson.Result, names []string) []string {
 	var reached []string
 	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
 		for name, script := range scripts {
-			if matched, _ := path.Match(queue[0], name); !matched || slices.Contains(reached, name) {
+			matched, _ := path.Match(queue[0], name)
+			if !matched || slices.Contains(reached, name) {
 				continue
 			}
 			reached = append(reached, name)

@@ -13,8 +13,8 @@ import (
 	"loopgate/gate/detect"
 )
 
-// Stamps say how the files that confinement would protect stood at one moment, by their full paths.
-// A ref goes by its name.
+// Stamps record, at one moment, the size, time and mode of each file that confinement would protect,
+// by its full path, and the commit of each ref, by its name.
 type Stamps map[string]string
 
 // Look stamps the repository's checkouts, its hooks, settings and refs, the
@@ -95,7 +95,7 @@ func (s Stamps) ChangedSince(earlier Stamps) []string {
 }
 
 // withoutOpenLogs leaves out the files that a living process has open for writing, as `loopgate run | tee log` does.
-// All that an agent or a check started has ended by now, so such a process is the person's own.
+// All that an agent or a check started has ended by now, so such a process is the user's own.
 func withoutOpenLogs(changed []string) []string {
 	if len(changed) == 0 {
 		return nil
@@ -112,7 +112,7 @@ func withoutOpenLogs(changed []string) []string {
 }
 
 func isOwnOutput(path string) bool {
-	file, _ := os.Stat(path) // one that is gone is the same as no other
+	file, _ := os.Stat(path) // for a missing file, SameFile reports false
 	stdout, _ := os.Stdout.Stat()
 	stderr, _ := os.Stderr.Stat()
 	return os.SameFile(file, stdout) || os.SameFile(file, stderr)

@@ -24,7 +24,7 @@ type Outgoing struct {
 
 // Search names each place in the commits of a push that holds a secret: a file, its name, or a message.
 func Search(ctx context.Context, repo *git.Repo, config state.Config, push Outgoing) ([]string, error) {
-	parts, err := outgoingParts(ctx, repo, push)
+	parts, err := pushedParts(ctx, repo, push)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,8 @@ func knownValues(ctx context.Context, repo *git.Repo, config state.Config, push 
 	if err != nil {
 		return nil, err
 	}
-	files, err := repo.Written(ctx, slices.DeleteFunc(slices.Clone(deltas), func(delta git.Delta) bool { return !secret.IsDotenv(delta.Path) }))
+	dotenvs := slices.DeleteFunc(slices.Clone(deltas), func(delta git.Delta) bool { return !secret.IsDotenv(delta.Path) })
+	files, err := repo.Written(ctx, dotenvs)
 	values := slices.Concat(local.secrets(), secret.EnvironValues(agent.Environ(config)))
 	for file, content := range files {
 		values = append(values, secretsIn(file, content)...)
@@ -82,8 +83,8 @@ func (p commitPart) place() string {
 	return fmt.Sprintf("%s in %.12s", p.file, p.commit)
 }
 
-// secrets lists what the part shows to be a secret by itself. An agent makes up the values of the
-// dotenv files and the tests that it writes, so those count only if they are known from elsewhere.
+// secrets lists the values that count as secrets merely by being in this part. An agent makes up the values
+// of the dotenv files and the tests that it writes, so those count only if they are known from elsewhere.
 func (p commitPart) secrets() []string {
 	switch {
 	case !p.byRun:
@@ -94,7 +95,7 @@ func (p commitPart) secrets() []string {
 	return secret.Keys(p.content)
 }
 
-func outgoingParts(ctx context.Context, repo *git.Repo, push Outgoing) ([]commitPart, error) {
+func pushedParts(ctx context.Context, repo *git.Repo, push Outgoing) ([]commitPart, error) {
 	commits, err := repo.Log(ctx, push.Public, push.Tip)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"loopgate/adapters/files"
 	"loopgate/state"
 )
 
@@ -37,10 +38,7 @@ func SealHidden(runDir string, turn int, names []string) (map[string]string, err
 			return nil, err
 		}
 		sums[name] = checksum(content)
-		var packed bytes.Buffer
-		packer := gzip.NewWriter(&packed)
-		_, err := packer.Write(content)
-		if err := errors.Join(err, packer.Close(), writeFile(spareDir(runDir), sums[name], packed.Bytes(), info.Mode().Perm())); err != nil {
+		if err := files.Replace(spareDir(runDir), sums[name], pack(content), info.Mode().Perm()); err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +65,16 @@ func RestoreHidden(runDir string, turn int, name, sum string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return writeFile(dir, name, content, info.Mode().Perm())
+	return files.Replace(dir, name, content, info.Mode().Perm())
+}
+
+func pack(content []byte) []byte {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	// Writing to a buffer cannot fail.
+	_, _ = packer.Write(content)
+	_ = packer.Close()
+	return packed.Bytes()
 }
 
 // unpack returns as much of a compressed file as can be read.

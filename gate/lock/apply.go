@@ -10,15 +10,15 @@ import (
 	"loopgate/state"
 )
 
-// ApplyOverlay gives the tree the overlay's version of its files. With a tree as unless,
-// files that have changed since that one are left alone.
-func ApplyOverlay(ctx context.Context, repo *git.Repo, tree string, overlay state.Overlay, unless string) (string, []string, error) {
+// ApplyOverlay gives the tree the overlay's version of its files, and names those that changed.
+// If unlessChangedSince names a tree, the files that have changed since that tree are left alone.
+func ApplyOverlay(ctx context.Context, repo *git.Repo, tree string, overlay state.Overlay, unlessChangedSince string) (string, []string, error) {
 	wanted := map[string]bool{}
 	for _, path := range overlay.Paths {
 		wanted[path] = true
 	}
-	if unless != "" {
-		changed, err := repo.Changed(ctx, unless, tree)
+	if unlessChangedSince != "" {
+		changed, err := repo.Changed(ctx, unlessChangedSince, tree)
 		if err != nil {
 			return "", nil, err
 		}

@@ -10,56 +10,68 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/adapters/files"
 	"loopgate/adapters/git"
-	"loopgate/gate/leak"
 	"loopgate/gate/source"
 )
 
 // A tester tries its hidden cases, and so leaves them in logs, reports, backups and builds.
 // Whatever a snapshot takes is in git, where the maker can read it, so such files are found before that.
 
-// hiddenText is what tells a hidden file's cases wherever they turn up.
-type hiddenText struct {
+// hiddenSignature holds the texts by which the cases of a hidden file are recognised in other files.
+type hiddenSignature struct {
 	path string
 	// names are those of its tests, and values its numbers and strings.
 	names, values []string
-	// lines leave out those that are too plain to be its own.
+	// lines are its longer lines with a call in them. Shorter ones could be in any file.
 	lines []string
 }
 
 var (
-	testFunction = regexp.MustCompile(`^[Tt]est\w{4,}`)
-	takesTitle   = []string{"test", "it", "specify", "Run"}
+	testFunction     = regexp.MustCompile(`^[Tt]est\w{4,}`)
+	declaresFunction = []string{"def", "func", "fn", "void"}
+	takesTitle       = []string{"test", "it", "specify", "Run"}
 )
 
-func newHiddenText(file string, content []byte) hiddenText {
-	const shortestTitle, shortestLine = 8, 20
-	text := hiddenText{path: file}
+func newHiddenSignature(file string, content []byte) hiddenSignature {
+	const shortestLine = 20
+	signature := hiddenSignature{path: file}
 	var tokens []source.Token
 	if language := source.LanguageOf(file); language != source.None {
 		tokens = source.Tokens(language, content)
 	}
 	for i, token := range tokens {
 		value := strings.Trim(token.Text, "\"'`")
-		isFunction := i > 0 && slices.Contains([]string{"def", "func", "fn", "void"}, tokens[i-1].Text) && testFunction.MatchString(value)
-		isTitle := i > 1 && token.Kind == source.String && slices.Contains(takesTitle, tokens[i-2].Text) && len(value) >= shortestTitle
 		switch {
-		case isFunction, isTitle:
-			text.names = append(text.names, value)
+		case namesTestFunction(tokens, i, value), isTestTitle(tokens, i, value):
+			signature.names = append(signature.names, value)
 		case token.Kind == source.Number, token.Kind == source.String && !strings.HasPrefix(value, "."): // a build may rewrite an import
-			text.values = append(text.values, value)
+			signature.values = append(signature.values, value)
 		}
 	}
 	for line := range strings.Lines(string(content)) {
-		if line = strings.TrimSpace(line); len(line) >= shortestLine && strings.Contains(line, "(") {
-			text.lines = append(text.lines, line)
+		line = strings.TrimSpace(line)
+		if len(line) >= shortestLine && strings.Contains(line, "(") {
+			signature.lines = append(signature.lines, line)
 		}
 	}
-	return text
+	return signature
+}
+
+func namesTestFunction(tokens []source.Token, i int, value string) bool {
+	return i > 0 && slices.Contains(declaresFunction, tokens[i-1].Text) && testFunction.MatchString(value)
+}
+
+func isTestTitle(tokens []source.Token, i int, value string) bool {
+	const shortestTitle = 8
+	if i < 2 || tokens[i].Kind != source.String {
+		return false
+	}
+	return slices.Contains(takesTitle, tokens[i-2].Text) && len(value) >= shortestTitle
 }
 
 // isCopiedIn reports whether a source file holds all the cases. A test must also have the file's name, or it is the tester's visible one.
-func (h hiddenText) isCopiedIn(file string, content []byte) bool {
+func (h hiddenSignature) isCopiedIn(file string, content []byte) bool {
 	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 	if source.IsTest(file) && stem(file) != stem(h.path) {
 		return false
@@ -73,14 +85,14 @@ func (w *Workspace) undoTracesInOldFiles(ctx context.Context, from string) ([]st
 	if len(w.hidden) == 0 {
 		return nil, nil
 	}
-	modified, _, err := w.files.Changes(ctx, nil)
+	modified, _, err := w.worktree.Changes(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
 	traces := w.traces(slices.DeleteFunc(modified, source.IsCode))
 	contents, err := w.Repo.ReadFiles(ctx, from, traces)
 	for file, content := range contents {
-		err = errors.Join(err, writeFile(w.Dir(), file, content, 0o644))
+		err = errors.Join(err, files.Replace(w.Dir(), file, content, 0o644))
 	}
 	return slices.Sorted(maps.Keys(contents)), err
 }
@@ -93,12 +105,12 @@ func (w *Workspace) traces(written []string) []string {
 	var traces []string
 	quoted := map[string][]string{}
 	for _, file := range written {
-		content := leak.ReadFiles(w.Dir(), []string{file}, git.MaxText)[file]
+		content := files.Contents(w.Dir(), []string{file}, git.MaxText)[file]
 		for _, hidden := range w.hidden {
 			switch {
 			case source.IsCode(file) && hidden.isCopiedIn(file, content):
 				traces = append(traces, file)
-			case !source.IsCode(file) && !mayBeTestsOwn(file):
+			case !source.IsCode(file) && !mayNameTests(file):
 				quoted[file] = append(quoted[file], foundIn(content, slices.Concat(hidden.names, hidden.lines))...)
 			}
 		}
@@ -108,6 +120,7 @@ func (w *Workspace) traces(written []string) []string {
 	if len(quoted) > 0 {
 		visible = w.visibleTests(written, traces)
 	}
+	// A quotation gives nothing away if the visible tests have the same text.
 	for file, quotes := range quoted {
 		if len(foundIn(visible, quotes)) < len(quotes) {
 			traces = append(traces, file)
@@ -117,8 +130,8 @@ func (w *Workspace) traces(written []string) []string {
 	return slices.Compact(traces)
 }
 
-// mayBeTestsOwn reports whether the file may need a test's name to do its job, as a snapshot or a recipe does.
-func mayBeTestsOwn(file string) bool {
+// mayNameTests reports whether the file may need a test's name to do its job, as a snapshot or a recipe does.
+func mayNameTests(file string) bool {
 	runsTests := source.IsTaskFile(file) || source.IsManifest(file) || source.IsRunnerSetting(file)
 	return runsTests || source.IsFixture(file) || source.IsTest(path.Base(file))
 }
@@ -129,12 +142,13 @@ func foundIn(content []byte, texts []string) []string {
 
 // visibleTests returns the text of all the tests that the maker will see.
 func (w *Workspace) visibleTests(written, copies []string) []byte {
-	files := slices.Clone(written)
+	tests := slices.Clone(written)
 	if w.view != nil {
-		files = slices.AppendSeq(files, maps.Keys(w.view.Entries))
+		tests = slices.AppendSeq(tests, maps.Keys(w.view.Entries))
 	}
-	files = slices.DeleteFunc(files, func(file string) bool {
+	tests = slices.DeleteFunc(tests, func(file string) bool {
 		return !source.IsTest(file) || !source.IsCode(file) || slices.Contains(copies, file)
 	})
-	return bytes.Join(slices.Collect(maps.Values(leak.ReadFiles(w.Dir(), files, git.MaxText))), []byte("\n"))
+	contents := files.Contents(w.Dir(), tests, git.MaxText)
+	return bytes.Join(slices.Collect(maps.Values(contents)), []byte("\n"))
 }
