@@ -18,8 +18,8 @@ import (
 	"loopgate/state/xdg"
 )
 
-// Off returns nil if programs run confined, and otherwise why they do not.
-func Off(config state.Config) error {
+// WhyOff returns nil if programs run confined, and otherwise why they do not.
+func WhyOff(config state.Config) error {
 	if !config.WantsConfinement() {
 		return state.Hinted("remove `confine = false` from the configuration", "confine = false")
 	}
@@ -32,7 +32,7 @@ func Off(config state.Config) error {
 // Rules make the user's files read-only, and hide loopgate's records and every workspace. The caller
 // makes writable the workspace that the program works in. The rules are nil where confinement is off. Repo may be nil.
 func Rules(ctx context.Context, config state.Config, repo *git.Repo) sandbox.Rules {
-	if Off(config) != nil {
+	if WhyOff(config) != nil {
 		return nil
 	}
 	rules := sandbox.Rules{}.With(sandbox.Hidden, workspaceFolders()...)

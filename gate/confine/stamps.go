@@ -17,9 +17,9 @@ import (
 // by its full path, and the commit of each ref, by its name.
 type Stamps map[string]string
 
-// Look stamps the repository's checkouts, its hooks, settings and refs, the
+// TakeStamps records the repository's checkouts, its hooks, settings and refs, the
 // installed packages that it shares, and the further files and folders.
-func Look(ctx context.Context, repo *git.Repo, further ...string) Stamps {
+func TakeStamps(ctx context.Context, repo *git.Repo, further ...string) Stamps {
 	stamps := Stamps{}
 	for _, checkout := range repo.Checkouts() {
 		files := repo.Tracked(ctx, checkout)

@@ -11,8 +11,8 @@ import (
 	"loopgate/state"
 )
 
-// Copies lists the files of the checkout that the configuration's copy entries name.
-func Copies(checkout string, globs []string) ([]string, error) {
+// FilesToCopy lists the files of the checkout that the configuration's copy entries name.
+func FilesToCopy(checkout string, globs []string) ([]string, error) {
 	var names []string
 	for _, glob := range globs {
 		glob = filepath.Clean(glob)

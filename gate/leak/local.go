@@ -23,7 +23,7 @@ type localFiles struct {
 }
 
 func readLocal(ctx context.Context, repo *git.Repo, config state.Config) (*localFiles, error) {
-	copies, err := Copies(repo.Top, config.Copy)
+	copies, err := FilesToCopy(repo.Top, config.Copy)
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func Mask(checkout string, config state.Config) *secret.Mask {
 		}
 	}
 	// Opening a workspace reports what is wrong with the repository or a glob.
-	copies, _ := Copies(checkout, config.Copy)
+	copies, _ := FilesToCopy(checkout, config.Copy)
 	return secret.New(agent.Environ(config), readCopies(checkout, copies))
 }
 

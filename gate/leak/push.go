@@ -12,8 +12,8 @@ import (
 	"loopgate/state/secret"
 )
 
-// Outgoing is a push that is about to happen.
-type Outgoing struct {
+// Push describes the commits that are about to be pushed.
+type Push struct {
 	// Public is a commit that the remote has. A value that it holds is no secret.
 	Public string
 	// Tip is what is pushed. The commits after Start are the run's own, and the others the user's.
@@ -22,8 +22,8 @@ type Outgoing struct {
 	Began string
 }
 
-// Search names each place in the commits of a push that holds a secret: a file, its name, or a message.
-func Search(ctx context.Context, repo *git.Repo, config state.Config, push Outgoing) ([]string, error) {
+// SearchPush names each place in the commits of a push that holds a secret: a file, its name, or a message.
+func SearchPush(ctx context.Context, repo *git.Repo, config state.Config, push Push) ([]string, error) {
 	parts, err := pushedParts(ctx, repo, push)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func Search(ctx context.Context, repo *git.Repo, config state.Config, push Outgo
 }
 
 // knownValues lists the secrets of the environment, of the checkout, and of those files of the run's start that the remote lacks.
-func knownValues(ctx context.Context, repo *git.Repo, config state.Config, push Outgoing) ([]string, error) {
+func knownValues(ctx context.Context, repo *git.Repo, config state.Config, push Push) ([]string, error) {
 	local, err := readLocal(ctx, repo, config)
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (p commitPart) secrets() []string {
 	return secret.Keys(p.content)
 }
 
-func pushedParts(ctx context.Context, repo *git.Repo, push Outgoing) ([]commitPart, error) {
+func pushedParts(ctx context.Context, repo *git.Repo, push Push) ([]commitPart, error) {
 	commits, err := repo.Log(ctx, push.Public, push.Tip)
 	if err != nil {
 		return nil, err

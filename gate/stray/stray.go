@@ -15,9 +15,9 @@ import (
 	"loopgate/state"
 )
 
-// Tidying finds the new files that an author left lying about, and that no maintainer would want in the change.
+// Filter finds the new files that an author left lying about, and that no maintainer would want in the change.
 // A wrong guess costs little: the author is told of the file and may claim it, and the checks run without it.
-type Tidying struct {
+type Filter struct {
 	// Base is the tree before the author's first turn.
 	Base string
 	// Planned lists the files of the plan, which always stay.
@@ -29,24 +29,24 @@ type Tidying struct {
 	Worktrees []string
 }
 
-// Tidy returns the tree without its strays, and names them.
-func (t Tidying) Tidy(ctx context.Context, repo *git.Repo, tree string) (string, []state.LeftOut, error) {
-	deltas, err := repo.Deltas(ctx, t.Base, tree)
+// Apply returns the tree without its strays, and names them.
+func (f Filter) Apply(ctx context.Context, repo *git.Repo, tree string) (string, []state.LeftOut, error) {
+	deltas, err := repo.Deltas(ctx, f.Base, tree)
 	if err != nil {
 		return "", nil, err
 	}
 	added := slices.DeleteFunc(slices.Clone(deltas), func(delta git.Delta) bool { return delta.Status != state.Added })
-	if len(added) == 0 && len(t.Worktrees) == 0 {
+	if len(added) == 0 && len(f.Worktrees) == 0 {
 		return tree, nil, nil
 	}
-	old, err := repo.Files(ctx, t.Base)
+	old, err := repo.Files(ctx, f.Base)
 	if err != nil {
 		return "", nil, err
 	}
 	around := surroundings{old: old, deltas: deltas, uses: usage.In(repo, tree)}
 	var strays []state.LeftOut
 	removed := map[string]git.Entry{}
-	for _, folder := range t.strayFolders(around) {
+	for _, folder := range f.strayFolders(around) {
 		strays = append(strays, state.LeftOut{File: folder + "/", Why: state.OmitStray})
 		for _, delta := range added {
 			if strings.HasPrefix(delta.Path, folder+"/") {
@@ -58,7 +58,7 @@ func (t Tidying) Tidy(ctx context.Context, repo *git.Repo, tree string) (string,
 		_, isRemoved := removed[delta.Path]
 		return isRemoved
 	})
-	for _, file := range t.unused(ctx, around.uses, t.candidates(ctx, repo, added, around), removed) {
+	for _, file := range f.unused(ctx, around.uses, f.candidates(ctx, repo, added, around), removed) {
 		removed[file] = git.Entry{}
 		strays = append(strays, state.LeftOut{File: file, Why: state.OmitStray})
 	}
@@ -70,26 +70,26 @@ func (t Tidying) Tidy(ctx context.Context, repo *git.Repo, tree string) (string,
 }
 
 // strayFolders lists the folders to remove whole: other worktrees, and copies of the project in which the author named no file.
-func (t Tidying) strayFolders(around surroundings) []string {
+func (f Filter) strayFolders(around surroundings) []string {
 	copies := slices.DeleteFunc(around.copiedFolders(), func(folder string) bool {
-		return slices.Contains(t.Worktrees, folder) || t.namesAnyIn(folder, around.deltas)
+		return slices.Contains(f.Worktrees, folder) || f.namesAnyIn(folder, around.deltas)
 	})
-	return slices.Concat(t.Worktrees, copies)
+	return slices.Concat(f.Worktrees, copies)
 }
 
 // candidates lists those of the added files that are strays unless something uses them.
-func (t Tidying) candidates(ctx context.Context, repo *git.Repo, added []git.Delta, around surroundings) []string {
+func (f Filter) candidates(ctx context.Context, repo *git.Repo, added []git.Delta, around surroundings) []string {
 	var leftovers, doubtful []string
 	for _, delta := range added {
 		file := delta.Path
 		switch {
-		case slices.Contains(t.Planned, file), lock.IsConfiguration(file):
+		case slices.Contains(f.Planned, file), lock.IsConfiguration(file):
 			continue
 		case IsLeftover(file):
 			leftovers = append(leftovers, file)
-		case t.names(file), wasMoved(delta, around.deltas):
+		case f.names(file), wasMoved(delta, around.deltas):
 			continue
-		case around.isSpareCopy(delta), t.mustBeUsed(ctx, repo, delta, around):
+		case around.isSpareCopy(delta), f.mustBeUsed(ctx, repo, delta, around):
 			doubtful = append(doubtful, file)
 		}
 	}
@@ -104,24 +104,24 @@ const maxDoubtful = 40
 
 // names reports whether the plan or the author names the file.
 // A name is tried as it is written and as a glob, since app/[id]/page.js could be either.
-func (t Tidying) names(file string) bool {
-	named := slices.Concat(t.Planned, t.Claimed)
+func (f Filter) names(file string) bool {
+	named := slices.Concat(f.Planned, f.Claimed)
 	return slices.Contains(named, file) || source.Matches(named, file)
 }
 
-func (t Tidying) namesAnyIn(folder string, deltas []git.Delta) bool {
+func (f Filter) namesAnyIn(folder string, deltas []git.Delta) bool {
 	return slices.ContainsFunc(deltas, func(delta git.Delta) bool {
-		return strings.HasPrefix(delta.Path, folder+"/") && t.names(delta.Path)
+		return strings.HasPrefix(delta.Path, folder+"/") && f.names(delta.Path)
 	})
 }
 
 // unused returns those of the files that are used only by each other, or by files that are gone.
-func (t Tidying) unused(ctx context.Context, uses *usage.Tree, files []string, gone map[string]git.Entry) []string {
+func (f Filter) unused(ctx context.Context, uses *usage.Tree, files []string, gone map[string]git.Entry) []string {
 	users := map[string][]string{}
 	for _, file := range files[:min(len(files), 2*maxDoubtful)] {
 		users[file] = uses.Users(ctx, file)
 		// Code names the log that it writes, which is no reason to keep one.
-		if IsLeftover(file) && !slices.Contains(t.Claimed, file) {
+		if IsLeftover(file) && !slices.Contains(f.Claimed, file) {
 			users[file] = slices.DeleteFunc(users[file], func(user string) bool { return !source.IsTest(user) })
 		}
 	}
@@ -150,25 +150,25 @@ func wasMoved(added git.Delta, deltas []git.Delta) bool {
 
 // mustBeUsed reports whether a file that nobody named belongs in the project only if another file refers to it.
 // That is false for the many files that a compiler, a framework or a tool finds by their place.
-func (t Tidying) mustBeUsed(ctx context.Context, repo *git.Repo, added git.Delta, around surroundings) bool {
+func (f Filter) mustBeUsed(ctx context.Context, repo *git.Repo, added git.Delta, around surroundings) bool {
 	file := added.Path
 	folder := topFolder(file)
 	nested, isScratch := folder != "", scratchName.MatchString(file)
 	switch {
 	case strings.HasPrefix(folder, ".") && folder != ".github":
-		return repo.Resolve(ctx, t.Base+":"+folder) == "" // another tool's own folder
+		return repo.Resolve(ctx, f.Base+":"+folder) == "" // another tool's own folder
 	case source.IsTest(file) && path.Ext(file) == ".log":
 		return around.mayBeOutput(ctx, file)
 	case source.IsTest(file):
-		return t.Listed && (isScratch || isUncollectedScript(file))
+		return f.Listed && (isScratch || isUncollectedScript(file))
 	case isSetting(file), source.IsStandardDoc(file):
 		return false
 	case source.LanguageOf(file) == source.Go:
-		return (t.Listed || isScratch) && isGoProgram(ctx, repo, added)
+		return (f.Listed || isScratch) && isGoProgram(ctx, repo, added)
 	case isScratch:
 		return true
 	case source.IsCode(file):
-		return isScript(file) && (!nested || t.Listed)
+		return isScript(file) && (!nested || f.Listed)
 	case nested:
 		return isLooseData(file) && outputWord.MatchString(file) && around.mayBeOutput(ctx, file)
 	case isLooseData(file):

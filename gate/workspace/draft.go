@@ -25,8 +25,8 @@ type Draft struct {
 	TestsOnly bool
 }
 
-// Complete works out the gate's files and the tree of its red proof.
-func (c *Checks) Complete(ctx context.Context, draft Draft) (state.Gate, error) {
+// CompleteGate works out the gate's files and the tree of its red proof.
+func (c *Checks) CompleteGate(ctx context.Context, draft Draft) (state.Gate, error) {
 	gate := draft.Gate
 	view, err := c.Repo.View(ctx, draft.Tree)
 	if err != nil {

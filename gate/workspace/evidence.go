@@ -65,8 +65,8 @@ func (c *Checks) keepReports(checked *state.Checked) {
 // evidenceDir holds a check's screenshots and reports, relative to the run's folder.
 func evidenceDir(checked *state.Checked) string { return checked.Log + ".files" }
 
-// Show copies screenshots from the run's folder to where an agent may read them, and returns their paths there.
-func (w *Workspace) Show(runDir string, screenshots []string) []string {
+// CopyScreenshots copies screenshots from the run's folder to where an agent may read them, and returns their paths there.
+func (w *Workspace) CopyScreenshots(runDir string, screenshots []string) []string {
 	var shown []string
 	for _, screenshot := range screenshots {
 		// The workspace's own .git is within an agent's reach and outside every snapshot.

@@ -11,10 +11,10 @@ import (
 // manualBasePath is the file that names the tree at which the workspace was left for a person to edit.
 func (w *Workspace) manualBasePath() string { return filepath.Join(w.stateDir, "lent") }
 
-// Lend sets the workspace to the work while the run waits, so that whatever differs from it later is known to be a person's edit.
-func (w *Workspace) Lend(ctx context.Context, tree, head string) error {
+// StartManualEdits sets the workspace to the work while the run waits, so that whatever differs from it later is known to be a person's edit.
+func (w *Workspace) StartManualEdits(ctx context.Context, tree, head string) error {
 	w.freshAt = ""
-	if w.LentAt() != "" || !w.Holds() {
+	if w.ManualEditsBase() != "" || !w.IsFilled() {
 		return nil
 	}
 	if err := w.moveView(ctx, tree); err != nil {
@@ -26,14 +26,14 @@ func (w *Workspace) Lend(ctx context.Context, tree, head string) error {
 	return os.WriteFile(w.manualBasePath(), []byte(tree), 0o600)
 }
 
-// LentAt returns the tree that a person's edits started from, or "" if the workspace is not open to them.
-func (w *Workspace) LentAt() string {
+// ManualEditsBase returns the tree that a person's edits started from, or "" if the workspace is not open to them.
+func (w *Workspace) ManualEditsBase() string {
 	tree, _ := os.ReadFile(w.manualBasePath()) // usually there is no such file
 	return string(tree)
 }
 
-// Reclaim takes the workspace back, once the person's edits are stored elsewhere.
-func (w *Workspace) Reclaim() error {
+// EndManualEdits takes the workspace back, once the person's edits are stored elsewhere.
+func (w *Workspace) EndManualEdits() error {
 	if err := os.Remove(w.manualBasePath()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

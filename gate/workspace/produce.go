@@ -14,8 +14,8 @@ import (
 	"loopgate/state/words"
 )
 
-// Produce runs a command on a tree, and returns that tree with those of the command's changes that keep accepts.
-func (c *Checks) Produce(ctx context.Context, tree, command string, keep func(path string) bool) (*state.Moved, error) {
+// produce runs a command on a tree, and returns that tree with those of the command's changes that keep accepts.
+func (c *Checks) produce(ctx context.Context, tree, command string, keep func(path string) bool) (*state.Moved, error) {
 	moved := &state.Moved{Tree: tree}
 	err := c.Load(ctx, tree)
 	if setup, ok := errors.AsType[*SetupError](err); ok {
@@ -44,7 +44,7 @@ func (c *Checks) Produce(ctx context.Context, tree, command string, keep func(pa
 
 // Regenerate runs the gate's regenerate command. It may rewrite data, never code or what the tester wrote.
 func (c *Checks) Regenerate(ctx context.Context, tree string, gate *state.Gate) (*state.Moved, error) {
-	moved, err := c.Produce(ctx, tree, gate.Regenerate, func(path string) bool {
+	moved, err := c.produce(ctx, tree, gate.Regenerate, func(path string) bool {
 		return !source.IsCode(path) && !lock.IsConfiguration(path) && !slices.Contains(gate.Files, path)
 	})
 	if err == nil {
@@ -64,7 +64,7 @@ func (c *Checks) Install(ctx context.Context, tree string, packages []string) (*
 		problem := &state.Feedback{Text: "The dependency was not installed: " + refused.Error()}
 		return &state.Moved{Tree: tree, Why: state.MoveInstall, Problem: problem}, nil
 	}
-	moved, err := c.Produce(ctx, tree, command, func(string) bool { return true })
+	moved, err := c.produce(ctx, tree, command, func(string) bool { return true })
 	if err != nil {
 		return nil, err
 	}

@@ -161,7 +161,7 @@ func (w *Workspace) Wiped(ctx context.Context, from, to string) (bool, error) {
 
 // Unsaved lists what has changed in the workspace since its last checkout or snapshot.
 func (w *Workspace) Unsaved(ctx context.Context, artifacts []string) ([]string, error) {
-	if err := w.IgnoreArtifacts(artifacts); err != nil || !w.Holds() {
+	if err := w.IgnoreArtifacts(artifacts); err != nil || !w.IsFilled() {
 		return nil, err
 	}
 	modified, added, err := w.worktree.Changes(ctx, nil)

@@ -144,8 +144,8 @@ func (w *Workspace) untrackedCopies() []string {
 	})
 }
 
-// Holds reports whether the workspace has ever been filled, and so may hold work.
-func (w *Workspace) Holds() bool {
+// IsFilled reports whether the workspace has ever been filled, and so may hold work.
+func (w *Workspace) IsFilled() bool {
 	_, err := os.Stat(filepath.Join(w.stateDir, "index"))
 	return err == nil
 }

@@ -104,7 +104,7 @@ func (f *findings) agents(settings state.Config, checkout string) {
 }
 
 func (f *findings) confinement(settings state.Config) {
-	why := confine.Off(settings)
+	why := confine.WhyOff(settings)
 	if why != nil {
 		why = state.Hinted(state.HintOf(why), "%s", state.UnconfinedNotice(why.Error()))
 	}

@@ -70,7 +70,7 @@ func workingTree(ctx context.Context, repo *git.Repo, config state.Config) (tree
 
 // judgedTree keeps the files that hold a secret. Nothing commits this tree, and the audit must see them.
 func judgedTree(ctx context.Context, repo *git.Repo, config state.Config) (string, error) {
-	copies, err := leak.Copies(repo.Top, config.Copy)
+	copies, err := leak.FilesToCopy(repo.Top, config.Copy)
 	if err != nil {
 		return "", err
 	}

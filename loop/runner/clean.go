@@ -66,7 +66,7 @@ func whyKeep(ctx context.Context, repo *git.Repo, id, root string) string {
 		return err.Error()
 	}
 	unsaved, err := space.Unsaved(ctx, loop.BaselineArtifacts(run))
-	if err == nil && len(unsaved) == 0 && space.LentAt() != "" {
+	if err == nil && len(unsaved) == 0 && space.ManualEditsBase() != "" {
 		unsaved, err = newLeftOutKeeper(run, store.Dir(id), space).unsavedEdits(ctx)
 	}
 	if err != nil {

@@ -34,7 +34,7 @@ func (r *Runner) lend(ctx context.Context, lane *state.Lane) error {
 		return err
 	}
 	defer lease.Release()
-	return lease.Space.Lend(ctx, lane.Tree, r.run.Head)
+	return lease.Space.StartManualEdits(ctx, lane.Tree, r.run.Head)
 }
 
 // leavesRunToPerson reports whether the step may be followed by a wait of any length.
@@ -63,7 +63,7 @@ func wouldLoseEdits(step loop.Step) bool {
 func (r *Runner) reclaim(ctx context.Context, next loop.Task) (bool, error) {
 	lease, err := r.leaseForPerson(ctx)
 	defer lease.Release()
-	if lease == nil || lease.Space.LentAt() == "" {
+	if lease == nil || lease.Space.ManualEditsBase() == "" {
 		return false, err
 	}
 	keeper := newLeftOutKeeper(r.run, r.Dir(), lease.Space)
@@ -74,7 +74,7 @@ func (r *Runner) reclaim(ctx context.Context, next loop.Task) (bool, error) {
 	if err := r.setAside(ctx, next.Lane, keeper, leftOut); err != nil {
 		return false, err
 	}
-	edit, err := r.workspaceEdit(ctx, next.Lane, lease.Space.LentAt(), tree)
+	edit, err := r.workspaceEdit(ctx, next.Lane, lease.Space.ManualEditsBase(), tree)
 	if err != nil {
 		return false, err
 	}
@@ -84,7 +84,7 @@ func (r *Runner) reclaim(ctx context.Context, next loop.Task) (bool, error) {
 			return false, err
 		}
 	}
-	return edited, lease.Space.Reclaim()
+	return edited, lease.Space.EndManualEdits()
 }
 
 // setAside keeps copies of what the person wrote and no tree of the work may hold, and names it.

@@ -34,7 +34,7 @@ func newLeftOutKeeper(run *state.Run, runDir string, space *workspace.Workspace)
 // editedCopies lists the files that were laid into the agents' workspace from the checkout, and have been changed
 // there. No snapshot sees them, and they are laid in afresh before the next turn.
 func (k leftOutKeeper) editedCopies(ctx context.Context, tree string) []state.LeftOut {
-	copies, _ := leak.Copies(k.space.Repo.Top, k.copyGlobs) // opening the workspace has reported a bad glob
+	copies, _ := leak.FilesToCopy(k.space.Repo.Top, k.copyGlobs) // opening the workspace has reported a bad glob
 	var edited []state.LeftOut
 	for _, file := range slices.Concat(k.withheld, without(copies, k.withheld)) {
 		changed := changedSinceCopied(filepath.Join(k.space.Repo.Top, file), filepath.Join(k.space.Dir(), file))
@@ -92,7 +92,7 @@ func (k leftOutKeeper) stash(ctx context.Context) []byte {
 
 // readLent returns the tree that the person has made of a lent workspace, and what they wrote there that it lacks.
 func (k leftOutKeeper) readLent(ctx context.Context) (tree string, leftOut []state.LeftOut, err error) {
-	lent := k.space.LentAt()
+	lent := k.space.ManualEditsBase()
 	taken, err := k.space.Snapshot(ctx, lent)
 	if err != nil {
 		return "", nil, err
@@ -104,8 +104,8 @@ func (k leftOutKeeper) readLent(ctx context.Context) (tree string, leftOut []sta
 			return lent, nil, err
 		}
 		// Editors and trial runs leave files of their own.
-		tidying := stray.Tidying{Base: lent, Claimed: []string{"**"}, Worktrees: taken.Worktrees}
-		if tree, strays, err = tidying.Tidy(ctx, k.space.Repo, tree); err != nil {
+		filter := stray.Filter{Base: lent, Claimed: []string{"**"}, Worktrees: taken.Worktrees}
+		if tree, strays, err = filter.Apply(ctx, k.space.Repo, tree); err != nil {
 			return "", nil, err
 		}
 	}

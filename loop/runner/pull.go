@@ -109,8 +109,8 @@ func (h *Handover) target(ctx context.Context) (remote *git.Remote, base string,
 func (h *Handover) remoteRef() string { return loop.RefPrefix(h.runner.id) + "remote" }
 
 func (h *Handover) refuseLeaks(ctx context.Context, p *proof, remoteTip string) error {
-	push := leak.Outgoing{Public: remoteTip, Start: p.start.Commit, Tip: p.head, Began: h.began.Commit}
-	places, err := leak.Search(ctx, h.runner.repo, h.runner.run.Config, push)
+	push := leak.Push{Public: remoteTip, Start: p.start.Commit, Tip: p.head, Began: h.began.Commit}
+	places, err := leak.SearchPush(ctx, h.runner.repo, h.runner.run.Config, push)
 	if err != nil || len(places) == 0 {
 		return err
 	}

@@ -37,7 +37,7 @@ func (r *Runner) recoverTurn(ctx context.Context, turn *state.Turn) error {
 	}
 	defer lease.Release()
 	ended := r.outcomeOf(turn.TurnStarted, lease.Space)
-	if turn.Role.Writes() && !lease.Space.Holds() {
+	if turn.Role.Writes() && !lease.Space.IsFilled() {
 		ended = &state.TurnEnded{N: turn.N, Void: true, Lost: true, Usage: ended.Usage}
 	}
 	if err := r.snapshotOf(r.run.Lane(turn.SliceID), turn.TurnStarted, lease.Space).take(ctx, ended); err != nil {

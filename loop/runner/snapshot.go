@@ -47,7 +47,7 @@ func (r *Runner) snapshotOf(lane *state.Lane, turn state.TurnStarted, space *wor
 func (s turnSnapshot) take(ctx context.Context, ended *state.TurnEnded) error {
 	from := s.turn.From
 	ended.Tree = from
-	if !s.turn.Role.Writes() || !s.space.Holds() {
+	if !s.turn.Role.Writes() || !s.space.IsFilled() {
 		return nil
 	}
 	if err := s.hide(ctx, ended); err != nil {
@@ -94,10 +94,10 @@ const maxLeftOut = 200
 // leaveOut returns the snapshot's tree without its strays, and notes all that the work will not have.
 func (s turnSnapshot) leaveOut(ctx context.Context, taken workspace.Snapshot, ended *state.TurnEnded) (string, error) {
 	claims := s.terms.ClaimsAfter(ended)
-	tidying := stray.Tidying{
+	filter := stray.Filter{
 		Base: s.terms.StageStart, Planned: s.terms.Planned, Claimed: claims.Globs, Listed: claims.Complete, Worktrees: taken.Worktrees,
 	}
-	tree, strays, err := tidying.Tidy(ctx, s.runner.repo, taken.Tree)
+	tree, strays, err := filter.Apply(ctx, s.runner.repo, taken.Tree)
 	if err != nil {
 		return "", err
 	}

@@ -88,7 +88,7 @@ func (r *Runner) draft(lane *state.Lane, step loop.Draft, checks *workspace.Chec
 	draft := workspace.Draft{Gate: step.Gate, From: step.From, Tree: lane.Tree, Onto: step.Onto, Planned: lane.Slice.Files, TestsOnly: step.TestsOnly}
 	keep := r.treeKeeper()
 	return describedWork("reading the gate", func(ctx context.Context) (*state.Drafted, error) {
-		complete, err := checks.Complete(ctx, draft)
+		complete, err := checks.CompleteGate(ctx, draft)
 		if err == nil && complete.Tree != draft.Tree {
 			err = keep(ctx, complete.Tree, "The gate on the code before")
 		}

@@ -32,7 +32,7 @@ func (r *Runner) tamperWatchPath() string { return filepath.Join(r.Dir(), "watch
 
 // unconfined says why the run's programs are not confined, or is "" if they are.
 func unconfined(config state.Config) string {
-	if why := confine.Off(config); why != nil {
+	if why := confine.WhyOff(config); why != nil {
 		return why.Error()
 	}
 	return ""
@@ -72,7 +72,7 @@ func (r *Runner) afterProgram(ctx context.Context, job *runningJob) error {
 // watchJobs ends the watch that is on, and begins one for the jobs' programs if those are not confined.
 func (r *Runner) watchJobs(ctx context.Context, jobs []*runningJob) error {
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job *runningJob) bool { return job.program == "" })
-	if len(jobs) == 0 || confine.Off(r.run.Config) == nil {
+	if len(jobs) == 0 || confine.WhyOff(r.run.Config) == nil {
 		return r.endTamperWatch(context.WithoutCancel(ctx))
 	}
 	// The new watch looks first, so that nothing falls between the two.
@@ -88,7 +88,7 @@ func (r *Runner) watchJobs(ctx context.Context, jobs []*runningJob) error {
 
 func (r *Runner) newTamperWatch(ctx context.Context, jobs []*runningJob) tamperWatch {
 	watch := tamperWatch{During: jobs[0].program}
-	copies, _ := leak.Copies(r.repo.Top, r.run.Config.Copy) // opening a workspace reports a bad glob
+	copies, _ := leak.FilesToCopy(r.repo.Top, r.run.Config.Copy) // opening a workspace reports a bad glob
 	for _, file := range copies {
 		watch.Further = append(watch.Further, filepath.Join(r.repo.Top, file))
 	}
@@ -103,7 +103,7 @@ func (r *Runner) newTamperWatch(ctx context.Context, jobs []*runningJob) tamperW
 		}
 		break
 	}
-	watch.Stamps = confine.Look(ctx, r.repo, watch.Further...)
+	watch.Stamps = confine.TakeStamps(ctx, r.repo, watch.Further...)
 	return watch
 }
 
@@ -123,7 +123,7 @@ func (r *Runner) endTamperWatch(ctx context.Context) error {
 }
 
 func (r *Runner) recordChanges(ctx context.Context, before tamperWatch) error {
-	changed := confine.Look(ctx, r.repo, before.Further...).ChangedSince(before.Stamps)
+	changed := confine.TakeStamps(ctx, r.repo, before.Further...).ChangedSince(before.Stamps)
 	if len(changed) == 0 {
 		return nil
 	}

@@ -124,7 +124,7 @@ func (r *Runner) request(ctx context.Context, lane *state.Lane, cause state.Caus
 func (r *Runner) outside(ctx context.Context, lane *state.Lane, space *workspace.Workspace) (outside prompt.Outside, err error) {
 	run := r.run
 	if feedback := lane.Visit().Feedback; feedback != nil {
-		outside.Screenshots = space.Show(r.Dir(), feedback.Screenshots)
+		outside.Screenshots = space.CopyScreenshots(r.Dir(), feedback.Screenshots)
 	}
 	switch lane.Stage() {
 	case state.StageFrame:
