@@ -182,5 +182,6 @@ func (r *Runner) stopJobs(ctx context.Context) error {
 	for len(r.jobs) > 0 {
 		first = cmp.Or(first, r.closeJob(ctx, <-r.outcomes))
 	}
-	return first
+	// A job that could not be launched has left its watch on.
+	return cmp.Or(first, r.endTamperWatch(context.WithoutCancel(ctx)))
 }
