@@ -18,7 +18,8 @@ const (
 	notesPerFile = 100
 )
 
-type diff struct {
+// diffSection is the change, as the report shows it.
+type diffSection struct {
 	Files []file
 	// More counts the files that are left out.
 	More           int
@@ -43,48 +44,50 @@ type file struct {
 	Minor bool
 }
 
-func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub func(string) string) diff {
-	d := diff{Carried: words.List(run.Start.Carried)}
+// rankedFile is a file that waits for its rows, which go to those of the lowest rank first.
+type rankedFile struct {
+	file
+	change state.FileChange
+	rank   int
+}
+
+func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub func(string) string) diffSection {
+	section := diffSection{Carried: words.List(run.Start.Carried)}
 	byFile := map[string][]*note{}
 	for _, n := range notes {
 		byFile[n.File] = append(byFile[n.File], n)
 	}
-	whys := whysOf(run)
-	type pending struct {
-		file
-		change state.FileChange
-		rank   int
-	}
-	all := make([]pending, len(changes))
+	reasons := reasonsForFiles(run)
+	ranked := make([]rankedFile, len(changes))
 	for i, change := range changes {
 		f := file{Path: scrub(change.Path), Status: scrub(statusOf(change))}
 		f.Added, f.Removed = change.Counts()
-		f.Why, f.Noted = whys[f.Path], len(byFile[f.Path])
-		isTest := source.IsTest(f.Path)
-		if f.Why.Text == "" && isTest {
-			f.Why = remark{Text: "a test", Tone: plain}
-		} else if f.Why.Text == "" && run.Mode != state.ModeCheck {
-			f.Why = remark{Text: "no reason was given", Tone: plain}
-		}
-		minor := isTest || change.Status == state.Deleted || f.Added+f.Removed > rowsPerFile
+		f.Why = reasonFor(run, f.Path, reasons[f.Path])
+		f.Noted = len(byFile[f.Path])
+		minor := source.IsTest(f.Path) || change.Status == state.Deleted || f.Added+f.Removed > rowsPerFile
 		f.Minor = minor && f.Noted == 0
-		all[i], d.Added, d.Removed = pending{f, change, rankOf(byFile[f.Path], minor)}, d.Added+f.Added, d.Removed+f.Removed
+		ranked[i] = rankedFile{f, change, rankOf(byFile[f.Path], minor)}
+		section.Added += f.Added
+		section.Removed += f.Removed
 	}
-	slices.SortStableFunc(all, func(a, b pending) int { return a.rank - b.rank })
+	slices.SortStableFunc(ranked, func(a, b rankedFile) int { return a.rank - b.rank })
+
 	room := rowsShown
-	for _, p := range all[:min(len(all), filesShown)] {
-		noted := byFile[p.Path]
-		delete(byFile, p.Path)
-		p.Rows, p.Notes = rowsOf(p.change, noted[:min(len(noted), notesPerFile)], min(room, rowsPerFile), scrub)
-		d.Files, room = append(d.Files, p.file), room-len(p.Rows)
+	for _, f := range atMost(filesShown, ranked) {
+		f.Rows, f.Notes = rowsOf(f.change, atMost(notesPerFile, byFile[f.Path]), min(room, rowsPerFile), scrub)
+		delete(byFile, f.Path)
+		section.Files = append(section.Files, f.file)
+		room -= len(f.Rows)
 	}
-	d.More = len(all) - len(d.Files)
-	d.Loose = slices.DeleteFunc(slices.Clone(notes), func(n *note) bool { return byFile[n.File] == nil })
-	d.Loose = d.Loose[:min(len(d.Loose), notesPerFile)]
-	return d
+	section.More = len(ranked) - len(section.Files)
+	loose := slices.DeleteFunc(slices.Clone(notes), func(n *note) bool { return byFile[n.File] == nil })
+	section.Loose = atMost(notesPerFile, loose)
+	return section
 }
 
-// rankOf puts the files with grave notes first, and tests and bulk last.
+func atMost[T any](limit int, items []T) []T { return items[:min(len(items), limit)] }
+
+// rankOf puts the files with serious notes first, and tests, deleted files and very large changes last.
 func rankOf(notes []*note, minor bool) int {
 	switch {
 	case len(notes) > 0 && notes[0].Tone != plain:
@@ -97,19 +100,33 @@ func rankOf(notes []*note, minor bool) int {
 	return 3
 }
 
-func whysOf(run *state.Run) map[string]remark {
-	whys := map[string]remark{}
+// reasonFor fills in for a reason that was not given. `loopgate check` has no maker to give one.
+func reasonFor(run *state.Run, path string, given remark) remark {
+	switch {
+	case given.Text != "":
+		return given
+	case source.IsTest(path):
+		return remark{Text: "a test", Tone: plain}
+	case run.Mode != state.ModeCheck:
+		return remark{Text: "no reason was given", Tone: plain}
+	}
+	return given
+}
+
+// reasonsForFiles says why each file changed, by its path.
+func reasonsForFiles(run *state.Run) map[string]remark {
+	reasons := map[string]remark{}
 	for _, slice := range run.Slices {
 		for _, reply := range accounts(run, slice) {
 			for _, change := range reply.Changes {
-				whys[strings.TrimPrefix(change.File, "./")] = remark{Label: makerClaims, Text: change.Why, Tone: claim}
+				reasons[strings.TrimPrefix(change.File, "./")] = remark{Label: makerClaims, Text: change.Why, Tone: claim}
 			}
 		}
 	}
 	for _, path := range loop.GateFiles(run) {
-		whys[path] = remark{Text: "part of the gate", Tone: plain}
+		reasons[path] = remark{Text: "part of the gate", Tone: plain}
 	}
-	return whys
+	return reasons
 }
 
 func statusOf(change state.FileChange) string {
@@ -122,7 +139,8 @@ func statusOf(change state.FileChange) string {
 	case state.Renamed:
 		parts = append(parts, "renamed from "+change.OldPath)
 	}
-	if change.OldMode != change.NewMode && change.Status != state.Added && change.Status != state.Deleted {
+	onBothSides := change.Status != state.Added && change.Status != state.Deleted
+	if onBothSides && change.OldMode != change.NewMode {
 		parts = append(parts, "mode "+change.OldMode+" → "+change.NewMode)
 	}
 	if change.Binary {

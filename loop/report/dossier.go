@@ -26,7 +26,7 @@ type dossier struct {
 	LookFirst   []remark
 	Slices      []sliceProof
 	Probes      []comparison
-	Diff        diff
+	Diff        diffSection
 	Trials      []trial
 	// Gaps are the risks and what was not covered.
 	Gaps, Unrelated, Decisions []remark

@@ -51,7 +51,7 @@ func TestTheSummaryFitsAPullRequest(t *testing.T) {
 	}
 	text := summarize(&dossier{
 		Result: &state.Result{Status: state.StatusFail, Answer: long, ChangedFiles: len(files)}, Goals: []remark{{Text: long}, {Text: long}},
-		Why: remarks, Waived: remarks, LookFirst: remarks, Gaps: remarks, Diff: diff{Files: files},
+		Why: remarks, Waived: remarks, LookFirst: remarks, Gaps: remarks, Diff: diffSection{Files: files},
 	})
 	if len(text) > 65_536 || !strings.HasPrefix(text, "## ✗ FAIL") {
 		t.Errorf("the summary has %d bytes, and begins %.20q", len(text), text)

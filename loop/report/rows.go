@@ -1,16 +1,14 @@
 package report
 
 import (
-	"bytes"
-	"slices"
+	"strings"
 
+	"loopgate/loop/view/diff"
 	"loopgate/state"
 )
 
-const (
-	contextLines = 3
-	lineLength   = 1000
-)
+// lineLength is how many characters of a line are shown.
+const lineLength = 1000
 
 // row is a line of a unified diff, or with Skipped a stretch of lines that are left out.
 type row struct {
@@ -18,100 +16,80 @@ type row struct {
 	Sign     string
 	Old, New int
 	Text     string
-	// kept is how many bytes at its start and its end the line shares with its other version.
-	kept  [2]int
-	Notes []*note
+	// changedWords are the stretches of Text that differ from the line's other version.
+	changedWords []diff.Span
+	Notes        []*note
 	// Skipped counts the lines left out, and Changed those of them that changed.
 	Skipped, Changed int
 }
 
+var signs = [2]string{diff.Old: "−", diff.New: "+"}
+
 // rowsOf lays a change out in about room rows. A line with a note is shown
 // whatever the room, and the notes that have no line are returned.
 func rowsOf(change state.FileChange, notes []*note, room int, scrub func(string) string) (rows []row, unplaced []*note) {
-	before, after := slices.Collect(bytes.Lines(change.Before)), slices.Collect(bytes.Lines(change.After))
+	file := diff.NewFile(change)
 	byLine := map[int][]*note{}
 	for _, n := range notes {
-		if n.Line < 1 || n.Line > len(after) {
-			unplaced = append(unplaced, n)
-		} else {
+		if file.Has(diff.New, n.Line) {
 			byLine[n.Line] = append(byLine[n.Line], n)
+		} else {
+			unplaced = append(unplaced, n)
 		}
 	}
-	lines := interleave(change.Hunks, len(after))
-	for i, shown := range visibleLines(lines, byLine, room) {
-		line := lines[i]
-		switch {
-		case !shown:
-			rows = skip(rows, line)
-		case line.new == 0:
-			rows = append(rows, row{Sign: "−", Old: line.old, Text: lineText(before[line.old-1], scrub)})
-		case line.old == 0:
-			rows = append(rows, row{Sign: "+", New: line.new, Text: lineText(after[line.new-1], scrub), Notes: byLine[line.new]})
-		default:
-			rows = append(rows, row{Old: line.old, New: line.new, Text: lineText(after[line.new-1], scrub), Notes: byLine[line.new]})
+	layout := file.Unified()
+	for i, line := range layout.Rows {
+		fits := line.Changed && room > 0
+		if fits || byLine[line.Lines[diff.New]] != nil {
+			room -= layout.Show(i, diff.Context)
 		}
 	}
-	emphasize(rows)
+	for _, line := range layout.Folded(1) {
+		if line.Skipped > 0 {
+			rows = append(rows, row{Skipped: line.Skipped, Changed: line.SkippedChanges})
+			continue
+		}
+		r := lineRow(file, line, scrub)
+		r.Notes = byLine[r.New]
+		rows = append(rows, r)
+	}
 	return rows, unplaced
 }
 
-// numbers are a line's on both sides.
-type numbers struct{ old, new int }
-
-func (n numbers) changed() bool { return n.old == 0 || n.new == 0 }
-
-// interleave lists every line of both sides in the order of a unified diff.
-func interleave(hunks []state.Hunk, length int) []numbers {
-	lines := make([]numbers, 0, length)
-	next := numbers{1, 1}
-	keepUntil := func(line int) {
-		for ; next.new < line; next = (numbers{next.old + 1, next.new + 1}) {
-			lines = append(lines, next)
-		}
+func lineRow(file *diff.File, line diff.Row, scrub func(string) string) row {
+	// A line is cut only once it is scrubbed, so that no cut leaves half a secret.
+	text := func(side diff.Side, number int) string {
+		return clip(scrub(strings.TrimRight(file.Line(side, number), "\r")), lineLength)
 	}
-	for _, hunk := range hunks {
-		keepUntil(hunk.NewStart)
-		for range hunk.OldLines {
-			lines = append(lines, numbers{old: next.old})
-			next.old++
-		}
-		for range hunk.NewLines {
-			lines = append(lines, numbers{new: next.new})
-			next.new++
-		}
+	side, number := line.Line()
+	r := row{Old: line.Lines[diff.Old], New: line.Lines[diff.New], Text: text(side, number)}
+	if !line.Changed {
+		return r
 	}
-	keepUntil(length + 1)
-	return lines
+	r.Sign = signs[side]
+	if partner := file.Partner(line.Hunk, side, number); partner > 0 {
+		var pair [2]string
+		pair[side], pair[side.Other()] = r.Text, text(side.Other(), partner)
+		r.changedWords = diff.ChangedWords(pair)[side]
+	}
+	return r
 }
 
-func visibleLines(lines []numbers, notes map[int][]*note, room int) []bool {
-	shown := make([]bool, len(lines))
-	for i, line := range lines {
-		if notes[line.new] == nil && (room <= 0 || !line.changed()) {
-			continue
-		}
-		for near := max(i-contextLines, 0); near <= min(i+contextLines, len(lines)-1); near++ {
-			if !shown[near] {
-				shown[near] = true
-				room--
-			}
-		}
-	}
-	return shown
+// piece is a part of a row's text.
+type piece struct {
+	Text    string
+	Changed bool
 }
 
-func skip(rows []row, line numbers) []row {
-	if len(rows) == 0 || rows[len(rows)-1].Skipped == 0 {
-		rows = append(rows, row{})
+// Pieces divides the line at the words that changed in it. It is nil for a line with none.
+func (r row) Pieces() (pieces []piece) {
+	if len(r.changedWords) == 0 {
+		return nil
 	}
-	gap := &rows[len(rows)-1]
-	if gap.Skipped++; line.changed() {
-		gap.Changed++
+	at := 0
+	for _, span := range r.changedWords {
+		pieces = append(pieces, piece{Text: r.Text[at:span.From]}, piece{Text: r.Text[span.From:span.To], Changed: true})
+		at = span.To
 	}
-	return rows
-}
-
-// lineText cuts a line only once it is scrubbed, so that no cut leaves half a secret.
-func lineText(line []byte, scrub func(string) string) string {
-	return clip(scrub(string(bytes.TrimRight(line, "\r\n"))), lineLength)
+	return append(pieces, piece{Text: r.Text[at:]})
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,10 +43,15 @@ func TestRowsAccountForEveryChangeAndNote(t *testing.T) {
 		rows, placed := rowsOf(change, []*note{noted}, rapid.IntRange(0, 80).Draw(t, "room"), visible)
 		changed := 0
 		for _, r := range rows {
-			if r.Old > 0 && before[r.Old-1] != r.Text+"\n" || r.New > 0 && after[r.New-1] != r.Text+"\n" || r.Notes != nil && r.New != noted.Line {
+			wrongOld := r.Old > 0 && before[r.Old-1] != r.Text+"\n"
+			wrongNew := r.New > 0 && after[r.New-1] != r.Text+"\n"
+			wrongNote := r.Notes != nil && r.New != noted.Line
+			if wrongOld || wrongNew || wrongNote {
 				t.Fatalf("the row %+v is misplaced", r)
 			}
-			if changed, placed = changed+r.Changed, append(placed, r.Notes...); r.Sign != "" {
+			changed += r.Changed
+			placed = append(placed, r.Notes...)
+			if r.Sign != "" {
 				changed++
 			}
 		}
@@ -70,18 +74,24 @@ func TestANoteFollowsItsLineThroughLaterChanges(t *testing.T) {
 	})
 }
 
-func TestEmphasisKeepsToWholeWordsOfLinesThatAreAlike(t *testing.T) {
+func TestChangedWordsAreMarkedInLinesThatAreAlike(t *testing.T) {
 	for _, c := range []struct{ before, after, want string }{
-		{"return total(price)", "return total(prices, n)", "prices, n"},
-		{"say(\"日本\") // greets", "say(\"日曜\") // greets", "日曜"},
-		{"a a", "a a a", "a a"},
+		{"return total(price)", "return total(prices, n)", "return total([prices, n])"},
+		{"say(\"日本\") // greets", "say(\"日曜\") // greets", "say(\"日[曜]\") // greets"},
+		{"first := price(item) + 1", "second := price(item) + 2", "[second] := price(item) + [2]"},
 		{"return nil", "panic(err)", ""},
 	} {
-		rows := []row{{Sign: "−", Text: c.before}, {Sign: "+", Text: c.after}}
-		emphasize(rows)
-		got := cmp.Or(rows[1].Emphasis(), &emphasis{Start: c.after})
-		if got.Changed != c.want || got.Start+got.Changed+got.End != c.after {
-			t.Errorf("%q to %q: got %q, want %q", c.before, c.after, *got, c.want)
+		hunks := []state.Hunk{{OldStart: 1, OldLines: 1, NewStart: 1, NewLines: 1}}
+		rows, _ := rowsOf(state.FileChange{Before: []byte(c.before), After: []byte(c.after), Hunks: hunks}, nil, 10, visible)
+		var got strings.Builder
+		for _, p := range rows[1].Pieces() {
+			if p.Changed {
+				p.Text = "[" + p.Text + "]"
+			}
+			got.WriteString(p.Text)
+		}
+		if got.String() != c.want {
+			t.Errorf("%q to %q: got %q, want %q", c.before, c.after, got.String(), c.want)
 		}
 	}
 }

@@ -1,20 +1,21 @@
 package diffview
 
 import (
+	"loopgate/loop/view/diff"
 	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/syntax"
 )
 
 // A long file is coloured in chunks as they come into view. Each is lexed from
-// a little earlier, so that it seldom starts inside a comment unawares.
+// a little earlier, so that a comment or string that began above it is usually seen.
 const (
 	chunkLines = 600
 	leadIn     = 60
 )
 
 type chunk struct {
-	side  side
+	side  diff.Side
 	index int
 }
 
@@ -30,8 +31,8 @@ func (j *Job) Run() {
 	first := j.chunk.index*chunkLines + 1
 	from := max(first-leadIn, 1)
 	var lines []string
-	for n := from; n < first+chunkLines && n <= len(j.file.lines[j.chunk.side]); n++ {
-		lines = append(lines, j.file.shown(j.chunk.side, n).String())
+	for n := from; n < first+chunkLines && n <= j.file.Len(j.chunk.side); n++ {
+		lines = append(lines, j.file.code(j.chunk.side, n).String())
 	}
 	j.colours = syntax.Colours(j.file.Path, lines)[first-from:]
 }
@@ -39,7 +40,7 @@ func (j *Job) Run() {
 // Apply hands the colours to the file.
 func (j *Job) Apply() { j.file.colours[j.chunk] = j.colours }
 
-// Job returns the colouring that was most lately found missing, or nil.
+// Job returns the colouring that was asked for last, or nil.
 func (m *Model) Job() *Job {
 	if len(m.jobs) == 0 {
 		return nil
@@ -50,15 +51,17 @@ func (m *Model) Job() *Job {
 }
 
 // coloured returns a line with its syntax colours, or plain until they are known.
-func (m *Model) coloured(f *File, s side, number int) paint.Line {
-	line := f.shown(s, number)
+func (m *Model) coloured(f *File, side diff.Side, number int) paint.Line {
+	line := f.code(side, number)
 	if line.Empty() {
 		return line
 	}
-	key, index := chunk{s, (number - 1) / chunkLines}, (number-1)%chunkLines
+	key := chunk{side, (number - 1) / chunkLines}
+	index := (number - 1) % chunkLines
 	colours, asked := f.colours[key]
 	if !asked {
-		f.colours[key], m.jobs = nil, append(m.jobs, &Job{file: f, chunk: key})
+		f.colours[key] = nil
+		m.jobs = append(m.jobs, &Job{file: f, chunk: key})
 	}
 	if index >= len(colours) {
 		return line

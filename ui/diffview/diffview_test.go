@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
+	"loopgate/loop/view/diff"
 	"loopgate/state"
 	"loopgate/themes"
 	"loopgate/ui/keys"
@@ -118,26 +117,6 @@ func TestAReviewedMarkLastsUntilTheFileChanges(t *testing.T) {
 	expect(t, m, "a.txt +1\n1 + two")
 }
 
-func TestChangedWords(t *testing.T) {
-	for _, c := range []struct{ old, now, want string }{
-		{"total += item.price", "total += item.price * item.qty", "[] [ * item.qty]"},
-		{"if count < limit {", "if count <= limit {", "[] [=]"},
-		{"// 价格不含税", "// 价格已含税", "[不] [已]"},
-		{"        return nil", "        for _, x := range y {", "[] []"},
-	} {
-		lines := [2]string{c.old, c.now}
-		var got [2][]string
-		for s, ranges := range changedWords(lines) {
-			for _, r := range ranges {
-				got[s] = append(got[s], lines[s][r.From:r.To])
-			}
-		}
-		if fmt.Sprint(got[0], got[1]) != c.want {
-			t.Errorf("%q to %q: got %q, want %s", c.old, c.now, got, c.want)
-		}
-	}
-}
-
 func TestColoursArriveByJob(t *testing.T) {
 	m := sample()
 	shown(m)
@@ -145,35 +124,9 @@ func TestColoursArriveByJob(t *testing.T) {
 		job.Run()
 		job.Apply()
 	}
-	if first := m.coloured(m.files[0], after, 10)[0]; first.Fore != themes.Keyword {
+	if first := m.coloured(m.files[0], diff.New, 10)[0]; first.Fore != themes.Keyword {
 		t.Errorf("var has role %d", first.Fore)
 	}
-}
-
-func TestEveryChangedLineIsLaidOutOnceAndInOrder(t *testing.T) {
-	lines := rapid.SliceOfN(rapid.SampledFrom([]string{"if a {", "if a && b {", "return total", "return total + 1", "x", ""}), 1, 50)
-	rapid.Check(t, func(t *rapid.T) {
-		sides := [2][]string{lines.Draw(t, "old"), lines.Draw(t, "new")}
-		m := New()
-		m.SetSplit(rapid.Bool().Draw(t, "split"))
-		m.SetFiles(Prepare([]state.FileChange{{
-			Before: []byte(strings.Join(sides[before], "\n") + "\n"), After: []byte(strings.Join(sides[after], "\n") + "\n"),
-			Hunks: []state.Hunk{{OldStart: 1, OldLines: len(sides[before]), NewStart: 1, NewLines: len(sides[after])}},
-		}}))
-		var seen [2]int
-		for _, r := range m.rows {
-			for s, line := range r.lines {
-				if line == seen[s]+1 {
-					seen[s]++
-				} else if line != 0 {
-					t.Fatalf("line %d follows %d on side %d", line, seen[s], s)
-				}
-			}
-		}
-		if seen != [2]int{len(sides[before]), len(sides[after])} {
-			t.Fatalf("laid out %v lines", seen)
-		}
-	})
 }
 
 func TestSideBySideSetsALineAgainstWhatItBecame(t *testing.T) {

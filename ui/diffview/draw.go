@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 
+	"loopgate/loop/view/diff"
 	"loopgate/state"
 	"loopgate/state/words"
 	"loopgate/themes"
@@ -11,36 +12,31 @@ import (
 	"loopgate/ui/scroll"
 )
 
-// looks is how each side's changed lines are drawn.
-var looks = [2]struct {
-	sign             string
-	mark, back, word themes.Role
-}{
-	{"-", themes.Bad, themes.Removed, themes.RemovedWord},
-	{"+", themes.Good, themes.Added, themes.AddedWord},
-}
+// maxDrawn bounds the cache of drawn items.
+const maxDrawn = 1000
 
 // Len implements scroll.Source.
 func (m *Model) Len() int { return len(m.rows) }
 
 // Text implements scroll.Source. A line of code is never blank, so the cursor stops at each.
 func (m *Model) Text(item int) string {
-	switch r := m.rows[item]; r.kind {
+	r := m.rows[item]
+	switch r.kind {
 	case blankRow:
 		return ""
 	case headerRow:
 		return m.files[r.file].Path
 	case noteRow:
-		return m.notes[r.n].Text.String()
+		return m.notes[r.index].Text.String()
 	case gapRow, remarkRow:
 		return " "
-	default:
-		f := m.files[r.file]
-		if r.kind == changeRow && r.lines[before] > 0 && r.lines[after] > 0 {
-			return f.raw(before, r.lines[before]) + "\n" + f.raw(after, r.lines[after])
-		}
-		return f.raw(r.line()) + "\n"
 	}
+	f := m.files[r.file]
+	onBothSides := r.Lines[diff.Old] > 0 && r.Lines[diff.New] > 0
+	if r.Changed && onBothSides {
+		return f.Line(diff.Old, r.Lines[diff.Old]) + "\n" + f.Line(diff.New, r.Lines[diff.New])
+	}
+	return f.Line(r.Line()) + "\n"
 }
 
 // Rows implements scroll.Source.
@@ -48,7 +44,7 @@ func (m *Model) Rows(item, width int) []paint.Line {
 	if rows, drawn := m.drawn[item]; drawn && width == m.drawnWidth {
 		return rows
 	}
-	if width != m.drawnWidth || len(m.drawn) > 1000 {
+	if width != m.drawnWidth || len(m.drawn) > maxDrawn {
 		m.drawn, m.drawnWidth = map[int][]paint.Line{}, width
 	}
 	m.drawn[item] = m.draw(item, width)
@@ -61,118 +57,51 @@ func (m *Model) draw(item, width int) []paint.Line {
 	case blankRow:
 		return []paint.Line{nil}
 	case noteRow:
-		return m.note(r, width)
+		return m.drawNote(r, width)
 	case headerRow:
-		return []paint.Line{m.header(m.files[r.file], width)}
+		return []paint.Line{m.drawHeader(m.files[r.file], width)}
+	case remarkRow:
+		return paint.Hang(paint.Space(2), paint.Muted(m.files[r.file].remarks()[r.index]), width)
+	case gapRow:
+		return []paint.Line{m.files[r.file].drawGap(r.Row).Cut(width)}
 	}
-	f := m.files[r.file]
-	switch {
-	case r.kind == remarkRow:
-		return paint.Hang(paint.Space(2), paint.Muted(f.remarks()[r.n]), width)
-	case r.kind == gapRow:
-		gap := paint.Cat(paint.Space(f.digits-1), paint.Accent("⋯ "), paint.Muted(words.Plural(r.n, "unchanged line")))
-		if last := r.lines[after] + r.n - 1; last < len(f.lines[after]) {
-			gap = paint.Dotted(gap, paint.Muted(f.heading(last)))
-		}
-		return []paint.Line{gap.Cut(width)}
-	case m.sides(f):
-		return m.sideBySide(item, width)
-	default:
-		s, _ := r.line()
-		return m.half(item, s, numbers(f, r), width)
-	}
+	return m.drawCode(item, width)
 }
 
-// numbers is the unified gutter. A file with one side has one column.
-func numbers(f *File, r row) string {
-	if f.oneSided() {
-		_, line := r.line()
-		return number(f, line)
+func (f *File) drawGap(gap diff.Row) paint.Line {
+	line := paint.Cat(paint.Space(f.digits-1), paint.Accent("⋯ "), paint.Muted(words.Plural(gap.Skipped, "unchanged line")))
+	last := gap.Lines[diff.New] + gap.Skipped - 1
+	if last >= f.Len(diff.New) {
+		return line
 	}
-	return number(f, r.lines[before]) + number(f, r.lines[after])
-}
-
-func number(f *File, n int) string {
-	if n == 0 {
-		return fmt.Sprintf("%*s ", f.digits, "")
-	}
-	return fmt.Sprintf("%*d ", f.digits, n)
-}
-
-// sides reports whether a file is drawn side by side. One with a single side never is.
-func (m *Model) sides(f *File) bool { return m.split && !f.oneSided() }
-
-func (m *Model) sideBySide(item, width int) []paint.Line {
-	r, left := m.rows[item], (width-1)/2
-	var halves [2][]paint.Line
-	for s, room := range [2]int{left, width - 1 - left} {
-		if r.lines[s] > 0 {
-			halves[s] = m.half(item, side(s), number(m.files[r.file], r.lines[s]), room)
-		}
-	}
-	height := max(len(halves[before]), len(halves[after]))
-	rows := paint.Block(halves[before], left, height)
-	for i, right := range paint.Block(halves[after], width-1-left, height) {
-		rows[i] = paint.Cat(rows[i], paint.Rule(themes.Border, "│", 1), right)
-	}
-	return rows
-}
-
-// half draws one side of a row. The gutter keeps no background, so that the cursor's shows.
-func (m *Model) half(item int, s side, figures string, width int) []paint.Line {
-	r, look := m.rows[item], looks[s]
-	f, line := m.files[r.file], r.lines[s]
-	code, gutter, sign, back := m.coloured(f, s, line), paint.Muted(figures), paint.Space(2), themes.Text
-	if r.kind == changeRow {
-		gutter, sign, back = gutter.Tinted(look.mark), paint.In(look.mark, look.sign+" "), look.back
-		if f.oneSided() { // every line has changed, so a tint on all would only hinder reading
-			sign, back = paint.Cat(paint.In(look.mark, look.sign).On(back), paint.Space(1)), themes.Text
-		}
-		if partner := f.partner(r.n, s, line); partner > 0 {
-			var pair [2]string
-			pair[s], pair[1-s] = code.String(), f.shown(1-s, partner).String()
-			code = code.Marked(changedWords(pair)[s], func(style *paint.Style, _ themes.Role) {
-				style.Fore, style.Back = themes.Text, look.word
-			})
-		}
-	}
-	if m.selected(item) {
-		gutter = gutter.Tinted(themes.OnBadge).On(themes.Accent)
-	}
-	if extra := len(f.raw(s, line)) - maxLine; extra > 0 {
-		code = paint.Cat(code, paint.Warn(fmt.Sprintf(" … %d more bytes", extra)))
-	}
-	room := max(width-len(figures), 3)
-	rows := code.Break(room - 2)
-	for i, part := range rows {
-		rows[i] = paint.Cat(gutter, paint.Cat(sign, part).Fit(room).On(back))
-		gutter, sign = paint.Space(len(figures)), paint.Muted("↩ ")
-	}
-	return rows
-}
-
-func (m *Model) header(f *File, width int) paint.Line {
-	dir, name := path.Split(f.Path)
-	title := paint.Cat(paint.Muted(dir), paint.Strong(name))
-	if f.Status == state.Renamed {
-		title = paint.Cat(paint.Muted(f.OldPath+" → "), title)
-	}
-	facts := paint.Join(paint.Space(2), paint.Muted(statusWords[f.Status]), f.counts())
-	if f.inGate {
-		facts = paint.Join(paint.Space(2), paint.Muted("gate"), facts)
-	}
-	if m.reviewed[f.version] {
-		facts = paint.Join(paint.Space(2), paint.Good("✓ reviewed"), facts)
-	}
-	title = paint.Widest(width-facts.Width()-4, title, paint.Cat(paint.Muted("…/"), paint.Strong(name)))
-	return paint.Spread(paint.Cat(scroll.FoldMark(!m.folded(f)), paint.Space(1), title), paint.Cat(facts, paint.Space(1)), width).On(themes.Band)
+	return paint.Dotted(line, paint.Muted(f.declarationAbove(last)))
 }
 
 var statusWords = map[state.ChangeStatus]string{state.Added: "new", state.Deleted: "deleted", state.Renamed: "renamed"}
 
-func (f *File) counts() paint.Line { return counts(f.added, f.removed) }
+func (m *Model) drawHeader(f *File, width int) paint.Line {
+	var facts []paint.Line
+	if m.reviewed[f.version] {
+		facts = append(facts, paint.Good("✓ reviewed"))
+	}
+	if f.inGate {
+		facts = append(facts, paint.Muted("gate"))
+	}
+	facts = append(facts, paint.Muted(statusWords[f.Status]), drawCounts(f.added, f.removed))
+	right := paint.Cat(paint.Join(paint.Space(2), facts...), paint.Space(1))
 
-func counts(added, removed int) paint.Line {
+	dir, name := path.Split(f.Path)
+	long := paint.Cat(paint.Muted(dir), paint.Strong(name))
+	if f.Status == state.Renamed {
+		long = paint.Cat(paint.Muted(f.OldPath+" → "), long)
+	}
+	short := paint.Cat(paint.Muted("…/"), paint.Strong(name))
+	mark := paint.Cat(scroll.FoldMark(!m.isFolded(f)), paint.Space(1))
+	title := paint.Widest(width-mark.Width()-1-right.Width(), long, short)
+	return paint.Spread(paint.Cat(mark, title), right, width).On(themes.Band)
+}
+
+func drawCounts(added, removed int) paint.Line {
 	var plus, minus paint.Line
 	if added > 0 {
 		plus = paint.Good(fmt.Sprintf("+%d", added))
@@ -183,21 +112,33 @@ func counts(added, removed int) paint.Line {
 	return paint.Join(paint.Space(1), plus, minus)
 }
 
-func (m *Model) note(r row, width int) []paint.Line {
-	note, indent := m.notes[r.n], 0
+func (m *Model) drawNote(r row, width int) []paint.Line {
+	note := m.notes[r.index]
 	body := note.Text
-	if r.file >= 0 {
-		if f := m.files[r.file]; !m.sides(f) {
-			indent = len(numbers(f, r))
-		} else if indent = f.digits + 1; !note.Old && r.lines[after] > 0 {
-			indent += (width-1)/2 + 1
-		}
-	} else if note.File != "" {
+	if r.file == noFile && note.File != "" {
 		body = paint.Cat(body, paint.Muted(" "+words.At(note.File, note.Line)))
 	}
+	indent := m.noteIndent(r, width)
 	rows := body.Wrap(max(width-indent-3, 1))
 	for i, part := range rows {
-		rows[i] = paint.Cat(paint.Space(indent), paint.Cat(paint.In(note.Role, "┃ "), part).Fit(width-indent).On(themes.Band))
+		band := paint.Cat(paint.In(note.Role, "┃ "), part).Fit(width - indent).On(themes.Band)
+		rows[i] = paint.Cat(paint.Space(indent), band)
 	}
 	return rows
+}
+
+// noteIndent sets a note under the code that it is about, past the line numbers.
+func (m *Model) noteIndent(r row, width int) int {
+	if r.file == noFile {
+		return 0
+	}
+	f := m.files[r.file]
+	if !m.isSideBySide(f) {
+		return len(f.unifiedGutter(r.Row))
+	}
+	indent := len(f.gutter(0))
+	if !m.notes[r.index].Old && r.Lines[diff.New] > 0 {
+		indent += halfWidths(width)[diff.Old] + 1
+	}
+	return indent
 }

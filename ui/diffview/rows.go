@@ -1,11 +1,15 @@
 package diffview
 
-import "loopgate/state"
+import (
+	"slices"
 
-type kind uint8
+	"loopgate/loop/view/diff"
+)
+
+type rowKind uint8
 
 const (
-	blankRow kind = iota
+	blankRow rowKind = iota
 	headerRow
 	remarkRow
 	gapRow
@@ -14,35 +18,29 @@ const (
 	noteRow
 )
 
+const (
+	// noFile is the file of a note that is on no file of the diff.
+	noFile = -1
+	// minGap is 2, because a gap for a single line would take as much room as the line.
+	minGap = 2
+)
+
 // row is one item of the view. It holds only numbers, so a long diff is laid out at once.
 type row struct {
-	kind kind
-	// file is -1 for a note on no file of the diff.
+	// Row is a line or a gap. A note has the line numbers of the row that it is on.
+	diff.Row
+	kind rowKind
 	file int
-	// lines are the numbers on each side, 0 where there is none. A gap has those of its first line.
-	lines [2]int
-	// n is a change's hunk, a note's or remark's index, or a gap's length.
-	n int
-}
-
-// line returns the side and number that stand for the row.
-func (r row) line() (side, int) {
-	if r.lines[after] == 0 && r.lines[before] > 0 {
-		return before, r.lines[before]
-	}
-	return after, r.lines[after]
+	// index says which note or remark the row is.
+	index int
 }
 
 func (r row) isCode() bool { return r.kind == sameRow || r.kind == changeRow }
 
-// layout lays out one file.
-type layout struct {
-	*Model
-	index int
-	// notesAt holds the notes to be placed, by side and line.
-	notesAt [2]map[int][]int
-}
+// notesByLine holds the indexes of a file's notes, by side and line.
+type notesByLine [2]map[int][]int
 
+// layOut makes the rows anew: the notes that are on no file, and then each file.
 func (m *Model) layOut() {
 	m.rows, m.headers = m.rows[:0], m.headers[:0]
 	m.notesOn = map[string][]int{}
@@ -50,96 +48,87 @@ func (m *Model) layOut() {
 		m.notesOn[f.Path] = nil
 	}
 	for i, note := range m.notes {
-		if _, shown := m.notesOn[note.File]; shown {
+		if _, inDiff := m.notesOn[note.File]; inDiff {
 			m.notesOn[note.File] = append(m.notesOn[note.File], i)
 		} else {
-			m.rows = append(m.rows, row{kind: noteRow, file: -1, n: i})
+			m.rows = append(m.rows, row{kind: noteRow, file: noFile, index: i})
 		}
 	}
 	for i, f := range m.files {
 		if n := len(m.rows); n > 0 && m.rows[n-1].kind != headerRow {
 			m.rows = append(m.rows, row{kind: blankRow, file: m.rows[n-1].file})
 		}
-		m.headers, m.rows = append(m.headers, len(m.rows)), append(m.rows, row{kind: headerRow, file: i})
-		if !m.folded(f) {
-			(&layout{Model: m, index: i, notesAt: [2]map[int][]int{{}, {}}}).file(m.notesOn[f.Path])
+		m.headers = append(m.headers, len(m.rows))
+		m.rows = append(m.rows, row{kind: headerRow, file: i})
+		if !m.isFolded(f) {
+			m.layOutFile(i)
 		}
 	}
 }
 
-func (l *layout) file(notes []int) {
-	f := l.files[l.index]
+func (m *Model) layOutFile(file int) {
+	f := m.files[file]
 	for i := range f.remarks() {
-		l.rows = append(l.rows, row{kind: remarkRow, file: l.index, n: i})
+		m.rows = append(m.rows, row{kind: remarkRow, file: file, index: i})
 	}
-	for _, i := range notes {
-		s, line := l.notes[i].place()
-		if line < 1 || line > len(f.lines[s]) {
-			l.rows = append(l.rows, row{kind: noteRow, file: l.index, n: i})
+	notes := notesByLine{{}, {}}
+	for _, i := range m.notesOn[f.Path] {
+		side, line := m.notes[i].place()
+		if f.Has(side, line) {
+			notes[side][line] = append(notes[side][line], i)
 		} else {
-			l.notesAt[s][line] = append(l.notesAt[s][line], i)
+			m.rows = append(m.rows, row{kind: noteRow, file: file, index: i})
 		}
 	}
-	at := [2]int{1, 1}
-	for i, hunk := range f.Hunks {
-		l.unchanged(at, hunk.NewStart-at[after], i > 0, true)
-		l.hunk(i, hunk)
-		at = [2]int{hunk.OldStart + hunk.OldLines, hunk.NewStart + hunk.NewLines}
-	}
-	l.unchanged(at, len(f.lines[after])+1-at[after], len(f.Hunks) > 0, false)
-}
-
-// hunk gives the removed lines and then the added ones. Side by side, it sets each line against the one that it became.
-func (l *layout) hunk(index int, h state.Hunk) {
-	f := l.files[l.index]
-	at, end := [2]int{h.OldStart, h.NewStart}, [2]int{h.OldStart + h.OldLines, h.NewStart + h.NewLines}
-	for at != end {
-		take := [2]bool{at[before] < end[before], at[after] < end[after]}
-		if take[before] && take[after] {
-			take[after] = l.split && f.partner(index, after, at[after]) <= at[before]
-			take[before] = !l.split || f.partner(index, before, at[before]) <= at[after]
+	lines := m.visibleLines(f, notes)
+	m.rows = slices.Grow(m.rows, len(lines))
+	for _, line := range lines {
+		m.rows = append(m.rows, row{Row: line, kind: kindOf(line), file: file})
+		if line.Skipped > 0 {
+			continue
 		}
-		var lines [2]int
-		for s, taken := range take {
-			if taken {
-				lines[s], at[s] = at[s], at[s]+1
+		for side, number := range line.Lines {
+			for _, note := range notes[side][number] {
+				m.rows = append(m.rows, row{Row: diff.Row{Lines: line.Lines}, kind: noteRow, file: file, index: note})
 			}
 		}
-		l.code(changeRow, lines, index)
 	}
 }
 
-// unchanged shows the lines that are near a hunk or a note, and a gap for each stretch of others.
-func (l *layout) unchanged(from [2]int, count int, afterHunk, beforeHunk bool) {
-	wanted := func(i int) bool {
-		return afterHunk && i < l.context || beforeHunk && i >= count-l.context || l.noted(from, i)
+// visibleLines returns the changes with their context, the lines near a note and those that were asked for.
+func (m *Model) visibleLines(f *File, notes notesByLine) []diff.Row {
+	layOut := f.Unified
+	if m.split {
+		layOut = f.SideBySide
 	}
-	for i := 0; i < count; {
-		lines, hidden := [2]int{from[before] + i, from[after] + i}, 0
-		for i+hidden < count && !wanted(i+hidden) {
-			hidden++
-		}
-		if hidden > 1 {
-			l.rows, i = append(l.rows, row{kind: gapRow, file: l.index, lines: lines, n: hidden}), i+hidden
-		} else {
-			l.code(sameRow, lines, 0)
-			i++
+	layout := layOut()
+	for i, line := range layout.Rows {
+		switch {
+		case line.Changed:
+			layout.Show(i, m.context)
+		case f.revealed[line.Lines[diff.New]], notes.near(line.Lines):
+			layout.Show(i, 0)
 		}
 	}
+	return layout.Folded(minGap)
 }
 
-func (l *layout) noted(from [2]int, i int) bool {
-	near := l.notesAt[after]
-	line := from[after] + i
-	return l.files[l.index].revealed[line] || l.notesAt[before][from[before]+i] != nil ||
-		near[line-1] != nil || near[line] != nil || near[line+1] != nil
-}
-
-func (l *layout) code(k kind, lines [2]int, hunk int) {
-	l.rows = append(l.rows, row{kind: k, file: l.index, lines: lines, n: hunk})
-	for s, line := range lines {
-		for _, note := range l.notesAt[s][line] {
-			l.rows = append(l.rows, row{kind: noteRow, file: l.index, lines: lines, n: note})
+// near reports whether a line has a note, or is next to one on the new side.
+func (n notesByLine) near(lines [2]int) bool {
+	for number := lines[diff.New] - 1; number <= lines[diff.New]+1; number++ {
+		if n[diff.New][number] != nil {
+			return true
 		}
 	}
+	return n[diff.Old][lines[diff.Old]] != nil
+}
+
+func kindOf(line diff.Row) rowKind {
+	switch {
+	case line.Skipped > 0:
+		return gapRow
+	case line.Changed:
+		return changeRow
+	}
+	return sameRow
 }

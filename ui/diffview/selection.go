@@ -3,43 +3,58 @@ package diffview
 import (
 	"strings"
 
+	"loopgate/loop/view/diff"
 	"loopgate/state"
 )
+
+// noAnchor is the anchor while nothing is selected.
+const noAnchor = -1
 
 func (m *Model) toggleSelection() bool {
 	if m.Deselect() {
 		return true
 	}
-	if m.here().isCode() {
+	if m.cursorRow().isCode() {
 		m.anchor = m.View.Cursor()
 	}
 	return m.Selecting()
 }
 
 // Selecting reports whether a range is being selected.
-func (m *Model) Selecting() bool { return m.anchor >= 0 }
+func (m *Model) Selecting() bool { return m.anchor != noAnchor }
 
 // Deselect ends the selection, and reports whether there was one.
 func (m *Model) Deselect() bool {
 	was := m.Selecting()
-	m.anchor = -1
+	m.anchor = noAnchor
 	m.Repaint()
 	return was
 }
 
-// selected reports whether a row is between the anchor and the cursor, in the anchor's file.
+// selectionEnds returns the anchor and the cursor, in order.
+func (m *Model) selectionEnds() (first, last int) {
+	return min(m.anchor, m.View.Cursor()), max(m.anchor, m.View.Cursor())
+}
+
+// selected reports whether a row is code between the anchor and the cursor, in the anchor's file.
 func (m *Model) selected(item int) bool {
-	at := m.View.Cursor()
-	return m.Selecting() && item >= min(at, m.anchor) && item <= max(at, m.anchor) &&
-		m.rows[item].file == m.rows[m.anchor].file && m.rows[item].isCode()
+	if !m.Selecting() {
+		return false
+	}
+	first, last := m.selectionEnds()
+	if item < first || item > last {
+		return false
+	}
+	return m.rows[item].isCode() && m.rows[item].file == m.rows[m.anchor].file
 }
 
 // chosen returns the selected rows, or else the cursor's.
 func (m *Model) chosen() (rows []row) {
 	if !m.Selecting() {
-		return []row{m.here()}
+		return []row{m.cursorRow()}
 	}
-	for i := min(m.anchor, m.View.Cursor()); i <= max(m.anchor, m.View.Cursor()); i++ {
+	first, last := m.selectionEnds()
+	for i := first; i <= last; i++ {
 		if m.selected(i) {
 			rows = append(rows, m.rows[i])
 		}
@@ -51,55 +66,61 @@ func (m *Model) chosen() (rows []row) {
 // the new side is given on that side. File is empty when the cursor is in none.
 func (m *Model) Where() (where state.Comment) {
 	rows := m.chosen()
-	if rows[0].file < 0 {
+	if rows[0].file == noFile {
 		return where
 	}
 	where.File = m.files[rows[0].file].Path
-	for _, s := range []side{after, before} {
-		for _, r := range rows {
-			switch line := r.lines[s]; {
-			case line == 0 || r.kind == gapRow:
-			case where.Line == 0:
-				where.Line, where.Old = line, s == before
-			default:
-				where.EndLine = line
-			}
-		}
-		if where.Line > 0 {
-			break
-		}
+	numbers := lineNumbers(rows, diff.New)
+	if len(numbers) == 0 {
+		numbers = lineNumbers(rows, diff.Old)
+		where.Old = len(numbers) > 0
+	}
+	if len(numbers) > 0 {
+		where.Line = numbers[0]
+	}
+	if len(numbers) > 1 {
+		where.EndLine = numbers[len(numbers)-1]
 	}
 	return where
 }
 
+func lineNumbers(rows []row, side diff.Side) (numbers []int) {
+	for _, r := range rows {
+		if r.Lines[side] > 0 && r.kind != gapRow {
+			numbers = append(numbers, r.Lines[side])
+		}
+	}
+	return numbers
+}
+
 // Copied returns the chosen lines as the file has them, or the text of a header or note.
 func (m *Model) Copied() string {
-	if m.View.Cursor() >= 0 && !m.Selecting() && !m.here().isCode() {
+	if len(m.rows) == 0 {
+		return ""
+	}
+	if !m.Selecting() && !m.cursorRow().isCode() {
 		return strings.TrimSpace(m.Text(m.View.Cursor()))
 	}
 	var lines []string
 	for _, r := range m.chosen() {
-		if r.isCode() {
-			lines = append(lines, m.files[r.file].raw(r.line()))
-		}
+		lines = append(lines, m.files[r.file].Line(r.Line()))
 	}
 	return strings.Join(lines, "\n")
 }
 
 // Editable returns the cursor's file and the nearest line of its new side, or nil if it has no text there.
 func (m *Model) Editable() (*File, int) {
-	r := m.here()
-	if r.file < 0 {
+	r := m.cursorRow()
+	if r.file == noFile {
 		return nil, 0
 	}
-	f, line := m.files[r.file], r.lines[after]
+	f := m.files[r.file]
 	if f.Binary || f.Huge || f.Status == state.Deleted {
 		return nil, 0
 	}
-	if line == 0 && r.kind == changeRow {
-		line = f.Hunks[r.n].NewStart
-	} else if line == 0 && len(f.Hunks) > 0 {
-		line = f.Hunks[0].NewStart
+	line := r.Lines[diff.New]
+	if line == 0 && len(f.Hunks) > 0 {
+		line = f.Hunks[r.Hunk].NewStart // for a row of no hunk, that is the first
 	}
 	return f, max(line, 1)
 }

@@ -23,7 +23,7 @@ func (l FileList) Text(item int) string { return l.Diff.files[item].Path }
 func (l FileList) Rows(index, width int) []paint.Line {
 	m, f := l.Diff, l.Diff.files[index]
 	dir, name := path.Split(f.Path)
-	item := scroll.Item{Lead: paint.Muted(string(f.Status) + " "), Text: paint.Plain(name), Tail: f.counts(), Clip: true}
+	item := scroll.Item{Lead: paint.Muted(string(f.Status) + " "), Text: paint.Plain(name), Tail: drawCounts(f.added, f.removed), Clip: true}
 	if m.reviewed[f.version] {
 		item.Lead, item.Text = paint.Good("✓ "), paint.Muted(name)
 	}
@@ -40,22 +40,26 @@ func (l FileList) Rows(index, width int) []paint.Line {
 }
 
 // File returns the place in the list of the file that the cursor is in, or -1.
-func (m *Model) File() int { return m.here().file }
+func (m *Model) File() int { return m.cursorRow().file }
 
 // Totals gives the size of the diff.
 func (m *Model) Totals() paint.Line {
 	added, removed := 0, 0
 	for _, f := range m.files {
-		added, removed = added+f.added, removed+f.removed
+		added += f.added
+		removed += f.removed
 	}
-	return paint.Join(paint.Space(1), paint.Muted(words.Plural(len(m.files), "file")), counts(added, removed))
+	return paint.Join(paint.Space(1), paint.Muted(words.Plural(len(m.files), "file")), drawCounts(added, removed))
 }
 
 // Position names the file that the window starts in, once its header has scrolled away.
 func (m *Model) Position() paint.Line {
-	if top := m.View.Top(); top < len(m.rows) && m.rows[top].file >= 0 && m.rows[top].kind > headerRow {
-		file := m.rows[top].file
-		return paint.Muted(fmt.Sprintf("%s · %d of %d", path.Base(m.files[file].Path), file+1, len(m.files)))
+	if m.View.Top() >= len(m.rows) {
+		return nil
 	}
-	return nil
+	top := m.rows[m.View.Top()]
+	if top.file == noFile || top.kind == blankRow || top.kind == headerRow {
+		return nil
+	}
+	return paint.Muted(fmt.Sprintf("%s · %d of %d", path.Base(m.files[top.file].Path), top.file+1, len(m.files)))
 }
