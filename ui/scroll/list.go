@@ -102,7 +102,7 @@ func (l *List) Toggle(item int) bool {
 // Target returns what keys act on at an item.
 func (l *List) Target(item int) any { return l.Items[item].Target }
 
-// FoldMark shows that a row unfolds, or has.
+// FoldMark shows that a row can be unfolded, or that it is.
 func FoldMark(unfolded bool) paint.Line {
 	if unfolded {
 		return paint.Muted("▾")

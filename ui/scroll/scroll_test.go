@@ -71,7 +71,8 @@ func TestTheWindowIsFullAndHoldsTheCursor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		list, total := &scroll.List{}, 0
 		for _, rows := range rapid.SliceOfN(rapid.IntRange(1, 15), 1, 20).Draw(t, "items") {
-			list.Items, total = append(list.Items, scroll.Item{Text: paint.Plain("x" + strings.Repeat("\nx", rows-1))}), total+rows
+			list.Items = append(list.Items, scroll.Item{Text: paint.Plain("x" + strings.Repeat("\nx", rows-1))})
+			total += rows
 		}
 		v := &scroll.View{Source: list, Pointing: true}
 		for _, move := range rapid.SliceOf(rapid.SampledFrom(moves)).Draw(t, "moves") {

@@ -3,11 +3,15 @@ package scroll
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"loopgate/themes"
 	"loopgate/ui/paint"
 )
+
+// unfolder is a Source whose items may hide a part of their text.
+type unfolder interface{ Unfold(item int) }
 
 type search struct {
 	query   string
@@ -22,7 +26,8 @@ func (s *search) Searching() bool { return s.pattern != nil }
 // Find searches from the cursor on. Case counts only if the query has capitals.
 // An empty query ends the search.
 func (v *View) Find(query string) {
-	if v.search = (search{query: strings.ToValidUTF8(query, "")}); v.query == "" {
+	v.search = search{query: strings.ToValidUTF8(query, "")}
+	if v.query == "" {
 		return
 	}
 	pattern := regexp.QuoteMeta(v.query)
@@ -43,28 +48,28 @@ func (v *View) Next(by int) {
 // seek goes to the first match at or after an item, offset by a number of matches.
 func (v *View) seek(from, offset int) {
 	var found []int
-	earlier := 0
 	for item := range v.Source.Len() {
 		if v.pattern.MatchString(v.Source.Text(item)) {
-			if found = append(found, item); item < from {
-				earlier++
-			}
+			found = append(found, item)
 		}
 	}
-	if v.matches = len(found); v.matches == 0 {
+	v.matches = len(found)
+	if v.matches == 0 {
 		return
 	}
+	earlier, _ := slices.BinarySearch(found, from)
 	v.match = (earlier+offset+v.matches)%v.matches + 1
 	item := found[v.match-1]
-	if folded, folds := v.Source.(interface{ Unfold(item int) }); folds && v.rowOfMatch(item) < 0 {
-		folded.Unfold(item)
+	if source, folds := v.Source.(unfolder); folds && v.rowOfMatch(item) < 0 {
+		source.Unfold(item)
 	}
 	v.Point(item)
 	v.cursor.row = max(v.rowOfMatch(item), 0)
 }
 
+// rowOfMatch returns the item's first row that matches, or -1.
 func (v *View) rowOfMatch(item int) int {
-	for i, row := range v.Source.Rows(item, max(v.width, 1)) {
+	for i, row := range v.itemRows(item) {
 		if v.pattern.MatchString(row.String()) {
 			return i
 		}
