@@ -19,13 +19,13 @@ const (
 	scriptVariable = "BENCH_SCRIPT"
 	eventSize      = 200
 	eventWord      = "event-"
-	stalling       = "thinking hard"
+	stallText      = "thinking hard"
 )
 
 // script tells the agent what to do. By default the maker writes a new wrong total each round.
 type script struct {
-	// Diary is the file to which each turn adds itself as it begins, and again as it ends.
-	Diary string
+	// TurnLog is the file to which each turn adds itself as it begins, and again as it ends.
+	TurnLog string
 	// Events is how many the maker's first round prints.
 	Events int
 	// StallAt is the round that never ends, and FixAt the one that writes the right total.
@@ -36,7 +36,7 @@ type script struct {
 	Reword string
 }
 
-// turn is the agent's own account of one of its processes.
+// turn is what the agent records of one of its processes. N counts from 0, and Prompt is a size in bytes.
 type turn struct {
 	N, Prompt    int
 	Stage        string
@@ -64,29 +64,31 @@ func playAgent() {
 	var s script
 	must(json.Unmarshal([]byte(os.Getenv(scriptVariable)), &s))
 	earlier := s.turns()
-	now.N, now.Prompt = len(earlier), len(get(io.ReadAll(os.Stdin)))
-	s.note(now)
+	now.N = len(earlier)
+	now.Prompt = len(mustGet(io.ReadAll(os.Stdin)))
+	s.record(now)
 	switch now.Stage {
 	case "gate":
 		must(os.WriteFile("total_test.sh", []byte(checkScript), 0o644))
 	case "implement":
-		s.make(len(rounds(earlier)) + 1)
+		s.playMaker(len(rounds(earlier)) + 1)
 	}
 	fmt.Printf(`{"type":"result","subtype":"success","is_error":false,"result":"done","total_cost_usd":0.01,"structured_output":%s}`+"\n", replies[now.Stage])
 	var usage syscall.Rusage
 	must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	now.Ended, now.CPU = time.Now(), time.Duration(usage.Utime.Nano()+usage.Stime.Nano())
-	s.note(now)
+	now.Ended = time.Now()
+	now.CPU = time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	s.record(now)
 }
 
-func (s script) make(round int) {
+func (s script) playMaker(round int) {
 	if round == 1 {
 		flood(s.Events)
 	}
 	total := "wrong-" + letters(round)
 	switch {
 	case round == s.StallAt:
-		fmt.Println(eventHead + stalling + eventTail)
+		fmt.Println(eventHead + stallText + eventTail)
 		time.Sleep(time.Hour)
 	case round == s.FixAt:
 		total = "3"
@@ -95,7 +97,7 @@ func (s script) make(round int) {
 	}
 	must(os.WriteFile("total.txt", []byte(total+"\n"), 0o644))
 	if s.Reword != "" {
-		must(os.WriteFile(s.Reword, bytes.ReplaceAll(get(os.ReadFile(s.Reword)), []byte("before"), []byte("after")), 0o644))
+		must(os.WriteFile(s.Reword, bytes.ReplaceAll(mustGet(os.ReadFile(s.Reword)), []byte("before"), []byte("after")), 0o644))
 	}
 }
 
@@ -108,26 +110,26 @@ func flood(events int) {
 	out := bufio.NewWriterSize(os.Stdout, 64<<10)
 	prose := strings.Repeat(" of an agent that says far too much", 4)[:eventSize-len(eventHead+eventWord+"123456789"+eventTail+"\n")]
 	for n := range events {
-		get(fmt.Fprintf(out, "%s%s%09d%s%s\n", eventHead, eventWord, n, prose, eventTail))
+		mustGet(fmt.Fprintf(out, "%s%s%09d%s%s\n", eventHead, eventWord, n, prose, eventTail))
 	}
 	must(out.Flush())
 }
 
-// letters spells a number without digits, which a failure's fingerprint might pass over.
+// letters spells a number without digits, which a failure's fingerprint might ignore.
 func letters(n int) string {
 	return strings.Map(func(digit rune) rune { return digit - '0' + 'q' }, fmt.Sprint(n))
 }
 
-func (s script) note(t turn) {
-	diary := get(os.OpenFile(s.Diary, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600))
-	defer diary.Close()
-	must(json.NewEncoder(diary).Encode(t))
+func (s script) record(t turn) {
+	log := mustGet(os.OpenFile(s.TurnLog, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600))
+	defer log.Close()
+	must(json.NewEncoder(log).Encode(t))
 }
 
-// turns reads the diary as far as it is written.
+// turns reads the log as far as it is written.
 func (s script) turns() (turns []turn) {
-	diary, _ := os.ReadFile(s.Diary)
-	for line := range bytes.Lines(diary) {
+	log, _ := os.ReadFile(s.TurnLog)
+	for line := range bytes.Lines(log) {
 		var t turn
 		if json.Unmarshal(line, &t) == nil {
 			turns = append(turns[:t.N], t)

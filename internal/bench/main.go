@@ -15,7 +15,7 @@ import (
 
 var sections = []struct {
 	name    string
-	measure func(*world)
+	measure func(*environment)
 }{
 	{"peers", comparePeers},
 	{"files", scaleFiles}, {"diff", scaleDiff}, {"rounds", scaleRounds}, {"runs", scaleRuns},
@@ -46,13 +46,13 @@ func main() {
 	}
 
 	attempt("setting up", func() {
-		w := &world{root: get(os.MkdirTemp("", "loopgate-bench-")), keep: *keep}
-		defer w.discard(w.root)
-		w.furnish(*binary, peers)
-		fmt.Println(w.describe())
+		env := &environment{root: mustGet(os.MkdirTemp("", "loopgate-bench-")), keep: *keep}
+		defer env.discard(env.root)
+		env.setUp(*binary, peers)
+		fmt.Println(env.describe())
 		for _, section := range sections {
 			if slices.Contains(chosen, section.name) {
-				attempt(section.name, func() { section.measure(w) })
+				attempt(section.name, func() { section.measure(env) })
 			}
 		}
 	})
@@ -87,7 +87,7 @@ func must(err error) {
 	}
 }
 
-func get[T any](value T, err error) T {
+func mustGet[T any](value T, err error) T {
 	must(err)
 	return value
 }

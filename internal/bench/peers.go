@@ -24,52 +24,54 @@ const (
 	stuckTurns      = "turns spent on a stuck maker"
 )
 
-var targets = [][2]string{
+var targets = []struct{ row, limit string }{
 	{cpuOf + "plain", "jq's"}, {cpuOf + "JSON", "jq's"}, {cpuOf + "screen", "1.4 × jq's"}, {dropped, "0"},
 	{memoryOf + "plain", "50 MiB"}, {memoryOf + "JSON", "50 MiB"}, {memoryOf + "screen", "50 MiB"},
 	{tenfoldOf + "plain", "50 MiB"}, {tenfoldOf + "JSON", "50 MiB"}, {tenfoldOf + "screen", "50 MiB"},
 	{firstFrame, "50 ms"}, {keyMedian, "25 ms"}, {keySlow, ""}, {gapSmall, "50 ms"}, {gapLarge, "300 ms"}, {stuckTurns, "2"},
 }
 
-// column is one contender's figures, by row.
+// column is one candidate's figures, by row.
 type column struct {
-	*world
-	contender
+	*environment
+	candidate
 	figures map[string]figure
 }
 
-func comparePeers(w *world) {
+func comparePeers(env *environment) {
 	names := []string{"", "target"}
 	var columns []column
-	for _, entrant := range append([]contender{loopgate, jq, shellLoop}, w.peers...) {
-		c := column{w, entrant, map[string]figure{}}
+	for _, program := range append([]candidate{loopgate, jq, shellLoop}, env.peers...) {
+		c := column{env, program, map[string]figure{}}
 		for _, measure := range []func(){c.floods, c.firstFrame, c.keys, c.gaps, c.stuck} {
 			attempt(c.name, measure)
 		}
-		names, columns = append(names, c.name), append(columns, c)
+		names = append(names, c.name)
+		columns = append(columns, c)
 	}
-	// All three of loopgate's outputs are held against jq's one.
-	reading := columns[1].figures
-	reading[cpuOf+"JSON"], reading[cpuOf+"screen"] = reading[cpuOf+"plain"], reading[cpuOf+"plain"]
+	// All three of loopgate's outputs are compared with jq's one.
+	ofJQ := columns[1].figures
+	ofJQ[cpuOf+"JSON"] = ofJQ[cpuOf+"plain"]
+	ofJQ[cpuOf+"screen"] = ofJQ[cpuOf+"plain"]
 	heading("Beside others", names...)
 	for _, target := range targets {
-		ours := columns[0].figures[target[0]]
-		cells := []string{target[0], target[1], ours.against(figure{})}
+		ours := columns[0].figures[target.row]
+		cells := []string{target.row, target.limit, ours.against(figure{})}
 		for _, c := range columns[1:] {
-			cells = append(cells, c.figures[target[0]].against(ours))
+			cells = append(cells, c.figures[target.row].against(ours))
 		}
 		row(cells...)
 	}
 }
 
-// launch sets the contender going in the project.
+// launch sets the candidate going in the project.
 func (c column) launch(p *project, mode string) *session {
 	if mode != "screen" {
 		return p.headless(c.modes()[mode]...)
 	}
 	s := p.onScreen(c.screen...)
 	if c.start != "" && s.Await(c.frame) == nil {
-		time.Sleep(5 * pace)
+		time.Sleep(5 * keyInterval)
 		s.Type(c.start)
 	}
 	return s
@@ -85,7 +87,7 @@ func (c column) floods() {
 			continue
 		}
 		var peaks []int
-		c.figures[cpuOf+mode] = span(median(3, func() time.Duration {
+		c.figures[cpuOf+mode] = duration(median(3, func() time.Duration {
 			cpu, peak := c.flood(mode, events)
 			peaks = append(peaks, peak)
 			return cpu
@@ -104,20 +106,22 @@ func (c column) flood(mode string, printed int) (cpu time.Duration, peak int) {
 	p := c.project(script{Events: printed, StallAt: 2}, c.files)
 	defer p.remove()
 	s := c.launch(p, mode)
-	defer s.end()
-	s.reach(2)
+	defer s.kill()
+	s.awaitRound(2)
 	cpu, peak = s.usage()
 	if c.log != "" {
-		c.figures[dropped] = count(max(int(c.figures[dropped].value), printed-logged(filepath.Join(p.dir, c.log), printed)))
+		missing := printed - logged(filepath.Join(p.dir, c.log), printed)
+		c.figures[dropped] = count(max(int(c.figures[dropped].value), missing)) // the worst run counts
 	}
 	return cpu, peak
 }
 
 // logged counts the distinct events in the files.
 func logged(pattern string, printed int) (distinct int) {
-	seen, event := make([]bool, printed), regexp.MustCompile(`^\d{9}`)
-	for _, path := range get(filepath.Glob(pattern)) {
-		for piece := range strings.SplitSeq(string(get(os.ReadFile(path))), eventWord) {
+	seen := make([]bool, printed)
+	event := regexp.MustCompile(`^\d{9}`)
+	for _, path := range mustGet(filepath.Glob(pattern)) {
+		for piece := range strings.SplitSeq(string(mustGet(os.ReadFile(path))), eventWord) {
 			if digits := event.FindString(piece); digits != "" && !seen[number(digits)] {
 				seen[number(digits)] = true
 				distinct++
@@ -131,12 +135,12 @@ func (c column) firstFrame() {
 	if c.screen == nil {
 		return
 	}
-	c.figures[firstFrame] = span(median(9, func() time.Duration {
+	c.figures[firstFrame] = duration(median(9, func() time.Duration {
 		p := c.project(script{StallAt: 1}, c.files)
 		defer p.remove()
 		s := p.onScreen(c.screen...)
-		defer s.end()
-		return s.see(c.frame)
+		defer s.kill()
+		return s.timeUntil(c.frame)
 	}))
 }
 
@@ -145,7 +149,8 @@ func (c column) keys() {
 		return
 	}
 	waits := slices.Concat(c.keysInFlood(), c.keysInFlood(), c.keysInFlood())
-	c.figures[keyMedian], c.figures[keySlow] = span(percentile(50, waits)), span(percentile(95, waits))
+	c.figures[keyMedian] = duration(percentile(50, waits))
+	c.figures[keySlow] = duration(percentile(95, waits))
 }
 
 // keysInFlood opens and closes the help for as long as the flood lasts. An endless one would exhaust a peer's memory.
@@ -153,11 +158,11 @@ func (c column) keysInFlood() (waits []time.Duration) {
 	p := c.project(script{Events: 5 * events, StallAt: 2}, c.files)
 	defer p.remove()
 	s := c.launch(p, "screen")
-	defer s.end()
-	s.see("far too much")
+	defer s.kill()
+	s.timeUntil("far too much")
 	for flooding := true; flooding; flooding = p.turns()[0].Ended.IsZero() {
-		waits = append(waits, s.answer("?", showing(c.help)))
-		s.answer("?", func(screen string) bool { return !strings.Contains(screen, c.help) })
+		waits = append(waits, s.timeKey("?", showing(c.help)))
+		s.timeKey("?", func(screen string) bool { return !strings.Contains(screen, c.help) })
 	}
 	return waits
 }
@@ -168,16 +173,16 @@ func (c column) gaps() {
 	}
 	const played = 8
 	for name, size := range map[string]int{gapSmall: 10, gapLarge: 15_000} {
-		p := c.project(script{StallAt: played}, sources(size), patient, c.files)
+		p := c.project(script{StallAt: played}, sources(size), noRoundLimit, c.files)
 		defer p.remove()
 		s := c.launch(p, "plain")
-		defer s.end()
-		c.figures[name] = span(gap(s.reach(played)))
+		defer s.kill()
+		c.figures[name] = duration(timeBetweenTurns(s.awaitRound(played)))
 	}
 }
 
-// gap is the median time from one turn's end to the next one's beginning.
-func gap(turns []turn) time.Duration {
+// timeBetweenTurns is the median time from one turn's end to the next one's beginning.
+func timeBetweenTurns(turns []turn) time.Duration {
 	var gaps []time.Duration
 	for i, next := range turns[1:] {
 		gaps = append(gaps, next.Began.Sub(turns[i].Ended))
@@ -192,8 +197,8 @@ func (c column) stuck() {
 	p := c.project(script{Stuck: true}, c.files)
 	defer p.remove()
 	s := c.launch(p, "plain")
-	defer s.end()
-	s.reach(1)
-	s.finish()
+	defer s.kill()
+	s.awaitRound(1)
+	s.awaitExit()
 	c.figures[stuckTurns] = count(len(p.turns()))
 }

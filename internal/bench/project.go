@@ -21,24 +21,24 @@ echo "# expected 3, got $total"
 exit 1
 `
 
-// patient keeps a run going for as long as the maker fails in new ways.
-var patient = files{"loopgate.toml": "[limits]\nrounds = 1000\nescape_after = 1000\n"}
+// noRoundLimit keeps a run going for as long as the maker fails in new ways.
+var noRoundLimit = files{"loopgate.toml": "[limits]\nrounds = 1000\nescape_after = 1000\n"}
 
-// gated starts a run in which every turn is the maker's until the check passes.
-var gated = []string{"loopgate", "run", "--gate", "sh check.sh", "make the total right"}
+// gatedRun starts a run in which every turn is the maker's until the check passes.
+var gatedRun = []string{"loopgate", "run", "--gate", "sh check.sh", "make the total right"}
 
 // project is a repository with a home of its own, and the script that its agent follows.
 type project struct {
-	*world
+	*environment
 	script
 	home, dir string
 }
 
-// project commits a total, a check that the total fails, and more.
-func (w *world) project(s script, more ...files) *project {
-	home := get(os.MkdirTemp(w.root, "home-"))
-	s.Diary = filepath.Join(home, "diary")
-	p := &project{world: w, script: s, home: home, dir: filepath.Join(home, "project")}
+// project commits a total, a check that the total fails, and any further files.
+func (env *environment) project(s script, more ...files) *project {
+	home := mustGet(os.MkdirTemp(env.root, "home-"))
+	s.TurnLog = filepath.Join(home, "turns.jsonl")
+	p := &project{environment: env, script: s, home: home, dir: filepath.Join(home, "project")}
 	must(os.Mkdir(p.dir, 0o700))
 	must(os.WriteFile(filepath.Join(home, ".gitconfig"), []byte("[user]\nname = Bench\nemail = bench@example.com\n[maintenance]\nauto = false\n"), 0o600))
 	all := files{"total.txt": "2\n", "check.sh": checkScript}
@@ -50,11 +50,11 @@ func (w *world) project(s script, more ...files) *project {
 	for name, content := range all {
 		fmt.Fprintf(&commit, "M 644 inline %s\ndata %d\n%s\n", name, len(content), content)
 	}
-	succeed(p.command("git", "init", "--initial-branch=main"))
+	mustRun(p.command("git", "init", "--initial-branch=main"))
 	load := p.command("git", "fast-import")
 	load.Stdin = strings.NewReader(commit.String())
-	succeed(load)
-	succeed(p.command("git", "reset", "--hard"))
+	mustRun(load)
+	mustRun(p.command("git", "reset", "--hard"))
 	return p
 }
 
@@ -68,21 +68,22 @@ func (p *project) write(some files) {
 
 func (p *project) command(argv ...string) *exec.Cmd {
 	cmd := exec.Command(p.tool(argv[0]), argv[1:]...)
-	cmd.Dir, cmd.Env = p.dir, []string{
+	cmd.Dir = p.dir
+	cmd.Env = []string{
 		"HOME=" + p.home, "TMPDIR=" + p.root, "PATH=" + p.tool(""), "GIT_CONFIG_NOSYSTEM=1", "LANG=C.UTF-8",
-		"TERM=xterm-256color", "COLORTERM=truecolor", scriptVariable + "=" + string(get(json.Marshal(p.script))),
+		"TERM=xterm-256color", "COLORTERM=truecolor", scriptVariable + "=" + string(mustGet(json.Marshal(p.script))),
 	}
 	return cmd
 }
 
-// took times a loopgate command, which must succeed.
-func (p *project) took(args ...string) time.Duration {
-	return timed(func() { succeed(p.command(append([]string{"loopgate"}, args...)...)) })
+// timeOnce times a loopgate command, which must succeed.
+func (p *project) timeOnce(args ...string) time.Duration {
+	return timed(func() { mustRun(p.command(append([]string{"loopgate"}, args...)...)) })
 }
 
-// usually is the median time of a loopgate command that changes nothing.
-func (p *project) usually(args ...string) time.Duration {
-	return median(3, func() time.Duration { return p.took(args...) })
+// timeMedian is the median time of a loopgate command that changes nothing.
+func (p *project) timeMedian(args ...string) time.Duration {
+	return median(3, func() time.Duration { return p.timeOnce(args...) })
 }
 
 // sources makes small files, fifty to a folder.

@@ -11,17 +11,18 @@ import (
 	"loopgate/state/journal"
 )
 
-// note records one row's time at the size under way.
-type note func(row string, took time.Duration)
+// recorder takes one row's time at the size being measured.
+type recorder func(row string, took time.Duration)
 
 // scale measures at a size and at ten times that, and prints both with their ratio.
-func scale(title, unit string, small int, measure func(size int, note note)) {
+func scale(title, unit string, small int, measure func(size int, record recorder)) {
 	var rows []string
 	figures := [2]map[string]figure{{}, {}}
 	for i, size := range []int{small, 10 * small} {
 		attempt(title, func() {
 			measure(size, func(row string, took time.Duration) {
-				if figures[i][row] = span(took); i == 0 {
+				figures[i][row] = duration(took)
+				if i == 0 {
 					rows = append(rows, row)
 				}
 			})
@@ -33,35 +34,35 @@ func scale(title, unit string, small int, measure func(size int, note note)) {
 	}
 }
 
-// checked gives `check` a command to run. Mutants would use any time that they are given.
-var checked = files{"loopgate.toml": "[[check]]\nname = 'test'\nrun = 'sh check.sh'\n[limits]\nstrength = '200ms'\n"}
+// checkConfig gives `check` a command to run. Mutants would use any time that they are given.
+var checkConfig = files{"loopgate.toml": "[[check]]\nname = 'test'\nrun = 'sh check.sh'\n[limits]\nstrength = '200ms'\n"}
 
-// judge times the verdicts on a change that mends the total.
-func (p *project) judge(change files, detail string, note note) {
+// timeAuditAndCheck times both commands on a change that fixes the total.
+func (p *project) timeAuditAndCheck(change files, detail string, record recorder) {
 	p.write(files{"total.txt": "3\n"})
 	p.write(change)
-	note("`audit`"+detail, p.usually("audit", "--json"))
-	note("`check`"+detail, p.took("check", "--json"))
+	record("`audit`"+detail, p.timeMedian("audit", "--json"))
+	record("`check`"+detail, p.timeOnce("check", "--json"))
 }
 
-func scaleFiles(w *world) {
-	scale("A large repository", "files", 10_000, func(size int, note note) {
-		p := w.project(script{StallAt: 1}, sources(size), checked)
+func scaleFiles(env *environment) {
+	scale("A large repository", "files", 10_000, func(size int, record recorder) {
+		p := env.project(script{StallAt: 1}, sources(size), checkConfig)
 		defer p.remove()
-		note("`doctor`", p.usually("doctor"))
+		record("`doctor`", p.timeMedian("doctor"))
 		s := p.onScreen(loopgate.screen...)
-		defer s.end()
-		note("`run`, to the first frame", s.see(loopgate.frame))
-		note("`run`, to the first turn", s.reach(1)[0].Began.Sub(s.began))
-		note("`stop`", p.took("stop"))
-		s.end()
-		p.judge(nil, "", note)
-		note("`clean`", p.took("clean"))
+		defer s.kill()
+		record("`run`, to the first frame", s.timeUntil(loopgate.frame))
+		record("`run`, to the first turn", s.awaitRound(1)[0].Began.Sub(s.began))
+		record("`stop`", p.timeOnce("stop"))
+		s.kill()
+		p.timeAuditAndCheck(nil, "", record)
+		record("`clean`", p.timeOnce("clean"))
 	})
 }
 
-func scaleDiff(w *world) {
-	scale("A large diff", "lines", 5_000, func(size int, note note) {
+func scaleDiff(env *environment) {
+	scale("A large diff", "lines", 5_000, func(size int, record recorder) {
 		for _, shape := range []struct {
 			name  string
 			files int
@@ -71,78 +72,78 @@ func scaleDiff(w *world) {
 				name, lines := fmt.Sprintf("file%d.js", n), size/shape.files/2
 				before[name], after[name] = module(n, lines, "before"), module(n, lines, "after")
 			}
-			p := w.project(script{}, before, checked)
+			p := env.project(script{}, before, checkConfig)
 			defer p.remove()
-			p.judge(after, shape.name, note)
+			p.timeAuditAndCheck(after, shape.name, record)
 		}
 	})
-	scale("The diff on screen", "lines", 2_000, w.viewDiff)
+	scale("The diff on screen", "lines", 2_000, env.viewDiff)
 }
 
-func (w *world) viewDiff(size int, note note) {
-	p := w.project(script{FixAt: 1, Reword: "big.js"}, files{"big.js": module(0, size/2, "before")}, checked)
+func (env *environment) viewDiff(size int, record recorder) {
+	p := env.project(script{FixAt: 1, Reword: "big.js"}, files{"big.js": module(0, size/2, "before")}, checkConfig)
 	defer p.remove()
-	p.took(loopgate.json[1:]...)
+	p.timeOnce(loopgate.json[1:]...)
 	var scrolls []time.Duration
 	// A fresh process has nothing cached.
-	note("open it", median(5, func() time.Duration {
+	record("open it", median(5, func() time.Duration {
 		s := p.onScreen("loopgate", "attach")
-		defer s.end()
-		s.see("Summary")
-		opened := s.answer("d", showing("value1("))
+		defer s.kill()
+		s.timeUntil("Summary")
+		opened := s.timeKey("d", showing("value1("))
 		for range 5 {
 			before := s.Screen()
-			scrolls = append(scrolls, s.answer("\x04", func(screen string) bool { return screen != before }))
+			scrolls = append(scrolls, s.timeKey("\x04", func(screen string) bool { return screen != before }))
 		}
 		return opened
 	}))
-	note("scroll half a page", percentile(50, scrolls))
+	record("scroll half a page", percentile(50, scrolls))
 }
 
-func scaleRounds(w *world) {
-	scale("A long run", "rounds", 20, func(size int, note note) {
-		p := w.project(script{StallAt: size, FixAt: size + 1}, patient)
+func scaleRounds(env *environment) {
+	scale("A long run", "rounds", 20, func(size int, record recorder) {
+		p := env.project(script{StallAt: size, FixAt: size + 1}, noRoundLimit)
 		defer p.remove()
 		s := p.headless(loopgate.json...)
-		defer s.end()
-		note("time between the last turns", gap(s.reach(size)[size-10:]))
-		note("`status`", p.usually("status"))
-		note("`attach`", p.firstSight([]string{"loopgate", "attach"}, stalling))
-		note("`stop`", p.took("stop"))
-		s.finish()
+		defer s.kill()
+		record("time between the last turns", timeBetweenTurns(s.awaitRound(size)[size-10:]))
+		record("`status`", p.timeMedian("status"))
+		record("`attach`", p.timeUntilShown([]string{"loopgate", "attach"}, stallText))
+		record("`stop`", p.timeOnce("stop"))
+		s.awaitExit()
 		resumed := p.headless("loopgate", "resume", "--yes", "--json")
-		defer resumed.end()
-		note("`resume`, to the next turn", resumed.reach(size + 1)[size].Began.Sub(resumed.began))
-		resumed.finish()
-		note("`attach`, once it has ended", p.firstSight([]string{"loopgate", "attach"}, "Summary"))
-		note("`report`", p.took("report", "--out", filepath.Join(p.home, "report")))
-		note("`apply`", p.took("apply"))
+		defer resumed.kill()
+		record("`resume`, to the next turn", resumed.awaitRound(size + 1)[size].Began.Sub(resumed.began))
+		resumed.awaitExit()
+		record("`attach`, once it has ended", p.timeUntilShown([]string{"loopgate", "attach"}, "Summary"))
+		record("`report`", p.timeOnce("report", "--out", filepath.Join(p.home, "report")))
+		record("`apply`", p.timeOnce("apply"))
 	})
 }
 
-func scaleRuns(w *world) {
-	scale("A long history", "runs", 100, func(size int, note note) {
-		p := w.project(script{FixAt: 2})
+func scaleRuns(env *environment) {
+	scale("A long history", "runs", 100, func(size int, record recorder) {
+		p := env.project(script{FixAt: 2})
 		defer p.remove()
-		p.took(planned[1:]...)
+		p.timeOnce(plannedRun[1:]...)
 		p.repeatRun(size - 1)
-		note("`list`", p.usually("list"))
-		note("`stats`", p.usually("stats"))
-		note("`status`", p.usually("status"))
-		note("the home screen, first frame", p.firstSight([]string{"loopgate"}, "quit"))
-		note("the home screen, with its runs", p.firstSight([]string{"loopgate"}, "PASS"))
+		record("`list`", p.timeMedian("list"))
+		record("`stats`", p.timeMedian("stats"))
+		record("`status`", p.timeMedian("status"))
+		record("the home screen, first frame", p.timeUntilShown([]string{"loopgate"}, "quit"))
+		record("the home screen, with its runs", p.timeUntilShown([]string{"loopgate"}, "PASS"))
 	})
-	scale("A long test log", "lines", 100_000, func(size int, note note) {
-		p := w.project(script{}, files{"test.log": strings.Repeat("=== RUN   TestTotal\n--- PASS: TestTotal (0.00s)\n", size/2)})
+	scale("A long test log", "lines", 100_000, func(size int, record recorder) {
+		p := env.project(script{}, files{"test.log": strings.Repeat("=== RUN   TestTotal\n--- PASS: TestTotal (0.00s)\n", size/2)})
 		defer p.remove()
-		note("`digest`", p.usually("digest", "--", "cat", "test.log"))
+		record("`digest`", p.timeMedian("digest", "--", "cat", "test.log"))
 	})
 }
 
 // repeatRun copies the journal of the project's one run under further IDs.
 func (p *project) repeatRun(copies int) {
 	store := journal.Runs(filepath.Join(p.dir, ".git"))
-	entries := get(store.Read(get(store.Find(""))))
+	entries := mustGet(store.Read(mustGet(store.Find(""))))
 	for n := range copies {
 		id := fmt.Sprintf("200101-000000-%04x", n)
 		for _, entry := range entries {

@@ -15,7 +15,7 @@ type figure struct {
 	text  string
 }
 
-func span(d time.Duration) figure {
+func duration(d time.Duration) figure {
 	milliseconds := d.Seconds() * 1000
 	switch {
 	case d >= time.Second:

@@ -19,10 +19,10 @@ type process struct {
 	cpu time.Duration
 }
 
-// family lists the program and its living descendants, parents first.
-func (s *session) family() (family []process) {
+// processTree lists the program and its living descendants, parents first.
+func (s *session) processTree() (processTree []process) {
 	children := map[int][]process{}
-	for _, path := range get(filepath.Glob("/proc/[0-9]*/stat")) {
+	for _, path := range mustGet(filepath.Glob("/proc/[0-9]*/stat")) {
 		stat, _ := os.ReadFile(path)
 		end := strings.LastIndexByte(string(stat), ')')
 		if end < 0 {
@@ -30,27 +30,29 @@ func (s *session) family() (family []process) {
 		}
 		id, name, _ := strings.Cut(string(stat[:end]), " (")
 		fields := strings.Fields(string(stat[end+1:]))
+		// After the name come the state, the parent, and from the twelfth field on four CPU times.
 		p := process{id: number(id), parent: number(fields[1]), name: name}
 		for _, ticks := range fields[11:15] {
 			p.cpu += time.Duration(number(ticks)) * tick
 		}
 		children[p.parent] = append(children[p.parent], p)
 		if p.id == s.Cmd.Process.Pid && p.parent == os.Getpid() {
-			family = append(family, p)
+			processTree = append(processTree, p)
 		}
 	}
-	for i := 0; i < len(family); i++ {
-		family = append(family, children[family[i].id]...)
+	for i := 0; i < len(processTree); i++ {
+		processTree = append(processTree, children[processTree[i].id]...)
 	}
-	return family
+	return processTree
 }
 
 // usage sums the CPU time and the peak resident memory of all but the agent.
 func (s *session) usage() (cpu time.Duration, peak int) {
-	for _, member := range s.family() {
+	for _, member := range s.processTree() {
 		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", member.id))
 		if _, kibibytes, alive := strings.Cut(string(status), "VmHWM:"); alive && member.name != agentName {
-			cpu, peak = cpu+member.cpu, peak+number(kibibytes)<<10
+			cpu += member.cpu
+			peak += number(kibibytes) << 10
 		}
 	}
 	for _, t := range s.project.turns() {
@@ -59,10 +61,10 @@ func (s *session) usage() (cpu time.Duration, peak int) {
 	return max(cpu, 0), peak
 }
 
-// running is the time that living threads have run. Unlike ticks, it is fine enough for an idle program.
-func (s *session) running() (total time.Duration) {
-	for _, member := range s.family() {
-		for _, thread := range get(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", member.id))) {
+// runTime is the time that living threads have run. Unlike ticks, it is fine enough for an idle program.
+func (s *session) runTime() (total time.Duration) {
+	for _, member := range s.processTree() {
+		for _, thread := range mustGet(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", member.id))) {
 			if stat, err := os.ReadFile(thread); err == nil && member.name != agentName {
 				total += time.Duration(number(string(stat)))
 			}
@@ -72,4 +74,4 @@ func (s *session) running() (total time.Duration) {
 }
 
 // number reads a text's first field.
-func number(text string) int { return get(strconv.Atoi(strings.Fields(text)[0])) }
+func number(text string) int { return mustGet(strconv.Atoi(strings.Fields(text)[0])) }

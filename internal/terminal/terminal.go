@@ -1,5 +1,5 @@
 // Package terminal runs a program in a pseudo-terminal behind an emulator, so
-// that tests, benchmarks and the README's capture see what a person would.
+// that tests, benchmarks and the manual's pictures see what a person would.
 package terminal
 
 import (
@@ -17,14 +17,16 @@ import (
 	"github.com/creack/pty"
 )
 
-// patience is how long a wait lasts before it fails. It is generous, for a busy machine.
-const patience = 90 * time.Second
+// timeLimit is how long a wait lasts before it fails. It is generous, for a busy machine.
+const timeLimit = 90 * time.Second
 
 // Look is a terminal's size and default colours.
 type Look struct {
 	Width, Height int
 	Light         bool
 }
+
+func (l Look) size() *pty.Winsize { return &pty.Winsize{Cols: uint16(l.Width), Rows: uint16(l.Height)} }
 
 func (l Look) colours() (fore, back color.Color) {
 	if l.Light {
@@ -49,12 +51,19 @@ type Terminal struct {
 
 // Start runs the command.
 func Start(cmd *exec.Cmd, look Look) (*Terminal, error) {
-	t := &Terminal{Cmd: cmd, look: look, emulator: vt.NewEmulator(look.Width, look.Height), changed: make(chan struct{}, 1), ended: make(chan struct{})}
+	t := &Terminal{
+		Cmd:      cmd,
+		look:     look,
+		emulator: vt.NewEmulator(look.Width, look.Height),
+		changed:  make(chan struct{}, 1),
+		ended:    make(chan struct{}),
+	}
 	fore, back := look.colours()
 	t.emulator.SetDefaultForegroundColor(fore)
 	t.emulator.SetDefaultBackgroundColor(back)
 	var err error
-	if t.PTY, err = pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(look.Width), Rows: uint16(look.Height)}); err != nil {
+	t.PTY, err = pty.StartWithSize(cmd, look.size())
+	if err != nil {
 		return nil, err
 	}
 	go t.answerQueries()
@@ -62,7 +71,8 @@ func Start(cmd *exec.Cmd, look Look) (*Terminal, error) {
 	return t, nil
 }
 
-// answerQueries goes on reading after the program has gone, so that the emulator never blocks.
+// answerQueries passes the emulator's replies to the program.
+// It goes on reading after the program has gone, so that the emulator never blocks.
 func (t *Terminal) answerQueries() {
 	_, _ = io.Copy(t.PTY, t.emulator)
 	_, _ = io.Copy(io.Discard, t.emulator)
@@ -118,12 +128,12 @@ func (t *Terminal) Resize(width, height int) error {
 	defer t.mutex.Unlock()
 	t.look.Width, t.look.Height = width, height
 	t.emulator.Resize(width, height)
-	return pty.Setsize(t.PTY, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
+	return pty.Setsize(t.PTY, t.look.size())
 }
 
 // Until waits for a condition, which is tried whenever the program writes.
 func (t *Terminal) Until(holds func(screen string) bool) error {
-	timeout := time.After(patience)
+	timeout := time.After(timeLimit)
 	for !holds(t.Screen()) {
 		select {
 		case <-t.changed:
@@ -160,12 +170,12 @@ func (t *Terminal) Exit() (int, error) {
 	select {
 	case <-t.ended:
 		return t.Cmd.ProcessState.ExitCode(), nil
-	case <-time.After(patience):
+	case <-time.After(timeLimit):
 		return 0, errors.New("the program did not end, showing:\n" + t.Screen())
 	}
 }
 
-// Close asks the program to end, so that it ends its own children, and then insists.
+// Close interrupts the program, so that it ends its own children, and kills it if it does not end.
 func (t *Terminal) Close() {
 	_ = t.Cmd.Process.Signal(os.Interrupt)
 	select {

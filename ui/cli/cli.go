@@ -3,13 +3,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -17,8 +15,6 @@ import (
 
 	"loopgate/adapters/git"
 	"loopgate/state"
-	"loopgate/state/journal"
-	"loopgate/ui/plain"
 )
 
 // The exit statuses.
@@ -31,13 +27,16 @@ const (
 	exitInterrupted = 130
 )
 
-// app is one invocation.
+// app is the state of one invocation.
 type app struct {
+	// These are the flags of the same names.
 	json, plain, noColor, detach bool
-	tie                          *tie
-	exit                         int
-	// streamed is set once the JSON stream has carried the error itself.
-	streamed bool
+	// launcher is nil unless this process is the child of one.
+	launcher *launcherConn
+	// exit is the exit status, if no error occurs.
+	exit int
+	// errorStreamed is set once the JSON stream has carried the error itself.
+	errorStreamed bool
 }
 
 // Main runs the command line and returns its exit status.
@@ -50,7 +49,7 @@ func Main(args []string) int {
 
 	ctx, interrupt := context.WithCancel(ctx)
 	defer interrupt()
-	a := &app{tie: takeTie(interrupt)}
+	a := &app{launcher: inheritLauncher(interrupt)}
 	root := a.root()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
@@ -60,12 +59,7 @@ func Main(args []string) int {
 	case errors.Is(err, context.Canceled):
 		return exitInterrupted
 	}
-	problem := &state.Errored{Text: err.Error(), Hint: cmp.Or(state.HintOf(err), "see `"+command.CommandPath()+" --help`")}
-	// The flags may be what failed to parse, so --json is looked for by hand too.
-	if (a.json || slices.Contains(args, "--json")) && !a.streamed {
-		_ = plain.JSON(os.Stdout, state.Entry{Event: problem})
-	}
-	plain.Problem(os.Stderr, problem.Text, problem.Hint)
+	a.printError(err, command, args)
 	return exitUsage
 }
 
@@ -78,7 +72,7 @@ func (a *app) root() *cobra.Command {
 			"With no command it opens the home screen. `loopgate demo` needs no agent.",
 		Version: version(), SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
 		Args: unknownCommand,
-		RunE: a.launching(func(command *cobra.Command, _ []string) error { return a.home(command) }),
+		RunE: a.inChildProcess(func(command *cobra.Command, _ []string) error { return a.home(command) }),
 	}
 	root.PersistentFlags().BoolVar(&a.noColor, "no-color", false, "draw without colour")
 	root.AddCommand(
@@ -119,47 +113,16 @@ func version() string {
 	return "(devel)"
 }
 
-func (a *app) jsonFlag(command *cobra.Command, what string) {
-	command.Flags().BoolVar(&a.json, "json", false, "print "+what+" as JSON")
-}
-
-// here opens the repository that the command was run in.
-func here(ctx context.Context) (*git.Repo, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return nil, state.Hinted("change to a folder that exists", "%w", err)
+func exitStatus(status state.Status) int {
+	switch status {
+	case state.StatusPass, state.StatusRunning:
+		return exitPass
+	case state.StatusFail:
+		return exitFail
+	case state.StatusNeedsReview:
+		return exitReview
+	case state.StatusParked:
+		return exitParked
 	}
-	repo, err := git.Open(ctx, dir)
-	if err == nil {
-		recoverApply(ctx, repo)
-	}
-	return repo, err
-}
-
-// inRepo makes a command of a function that needs the repository.
-func inRepo(run func(ctx context.Context, repo *git.Repo, args []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		repo, err := here(command.Context())
-		if err != nil {
-			return err
-		}
-		return run(command.Context(), repo, args)
-	}
-}
-
-// completeRun offers the repository's runs to the shell.
-func completeRun(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var ids []string
-	if repo, err := here(command.Context()); err == nil && len(args) == 0 {
-		ids, _ = journal.Runs(repo.CommonDir).IDs() // a completion has nowhere to report
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-}
-
-// runName is the RUN argument, or "" for the latest.
-func runName(args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	return args[0]
+	return exitInterrupted
 }

@@ -20,11 +20,11 @@ func (a *app) demoCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
 			// The demo takes the user's theme and keys, and nothing else of theirs.
-			own, err := config.Load("")
+			settings, err := config.Load("")
 			if err != nil {
-				own = config.Defaults()
+				settings = config.Defaults()
 			}
-			screen, err := a.screenOptions(own)
+			screen, err := a.screenOptions(settings)
 			if err != nil {
 				return err
 			}
@@ -45,7 +45,7 @@ func (a *app) demoCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&fast, "fast", false, "do not slow the scripted agent down for reading")
-	a.driveFlags(command, &unattended)
+	a.addDriveFlags(command, &unattended)
 	return command
 }
 

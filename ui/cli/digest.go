@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"loopgate/adapters/proc"
 	"loopgate/gate/digest"
@@ -24,12 +23,13 @@ func (a *app) digestCommand() *cobra.Command {
 			dir, _ := os.Getwd() // without it, paths only stay absolute
 			reader := digest.New(dir)
 			var err error
-			switch given := command.Flags().Changed("exit"); {
-			case len(args) > 0 && given:
+			exitGiven := command.Flags().Changed("exit")
+			switch {
+			case len(args) > 0 && exitGiven:
 				return state.Hinted("leave --exit out", "the command gives its own exit status")
 			case len(args) > 0:
 				exit, err = runInto(command.Context(), reader, dir, args)
-			case !given || term.IsTerminal(int(os.Stdin.Fd())):
+			case !exitGiven || isTerminal(os.Stdin):
 				return state.Hinted("pipe the output in and give its status with --exit N, or use: loopgate digest -- CMD", "digest needs a runner's output and its exit status")
 			default:
 				_, err = io.Copy(reader, os.Stdin)
@@ -37,11 +37,11 @@ func (a *app) digestCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.digest(reader.Finish(exit))
+			return a.printDigest(reader.Finish(exit))
 		},
 	}
 	command.Flags().IntVar(&exit, "exit", 0, "the exit status of the output on stdin")
-	a.jsonFlag(command, "the digest")
+	a.addJSONFlag(command, "the digest")
 	return command
 }
 
@@ -55,7 +55,7 @@ func runInto(ctx context.Context, output io.Writer, dir string, args []string) (
 	return exit.Code, err
 }
 
-func (a *app) digest(read state.Digest) error {
+func (a *app) printDigest(read state.Digest) error {
 	if a.json {
 		return printJSON(state.Digest{Outcome: read.Outcome, Fingerprint: read.Fingerprint, Text: read.Text, Runner: read.Runner})
 	}

@@ -14,11 +14,11 @@ func (a *app) home(command *cobra.Command) error {
 		return command.Help()
 	}
 	ctx := command.Context()
-	repo, err := here(ctx)
+	repo, err := openRepo(ctx)
 	if err != nil {
 		return err
 	}
-	screen, err := a.currentScreen(repo)
+	screen, err := a.loadScreenOptions(repo)
 	if err != nil {
 		return err
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// contender is a program that runs the agent turn after turn. A row is left empty where it has no such mode.
-type contender struct {
+// candidate is a program that runs the agent turn after turn. A row is left empty where it has no such mode.
+type candidate struct {
 	name string
 	// plain, json and screen are command lines.
 	plain, json, screen []string
@@ -20,17 +20,17 @@ type contender struct {
 	endless bool
 }
 
-var loopgate = contender{
-	name: "loopgate", plain: with(gated, "--yes", "--plain"), json: with(gated, "--yes", "--json"), screen: with(gated, "--yes"),
+var loopgate = candidate{
+	name: "loopgate", plain: with(gatedRun, "--yes", "--plain"), json: with(gatedRun, "--yes", "--json"), screen: with(gatedRun, "--yes"),
 	log: ".git/loopgate/runs/*/turns/*.jsonl", frame: "quit", help: "Keys",
 }
 
-var jq = contender{
+var jq = candidate{
 	name: "jq", endless: true,
 	plain: []string{"sh", "-c", `while claude </dev/null; do :; done | jq -r '.message.content[0].text'`},
 }
 
-var shellLoop = contender{
+var shellLoop = candidate{
 	name: "shell loop", endless: true, log: "../agent.log",
 	plain: []string{"sh", "-c", `until sh check.sh; do echo make the total right | claude | cat >>../agent.log; done`},
 }
@@ -42,18 +42,18 @@ const (
 )
 
 // peer puts an installed program on the PATH, and says how to drive it.
-func (w *world) peer(argv []string) contender {
+func (env *environment) peer(argv []string) candidate {
 	if len(argv) == 0 {
 		must(errors.New("-peer needs a program"))
 	}
 	name := filepath.Base(argv[0])
-	w.link(name, argv[0])
+	env.link(name, argv[0])
 	if name != "ralph-tui" {
-		return contender{name: name, plain: with([]string{name}, argv[1:]...), files: files{"plan.md": plan}}
+		return candidate{name: name, plain: with([]string{name}, argv[1:]...), files: files{"plan.md": plan}}
 	}
-	w.link("bun", "bun")
+	env.link("bun", "bun")
 	run := with([]string{name, "run", "--prd", "prd.json", "--agent", agentName, "--no-setup"}, argv[1:]...)
-	return contender{
+	return candidate{
 		name: name, plain: with(run, "--headless"), screen: run, files: files{"prd.json": prd},
 		log: ".ralph-tui/iterations/*", frame: "Quit", start: "s", help: "Keyboard Shortcuts",
 	}
