@@ -84,7 +84,7 @@ func showEverywhere(t *testing.T, entries []state.Entry) (crash string) {
 		b.update(tea.WindowSizeMsg{Width: 120, Height: 30})
 		b.happen(events...)
 		if run.Result != nil && run.Result.Status.Verdict() {
-			b.update(resume(b.finish))
+			b.endDrive()
 		}
 		for key := range strings.FieldsSeq("1 2 3 4 5 0 d s") {
 			b.strike(key)

@@ -15,9 +15,52 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"loopgate/state"
-	"loopgate/state/journal"
+	"loopgate/ui/action"
 	"loopgate/ui/keys"
 )
+
+// editRequest is some content for the person to change in their editor.
+type editRequest struct {
+	// name is the name of the private copy, from which the editor tells the language.
+	name    string
+	content []byte
+	line    int
+	// reply makes the message that brings the result.
+	reply func(edited []byte) tea.Msg
+}
+
+// editorReady says that a request's private copy is on disk.
+type editorReady struct {
+	editRequest
+	dir string
+}
+
+// prepareEditor returns the task that writes the private copy.
+func prepareEditor(request editRequest) tea.Cmd {
+	return func() tea.Msg {
+		dir, err := os.MkdirTemp("", "loopgate-edit-")
+		if err != nil {
+			return action.ShowError{Err: err}
+		}
+		if err := os.WriteFile(filepath.Join(dir, request.name), request.content, 0o600); err != nil {
+			return action.ShowError{Err: err}
+		}
+		return editorReady{request, dir}
+	}
+}
+
+// run returns the command that lends the terminal to the editor.
+func (e editorReady) run(owner *tasks) tea.Cmd {
+	file := filepath.Join(e.dir, e.name)
+	return tea.ExecProcess(editorCommand(file, e.line), func(editorErr error) tea.Msg {
+		defer os.RemoveAll(e.dir)
+		edited, readErr := os.ReadFile(file)
+		if err := cmp.Or(editorErr, readErr); err != nil {
+			return owner.reply(action.ShowError{Err: state.Hinted("set $EDITOR to one that waits, such as vim or code --wait", "the editor failed: %w", err)})
+		}
+		return owner.reply(e.reply(edited))
+	})
+}
 
 // editorCommand opens a file at a line, where the editor is known to take one. The shell splits $EDITOR's own arguments.
 func editorCommand(file string, line int) *exec.Cmd {
@@ -34,58 +77,50 @@ func editorCommand(file string, line int) *exec.Cmd {
 	return exec.Command("sh", append([]string{"-c", editor + ` "$@"`, editor}, args...)...)
 }
 
-// edit lets the person change a private copy of some content in their editor.
-func (s *shell) edit(name string, content []byte, line int, done func(edited []byte)) {
-	s.background(func() resume {
-		dir, err := os.MkdirTemp("", "loopgate-edit-")
-		file := filepath.Join(dir, name)
-		if err == nil {
-			err = os.WriteFile(file, content, 0o600)
-		}
-		if err != nil {
-			return func() { s.complain(err) }
-		}
-		return func() {
-			s.queue(tea.ExecProcess(editorCommand(file, line), func(failure error) tea.Msg {
-				defer os.RemoveAll(dir)
-				edited, err := os.ReadFile(file)
-				if err = cmp.Or(failure, err); err != nil {
-					return resume(func() {
-						s.complain(state.Hinted("set $EDITOR to one that waits, such as vim or code --wait", "the editor failed: %w", err))
-					})
-				}
-				return resume(func() { done(edited) })
-			}))
-		}
-	})
+// fieldEdited brings a field's text back from the editor.
+type fieldEdited struct {
+	request action.EditField
+	edited  []byte
 }
 
-// editFile opens the file under the cursor. What the person changes is verified like any other change.
-func (v *reviewView) editFile() {
-	if !v.changeable() {
-		return
-	}
-	file, line := v.diff.Editable()
-	if file == nil {
-		v.tell("There is no text to edit here.")
-		return
-	}
-	tree, content := v.shown.To, file.After
-	// An edit that the run refused is kept for the content that it was made from. It is quoted, as it may not be UTF-8.
-	key := fmt.Sprintf("edit of %s %x", file.Path, sha256.Sum256(file.After))
-	if refused, err := strconv.Unquote(v.unsent.words[key].Text); err == nil {
+func (e fieldEdited) apply() { e.request.Field.SetValue(strings.TrimSpace(string(e.edited))) }
+
+// fileEdited brings a file of the work back from the editor.
+type fileEdited struct {
+	request action.EditFile
+	edited  []byte
+}
+
+// editDraftKey names the draft of an edit that the run refused. The draft holds only for the content that it was made from.
+func editDraftKey(request action.EditFile) string {
+	return fmt.Sprintf("edit of %s %x", request.Path, sha256.Sum256(request.Content))
+}
+
+// fileEditRequest opens a file of the work, or the draft of a refused edit of it. A draft is quoted, as it may not be UTF-8.
+func fileEditRequest(request action.EditFile, draft string) editRequest {
+	content := request.Content
+	if refused, err := strconv.Unquote(draft); err == nil {
 		content = []byte(refused)
 	}
-	v.edit(path.Base(file.Path), content, line, func(edited []byte) {
-		v.guard.disarm(v.shell)
-		delete(v.unsent.words, key)
-		if bytes.Equal(edited, file.After) {
-			v.tell("Nothing changed.")
-			return
-		}
-		v.send(state.EditFile{Tree: tree, Path: file.Path, Content: edited}, nil, func(err error) {
-			v.unsent.words[key] = journal.Draft{Prompt: key, Text: strconv.Quote(string(edited)), Cancelled: true}
-			v.complain(state.Hinted(state.HintOf(err)+" ("+v.keys.Key(keys.Edit)+" opens your edit again)", "%w", err))
-		})
-	})
+	return editRequest{
+		name: path.Base(request.Path), content: content, line: request.Line,
+		reply: func(edited []byte) tea.Msg { return fileEdited{request, edited} },
+	}
+}
+
+// send gives the run the edit, and keeps it as a draft if the run refuses.
+func (e fileEdited) send(keyMap keys.Map) action.Action {
+	if bytes.Equal(e.edited, e.request.Content) {
+		return action.Tell("Nothing changed.")
+	}
+	return action.Send{
+		Command: state.EditFile{Tree: e.request.Tree, Path: e.request.Path, Content: e.edited},
+		Refused: func(err error) action.Action {
+			hint := state.HintOf(err) + " (" + keyMap.Key(keys.Edit) + " opens your edit again)"
+			return action.Batch{
+				action.KeepDraft{Prompt: editDraftKey(e.request), Text: strconv.Quote(string(e.edited)), Cancelled: true},
+				action.ShowError{Err: state.Hinted(hint, "%w", err)},
+			}
+		},
+	}
 }

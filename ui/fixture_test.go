@@ -39,9 +39,14 @@ func (r *recorder) Changes(context.Context, string, string) ([]state.FileChange,
 	return r.changes, nil
 }
 
-// bench runs an app as Bubble Tea would, but on the test's goroutine.
+func (*recorder) ReadFile(context.Context, string, string) ([]byte, error) { return nil, nil }
+
+// bench runs the root model as Bubble Tea would, but on the test's goroutine. It starts on a run's screen.
 type bench struct {
-	*app
+	*runScreen
+	root *model
+	// testCtx outlasts the screens.
+	testCtx  context.Context
 	session  *recorder
 	messages chan tea.Msg
 }
@@ -54,7 +59,7 @@ func newBench(t testing.TB, words string, options Options) *bench {
 // newBenchIn opens a screen on the run whose folder is dir.
 func newBenchIn(t testing.TB, dir, words string, options Options) *bench {
 	t.Helper()
-	s, err := newShell(options)
+	root, err := newModel(options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,14 +69,37 @@ func newBenchIn(t testing.TB, dir, words string, options Options) *bench {
 		After:  []byte("package cart\n\nvar total = 2 // " + strings.ReplaceAll(words, "\n", "") + "\n"),
 		Hunks:  []state.Hunk{{OldStart: 3, OldLines: 1, NewStart: 3, NewLines: 1}},
 	}}}
-	b := &bench{app: newApp(t.Context(), s, session, func() {}), session: session, messages: make(chan tea.Msg, 1000)}
-	s.page = b.app
-	b.review.colouring = true // the lexer keeps a clock of its own, which made-up time would upset
+	b := &bench{root: root, testCtx: t.Context(), session: session, messages: make(chan tea.Msg, 1000)}
+	b.runScreen = b.screenFor(session)
+	b.show(b.runScreen)
 	b.update(tea.ColorProfileMsg{Profile: colorprofile.TrueColor})
 	b.update(tea.WindowSizeMsg{Width: 80, Height: 24})
 	return b
 }
 
+func (b *bench) screenFor(session Session) *runScreen {
+	s := newRunScreen(b.testCtx, b.root.terminal, connect(b.testCtx, session), ownership{})
+	s.highlighting = true // the lexer keeps a clock of its own, which made-up time would upset
+	return s
+}
+
+// show starts the root model on a screen, and lets that read what it needs.
+func (b *bench) show(first screen) {
+	b.root.screen = first
+	b.launch(b.root.Init())
+	b.catchUp()
+}
+
+// catchUp handles messages until all that is left waits for time to pass.
+func (b *bench) catchUp() {
+	synctest.Wait()
+	for len(b.messages) > 0 {
+		b.update(<-b.messages)
+		synctest.Wait()
+	}
+}
+
+// update handles a message, and whatever follows until its frame is on the screen.
 func (b *bench) update(msg tea.Msg) {
 	if batch, many := msg.(tea.BatchMsg); many {
 		for _, cmd := range batch {
@@ -79,8 +107,11 @@ func (b *bench) update(msg tea.Msg) {
 		}
 		return
 	}
-	_, cmd := b.Update(msg)
+	_, cmd := b.root.Update(msg)
 	b.launch(cmd)
+	for b.root.screen.isSaving() {
+		b.update(<-b.messages)
+	}
 }
 
 func (b *bench) launch(cmd tea.Cmd) {
@@ -90,7 +121,7 @@ func (b *bench) launch(cmd tea.Cmd) {
 	go func() {
 		select {
 		case b.messages <- cmd():
-		case <-b.ctx.Done():
+		case <-b.testCtx.Done():
 		}
 	}()
 }
@@ -116,12 +147,26 @@ func play(t *testing.T, test func(t *testing.T)) {
 	})
 }
 
+// happen gives the screen some events in one batch.
 func (b *bench) happen(events ...state.Event) {
-	letters := make([]letter, len(events))
-	for i, event := range events {
-		letters[i].entry = state.Entry{At: time.Now(), Event: event}
-	}
-	b.update(resume(func() { b.receive(letters) }))
+	b.deliver(func(in *inbox) {
+		for _, event := range events {
+			in.updates = append(in.updates, runUpdate{entry: state.Entry{At: time.Now(), Event: event}})
+		}
+	})
+}
+
+// endDrive tells the screen that Drive has returned.
+func (b *bench) endDrive() { b.deliver(func(in *inbox) { in.closed = true }) }
+
+// deliver changes the inbox, and has the screen take from it with no time passing.
+func (b *bench) deliver(change func(*inbox)) {
+	in := b.connection.inbox
+	in.change(func() {
+		change(in)
+		in.lastTaken = time.Time{}
+	})
+	b.catchUp()
 }
 
 var specialKeys = map[string]rune{"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace}
@@ -149,7 +194,7 @@ func (b *bench) say(words string) {
 	b.keys("enter")
 }
 
-func (b *bench) screen() string { return ansi.Strip(b.frame) }
+func (b *bench) screen() string { return ansi.Strip(b.root.frame) }
 
 func (b *bench) sent() string {
 	b.session.mutex.Lock()

@@ -5,228 +5,257 @@ import (
 	"image"
 	"slices"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"loopgate/state"
-	"loopgate/state/words"
 	"loopgate/themes"
-	"loopgate/ui/detail"
+	"loopgate/ui/action"
+	"loopgate/ui/dialog"
 	"loopgate/ui/keys"
 	"loopgate/ui/paint"
-	"loopgate/ui/scroll"
-	"loopgate/ui/text"
+	"loopgate/ui/pane"
+	"loopgate/ui/widget"
 )
 
 // Pick is a new goal, or a run to open. With neither, the person quit.
 type Pick struct{ Goal, Run string }
 
 // Home lists the repository's runs, which come newest first, below a box for a new goal.
-func Home(ctx context.Context, runs func() ([]state.Result, error), options Options) (Pick, error) {
-	s, err := newShell(options)
+func Home(ctx context.Context, listRuns func() ([]state.Result, error), options Options) (Pick, error) {
+	m, err := newModel(options)
 	if err != nil {
 		return Pick{}, err
 	}
-	h := newHome(s, runs)
-	err = s.show(ctx, h)
-	return h.pick, err
+	home := newHomeScreen(ctx, m.terminal, listRuns)
+	err = m.run(ctx, home)
+	return home.pick, err
 }
 
-type home struct {
-	*shell
-	load    func() ([]state.Result, error)
-	loading bool
+// homeFocus is the part of the home screen that has the keys.
+type homeFocus int
+
+const (
+	inGoal homeFocus = iota
+	inList
+	inSearch
+)
+
+type homeScreen struct {
+	screenBase
+	listRuns     func() ([]state.Result, error)
+	runs         *pane.RunList
+	goal, search *widget.Field
+	focus        homeFocus
+	pick         Pick
+}
+
+type runsListedMsg struct {
 	results []state.Result
-	runs    *list
-	area    image.Rectangle
-	// typing is the field that has the keys, or nil for the list.
-	goal, query, typing *field
-	help                *help
-	pick                Pick
+	err     error
 }
 
-func newHome(s *shell, load func() ([]state.Result, error)) *home {
-	h := &home{shell: s, load: load, loading: true, runs: newList()}
-	h.goal, h.query = newField(s, "", "What should be true when the work is done?"), newField(s, "", "")
-	h.typing, h.runs.Pointing = h.goal, true
-	return h
+func newHomeScreen(ctx context.Context, t *terminal, listRuns func() ([]state.Result, error)) *homeScreen {
+	return &homeScreen{
+		screenBase: newScreenBase(ctx, t), listRuns: listRuns, runs: pane.NewRunList(),
+		goal:   widget.NewField(t.fieldWidth(), "What should be true when the work is done?"),
+		search: widget.NewField(t.fieldWidth(), ""),
+	}
 }
 
-func (h *home) title() string { return "loopgate" }
+func (h *homeScreen) title() string { return "loopgate" }
 
-func (h *home) settle() {}
+func (h *homeScreen) isSaving() bool { return false }
 
-func (h *home) start() {
-	h.background(func() resume {
-		results, err := h.load()
-		return func() {
-			if h.results, h.loading = results, false; err != nil {
-				h.complain(err)
-			}
-			for _, result := range results {
-				h.runs.Items = append(h.runs.Items, runItem(result))
-			}
-		}
+func (h *homeScreen) start() {
+	h.background(func() tea.Msg {
+		results, err := h.listRuns()
+		return runsListedMsg{results, err}
 	})
 }
 
-func runItem(result state.Result) scroll.Item {
-	words, role := detail.Status(result.Status)
-	about := result.Goal
-	if about == "" && len(result.Reasons) > 0 {
-		about = result.Reasons[0].Text // its journal cannot be read
-	}
-	return scroll.Item{
-		Lead: paint.In(role, words).Bold().Fit(16), Text: paint.Plain(text.Line(text.Head(about, 1000))), Clip: true,
-		Tail: paint.Dotted(paint.Muted(text.SpentInAll(result.CostUSD, result.UnpricedTokens)), paint.Muted(text.Clock(result.Elapsed.Std()))),
+func (h *homeScreen) update(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		h.do(h.press(msg))
+	case tea.PasteMsg:
+		h.paste(msg.Content)
+	case tea.MouseClickMsg:
+		h.click(msg)
+	case tea.MouseWheelMsg:
+		h.runs.Scroll(wheelStep(msg))
+	case runsListedMsg:
+		h.runs.SetRuns(msg.results)
+		if msg.err != nil {
+			h.do(action.ShowError{Err: msg.err})
+		}
+	default:
+		h.do(msg)
 	}
 }
 
-func (h *home) leave(pick Pick) {
+func (h *homeScreen) do(asked action.Action) {
+	for _, a := range action.Flatten(asked) {
+		h.doCommon(a)
+	}
+}
+
+func (h *homeScreen) finish(pick Pick) {
 	h.pick = pick
-	h.queue(tea.Quit)
+	h.finished = true
 }
 
-func (h *home) press(key tea.KeyPressMsg) {
+func (h *homeScreen) press(press tea.KeyPressMsg) action.Action {
 	switch {
-	case key.String() == "ctrl+c":
-		h.leave(Pick{})
-	case h.help != nil:
-		h.help.press(key)
-	case h.typing == h.query:
-		action := h.query.press(key)
-		if action == keys.Cancel {
-			h.query.area.Reset()
-		}
-		if h.runs.Find(h.query.value()); action != "" {
-			h.typing = nil
-		}
-	case h.typing == h.goal:
-		h.pressInGoal(key)
+	case key.Matches(press, keys.ForceQuit):
+		h.finish(Pick{})
+		return nil
+	case h.dialogs.Top() != nil:
+		return h.dialogs.Top().Press(h.terminal.keys, press)
+	case h.focus == inSearch:
+		return h.pressInSearch(press)
+	case h.focus == inGoal:
+		return h.pressInGoal(press)
 	default:
-		h.pressInList(h.keys.Action(key.String(), keys.Deciding, keys.Viewing, keys.Moving, keys.Steering, keys.Selecting))
+		return h.pressInList(h.terminal.keys.Action(press, keys.Deciding, keys.Viewing, keys.Moving, keys.Steering, keys.Selecting))
 	}
 }
 
-func (h *home) pressInGoal(key tea.KeyPressMsg) {
-	if key.Text == "" {
-		action := h.keys.Action(key.String(), keys.Viewing, keys.Moving)
-		if action == keys.NextPane || action == keys.Down && h.goal.area.LineCount() == 1 && h.runs.Len() > 0 {
-			h.typing = nil
-			return
-		} else if h.common(action) {
-			return
+func (h *homeScreen) pressInSearch(press tea.KeyPressMsg) action.Action {
+	ending, request := h.search.Press(h.terminal.keys, press)
+	if ending == keys.Cancel {
+		h.search.SetValue("")
+	}
+	if ending != "" {
+		h.focus = inList
+	}
+	h.runs.Find(h.search.Value())
+	return request
+}
+
+func (h *homeScreen) pressInGoal(press tea.KeyPressMsg) action.Action {
+	if press.Text == "" { // a key that types nothing may have its usual meaning
+		pressed := h.terminal.keys.Action(press, keys.Viewing, keys.Moving)
+		movesDownToRuns := pressed == keys.Down && h.goal.IsOneLine() && h.runs.Len() > 0
+		if pressed == keys.NextPane || movesDownToRuns {
+			h.focus = inList
+			return nil
+		}
+		if h.pressCommon(pressed) {
+			return nil
 		}
 	}
-	switch action := h.goal.press(key); {
-	case action == keys.Submit && h.goal.value() != "":
-		h.leave(Pick{Goal: h.goal.value()})
-	case action == keys.Submit:
-		h.tell("Type a goal first.")
-	case action == keys.Cancel && h.goal.value() == "":
-		h.leave(Pick{})
-	case action == keys.Cancel:
-		h.typing = nil
+	ending, request := h.goal.Press(h.terminal.keys, press)
+	goal := h.goal.Value()
+	switch {
+	case ending == keys.Submit && goal == "":
+		return action.Tell("Type a goal first.")
+	case ending == keys.Submit:
+		h.finish(Pick{Goal: goal})
+	case ending == keys.Cancel && goal == "":
+		h.finish(Pick{})
+	case ending == keys.Cancel:
+		h.focus = inList
 	}
+	return request
 }
 
-func (h *home) pressInList(action keys.Action) {
+func (h *homeScreen) pressInList(pressed keys.Action) action.Action {
+	searching := h.runs.Searching()
 	switch {
-	case (action == keys.Confirm || action == keys.Open) && h.runs.Len() > 0:
-		h.leave(Pick{Run: h.results[h.runs.Cursor()].Run})
-	case action == keys.Quit:
-		h.leave(Pick{})
-	case action == keys.Search:
-		h.query.area.Reset()
-		h.typing = h.query
-	case action == keys.Note && h.runs.Searching():
+	case pressed == keys.Confirm, pressed == keys.Open:
+		h.openSelected()
+	case pressed == keys.Quit:
+		h.finish(Pick{})
+	case pressed == keys.Help:
+		return dialog.Open{Dialog: dialog.NewHelp(h.terminal.fieldWidth(), h.terminal.keys.Only(worksAtHome), keys.Viewing, keys.Moving, keys.Typing)}
+	case pressed == keys.Search:
+		h.search.SetValue("")
+		h.focus = inSearch
+	case pressed == keys.Note && searching:
 		h.runs.Next(1)
-	case action == keys.PrevMatch:
+	case pressed == keys.PrevMatch:
 		h.runs.Next(-1)
-	case action == keys.Leave && h.runs.Searching():
+	case pressed == keys.Leave && searching:
 		h.runs.Find("")
-	case action == keys.NextPane, action == keys.Note, action == keys.Leave, action == keys.Up && h.runs.Cursor() <= 0:
-		h.typing = h.goal
-	case action == keys.Help:
-		here := []keys.Action{keys.NextPane, keys.Mouse, keys.Suspend, keys.Quit}
-		h.help = newHelp(h.shell, slices.DeleteFunc(slices.Clone(h.keys), func(b keys.Binding) bool {
-			return b.Scope != keys.Moving && b.Scope != keys.Typing && !slices.Contains(here, b.Action)
-		}), func(*help) { h.help = nil })
-	case !h.common(action):
-		h.runs.Move(action)
+	case pressed == keys.NextPane, pressed == keys.Note, pressed == keys.Leave, pressed == keys.Up && h.runs.Cursor() <= 0:
+		h.focus = inGoal
+	case !h.pressCommon(pressed):
+		h.runs.Move(pressed)
+	}
+	return nil
+}
+
+// worksAtHome leaves out the keys for a run's views.
+func worksAtHome(binding keys.Binding) bool {
+	return binding.Scope != keys.Viewing || slices.Contains([]keys.Action{keys.NextPane, keys.Mouse, keys.Suspend, keys.Quit}, binding.Action)
+}
+
+func (h *homeScreen) openSelected() {
+	if h.runs.Len() > 0 {
+		h.finish(Pick{Run: h.runs.Selected().Run})
 	}
 }
 
-func (h *home) paste(pasted string) {
-	if h.typing == nil {
-		h.typing = h.goal
+func (h *homeScreen) paste(text string) {
+	if h.focus == inSearch {
+		h.search.Insert(text)
+		return
 	}
-	h.typing.insert(pasted)
+	h.focus = inGoal
+	h.goal.Insert(text)
 }
 
-func (h *home) point(mouse tea.Mouse) {
-	switch {
-	case mouse.Button != tea.MouseLeft:
-		h.runs.Scroll(wheelStep(mouse))
-	case mouse.Y < h.area.Min.Y:
-		h.typing = h.goal
-	case h.runs.Click(mouse.Y-h.area.Min.Y-1) && h.typing == nil:
-		h.pressInList(keys.Open)
-	default:
-		h.typing = nil
+func (h *homeScreen) click(click tea.MouseClickMsg) {
+	if click.Button != tea.MouseLeft {
+		return
 	}
+	if h.runs.IsBelow(click.Y) {
+		h.focus = inGoal
+		return
+	}
+	wasSelected := h.runs.ClickAt(click.Y)
+	if wasSelected && h.focus == inList {
+		h.openSelected()
+	}
+	h.focus = inList
 }
 
-func (h *home) draw() []paint.Line {
-	header := paint.Cat(paint.Accent(" loopgate").Bold(), paint.Muted("  frame → model → gate → implement → verify"))
-	rows := []paint.Line{header.Fit(h.width)}
-	if h.help != nil {
-		footer := h.footer(nil, h.help.hints())
-		return slices.Concat(rows, h.help.draw(image.Rect(0, 1, h.width, h.height-len(footer))), footer)
+func (h *homeScreen) draw() ([]paint.Line, *tea.Cursor) {
+	t := h.terminal
+	rows := []paint.Line{pane.HomeHeader(t.width)}
+	footer := h.footer.Draw(t.keys, t.width, pane.FooterContent{Hints: h.hints()})
+	area := image.Rect(0, len(rows), t.width, t.height-len(footer))
+	if top := h.dialogs.Top(); top != nil {
+		return slices.Concat(rows, top.Draw(t.keys, area), footer), nil
 	}
-	box, typed := paint.Box{Title: paint.Strong("New goal")}, h.goal.rows(h.width-paint.Margins)
-	hints := []keys.Hint{hint(keys.Confirm, "open"), hint(keys.Down, "move"), hint(keys.Note, "new goal"), hint(keys.Search, "search"), hint(keys.Help, "help"), hint(keys.Quit, "quit")}
-	switch h.typing {
-	case h.goal:
+	box := paint.Box{Title: paint.Strong("New goal")}
+	typed := h.goal.Rows(t.width - paint.Margins)
+	var cursor *tea.Cursor
+	if h.focus == inGoal {
 		box.Edge, box.Heavy = themes.Accent, true
-		hints = []keys.Hint{hint(keys.Submit, "start"), hint(keys.NextPane, "runs"), hint(keys.Newline, "new line"), hint(keys.Editor, "editor")}
-		if h.goal.value() == "" {
-			hints = append(hints, hint(keys.Cancel, "quit"))
-		}
-		h.goal.showCursor(image.Pt(2, 2))
-	case h.query:
-		hints = []keys.Hint{hint(keys.Submit, "done searching"), hint(keys.Cancel, "clear")}
+		cursor = h.goal.Cursor(image.Pt(2, area.Min.Y+1))
 	}
-	rows = append(rows, box.Draw(typed, h.width, len(typed)+2)...)
-	footer := h.footer(nil, hints)
-	return slices.Concat(rows, h.drawRuns(image.Rect(0, len(rows), h.width, h.height-len(footer))), footer)
+	rows = append(rows, box.Draw(typed, t.width, len(typed)+2)...)
+	area.Min.Y = len(rows)
+	return slices.Concat(rows, h.runs.Draw(area, h.focus != inGoal), footer), cursor
 }
 
-func (h *home) drawRuns(area image.Rectangle) []paint.Line {
-	box := paint.Box{Title: paint.Strong("Runs")}
-	if h.area = area; h.runs.Len() == 0 {
-		words := paint.Cat(paint.Muted("No runs in this repository yet. To see one first, with a scripted agent: "), paint.Accent("loopgate demo"))
-		if h.loading {
-			words = paint.Muted("reading…")
+func (h *homeScreen) hints() []keys.Hint {
+	switch {
+	case h.dialogs.Top() != nil:
+		return h.dialogs.Top().Hints()
+	case h.focus == inSearch:
+		return []keys.Hint{keys.Submit.Hint("done searching"), keys.Cancel.Hint("clear")}
+	case h.focus == inList:
+		return []keys.Hint{
+			keys.Confirm.Hint("open"), keys.Down.Hint("move"), keys.Note.Hint("new goal"),
+			keys.Search.Hint("search"), keys.Help.Hint("help"), keys.Quit.Hint("quit"),
 		}
-		return box.Draw(words.Wrap(area.Dx()-paint.Margins), area.Dx(), area.Dy())
 	}
-	box.Note = paint.Muted(words.Plural(h.runs.Len(), "run"))
-	var below []paint.Line
-	if result := h.results[h.runs.Cursor()]; area.Dy() >= 12 {
-		about := aboutRun(result)
-		below = paint.Box{Title: paint.Muted(result.Run)}.Draw(about, area.Dx(), 5)
+	hints := []keys.Hint{keys.Submit.Hint("start"), keys.NextPane.Hint("runs"), keys.Newline.Hint("new line"), keys.Editor.Hint("editor")}
+	if h.goal.Value() == "" {
+		hints = append(hints, keys.Cancel.Hint("quit"))
 	}
-	return append(h.runs.Draw(box, area.Dx(), area.Dy()-len(below), h.typing != h.goal), below...)
-}
-
-// aboutRun says where a run stands and what to do next.
-func aboutRun(result state.Result) []paint.Line {
-	why, next := paint.Line(nil), paint.Markdown(result.Hint)
-	if result.Decision != nil {
-		why, next = paint.Warn("● "+result.Decision.Text), paint.Plain("Open the run to answer.")
-	} else if len(result.Reasons) > 0 {
-		why = paint.Warn("! " + result.Reasons[0].Text)
-	}
-	effort := paint.Dotted(paint.Plain(result.Branch), paint.Muted(words.Plural(result.ChangedFiles, "file")), paint.Muted(words.Plural(result.Turns, "turn")))
-	return slices.DeleteFunc([]paint.Line{effort, why, next}, paint.Line.Empty)
+	return hints
 }

@@ -230,6 +230,7 @@ func (crashing) Send(state.Command) error { panic("broken invariant") }
 func (crashing) Dir() string              { return "" }
 
 func (crashing) Changes(context.Context, string, string) ([]state.FileChange, error) { return nil, nil }
+func (crashing) ReadFile(context.Context, string, string) ([]byte, error)            { return nil, nil }
 
 func TestAPanicGivesTheTerminalBack(t *testing.T) {
 	if where := os.Getenv("CRASH_IN"); where != "" {

@@ -32,12 +32,13 @@ func (o Options) load() (themes.Pair, keys.Map, error) {
 	pair, err := themes.Load(o.Screen.Theme, dir)
 	if errors.Is(err, themes.ErrUnknown) {
 		return pair, nil, state.Hinted("choose from "+strings.Join(themes.Names(dir), ", ")+", or add a file to "+dir, "%w", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return pair, nil, state.Hinted("a theme has base, [colors] and [colors256]; the roles are "+strings.Join(themes.RoleNames(), ", "), "%w", err)
 	}
-	bindings, err := keys.New(o.Screen.Keys)
-	return pair, bindings, err
+	keyMap, err := keys.New(o.Screen.Keys)
+	return pair, keyMap, err
 }
 
-// on reads a switch that is on unless set.
-func on(setting *bool) bool { return setting == nil || *setting }
+// isOn reads a switch that is on unless set.
+func isOn(setting *bool) bool { return setting == nil || *setting }

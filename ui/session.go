@@ -1,5 +1,3 @@
-// Package ui is the screen. It folds a run's events, draws the fold and sends
-// commands. It holds no rule of the method.
 package ui
 
 import (
@@ -18,6 +16,8 @@ type Session interface {
 	Send(command state.Command) error
 	// Changes returns the difference between two trees.
 	Changes(ctx context.Context, from, to string) ([]state.FileChange, error)
+	// ReadFile returns a file of a tree, or nil if the tree has no such file.
+	ReadFile(ctx context.Context, tree, path string) ([]byte, error)
 	// Dir is the run's folder, to which the paths of logs are relative.
 	Dir() string
 }

@@ -20,8 +20,9 @@ const hostile = "宽字符👨‍👩‍👧❤️\t\x1b[2J\x1b]0;x\x07\xff\r\ns
 var colours = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
 // misfit says how a frame fails to be exactly the terminal's size, or to be only text and colours.
-func misfit(s *shell) string {
-	rows := strings.Split(colours.ReplaceAllString(s.frame, ""), "\n")
+func misfit(root *model) string {
+	s := root.terminal
+	rows := strings.Split(colours.ReplaceAllString(root.frame, ""), "\n")
 	if len(rows) != s.height {
 		return fmt.Sprintf("%d rows at %dx%d:\n%s", len(rows), s.width, s.height, strings.Join(rows, "\n"))
 	}
@@ -40,14 +41,14 @@ func TestNoLineOverflowsAtAnySize(t *testing.T) {
 		b := newBench(t, hostile, Options{})
 		for scene, events := range story(hostile) {
 			if b.happen(events...); b.run.Result != nil {
-				b.update(resume(b.finish))
+				b.endDrive()
 			}
-			b.live.feed.Output(state.Output{Kind: state.OutputText, Text: hostile})
+			b.body.Live.Feed.Output(state.Output{Kind: state.OutputText, Text: hostile})
 			for key := range strings.FieldsSeq("esc tab 1 2 3 4 5 0 d t z z ? esc n esc b esc esc") {
 				b.keys(key)
 				for _, size := range sweptSizes {
-					if b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]}); misfit(b.shell) != "" {
-						t.Fatalf("scene %d, after %s: %s", scene, key, misfit(b.shell))
+					if b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]}); misfit(b.root) != "" {
+						t.Fatalf("scene %d, after %s: %s", scene, key, misfit(b.root))
 					}
 				}
 			}
@@ -80,7 +81,7 @@ func TestAnyKeysInAnyOrderLeaveAWholeScreen(t *testing.T) {
 				default:
 					b.keys(key)
 				}
-				fault = cmp.Or(fault, misfit(b.shell))
+				fault = cmp.Or(fault, misfit(b.root))
 			}
 		})
 		if fault != "" {
@@ -93,13 +94,15 @@ func TestEveryOptionHasAVisibleKeyAt80By24(t *testing.T) {
 	play(t, func(t *testing.T) {
 		b := newBench(t, hostile, Options{})
 		for _, events := range story(hostile) {
-			if b.happen(events...); b.dock == nil {
+			b.happen(events...)
+			decision := b.body.Decision()
+			if decision == nil {
 				continue
 			}
-			for _, o := range b.dock.options {
-				row := regexp.MustCompile(`(?m)^. [▸ ] ` + b.shell.keys.Key(o.action) + `  ` + o.name)
-				if o.action == "" || !row.MatchString(b.screen()) || !strings.Contains(b.screen(), "recommended") {
-					t.Errorf("option %q of the %s decision is not on:\n%s", o.name, b.dock.decision.Kind, b.screen())
+			for _, o := range decision.Options.All {
+				row := regexp.MustCompile(`(?m)^. [▸ ] ` + b.terminal.keys.Key(o.Key) + `  ` + o.Name)
+				if o.Key == "" || !row.MatchString(b.screen()) || !strings.Contains(b.screen(), "recommended") {
+					t.Errorf("option %q of the %s decision is not on:\n%s", o.Name, decision.Asked.Kind, b.screen())
 				}
 			}
 		}
@@ -113,8 +116,8 @@ func TestASCIIAndNoColour(t *testing.T) {
 			b.happen(events...)
 			for key := range strings.FieldsSeq("1 2 3 4 5 0 d esc esc") {
 				b.keys(key)
-				if strings.ContainsFunc(b.frame, func(r rune) bool { return r > unicode.MaxASCII }) || regexp.MustCompile(`[\[;][349]\d`).MatchString(b.frame) {
-					t.Fatalf("after %s:\n%s", key, b.frame)
+				if strings.ContainsFunc(b.root.frame, func(r rune) bool { return r > unicode.MaxASCII }) || regexp.MustCompile(`[\[;][349]\d`).MatchString(b.root.frame) {
+					t.Fatalf("after %s:\n%s", key, b.root.frame)
 				}
 			}
 		}
@@ -128,15 +131,14 @@ func TestHomeFitsAndFindsOneRunInAThousand(t *testing.T) {
 			results[i] = state.Result{Run: fmt.Sprint("run", i), Goal: fmt.Sprintf("goal %d. %s", i, hostile), Status: state.StatusNeedsReview, Hint: hostile}
 		}
 		b := newBench(t, "", Options{})
-		h := newHome(b.shell, func() ([]state.Result, error) { return results, nil })
-		b.page = h
-		b.launch(b.Init())
+		h := newHomeScreen(t.Context(), b.terminal, func() ([]state.Result, error) { return results, nil })
+		b.show(h)
 		b.update(tea.PasteMsg{Content: strings.Repeat(hostile, 9)})
 		for key := range strings.FieldsSeq("x tab ? esc G / 7 4 2 . enter enter") {
 			b.keys(key)
 			for _, size := range sweptSizes {
-				if b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]}); misfit(b.shell) != "" {
-					t.Fatalf("after %s: %s", key, misfit(b.shell))
+				if b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]}); misfit(b.root) != "" {
+					t.Fatalf("after %s: %s", key, misfit(b.root))
 				}
 			}
 		}

@@ -44,6 +44,11 @@ func (r *Remote) Changes(ctx context.Context, from, to string) ([]state.FileChan
 	return r.repo.Changes(ctx, from, to)
 }
 
+// ReadFile returns a file of a tree, or nil if the tree has no such file.
+func (r *Remote) ReadFile(ctx context.Context, tree, path string) ([]byte, error) {
+	return readFile(ctx, r.repo, tree, path)
+}
+
 // Drive shows the run to the watcher until it ends or ctx is cancelled. The run goes on regardless.
 func (r *Remote) Drive(ctx context.Context, watch state.Watcher) error {
 	return r.Watch(ctx, watch, func() ([]state.Entry, error) { return readRun(r.repo, r.RunID) })

@@ -92,5 +92,19 @@ func (r *Runner) Changes(ctx context.Context, from, to string) ([]state.FileChan
 	return r.repo.Changes(ctx, from, to)
 }
 
+// ReadFile returns a file of a tree, or nil if the tree has no such file.
+func (r *Runner) ReadFile(ctx context.Context, tree, path string) ([]byte, error) {
+	return readFile(ctx, r.repo, tree, path)
+}
+
+func readFile(ctx context.Context, repo *git.Repo, tree, path string) ([]byte, error) {
+	files, err := repo.View(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	contents, err := files.Read(ctx, path)
+	return contents[path], err
+}
+
 // Release lets go of a run that will not be driven.
 func (r *Runner) Release() { _ = r.closeJournal() }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
+
 	"loopgate/state"
 	"loopgate/ui/keys"
 )
@@ -29,8 +31,13 @@ func TestRemapping(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m.Action("a", keys.Deciding) != keys.Reject || m.Action("ctrl+r", keys.Deciding) != keys.Reject || m.Key(keys.Approve) != "r" {
-		t.Errorf("the keys were not swapped: %v", m[:3])
+	for _, press := range []tea.KeyPressMsg{{Code: 'a', Text: "a"}, {Code: 'r', Mod: tea.ModCtrl}} {
+		if got := m.Action(press, keys.Deciding); got != keys.Reject {
+			t.Errorf("%s means %q", press, got)
+		}
+	}
+	if got := m.Key(keys.Approve); got != "r" {
+		t.Errorf("the key to approve is %q", got)
 	}
 	if fresh, _ := keys.New(nil); fresh.Key(keys.Approve) != "a" {
 		t.Error("remapping changed the table")

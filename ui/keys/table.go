@@ -1,6 +1,12 @@
 // Package keys is the one table of keys. The screen, its help and docs/keys.md all read it.
 package keys
 
+import (
+	"strings"
+
+	"charm.land/bubbles/v2/key"
+)
+
 // Action is what a key means. Its value is its name in the [ui.keys] table.
 type Action string
 
@@ -92,16 +98,20 @@ var Stages = []Action{"frame", "model", "gate", "implement", "verify"}
 // Options takes, in order, the options that have no key of their own.
 var Options = []Action{"option_1", "option_2", "option_3", "option_4", "option_5", "option_6", "option_7", "option_8"}
 
-// Binding ties keys to an action. The first key is the one that hints show.
+// Binding is a Bubbles binding with the action that it means and the scope in which it holds.
+// The first key is the one that hints show.
 type Binding struct {
+	key.Binding
 	Scope  Scope
 	Action Action
-	Keys   []string
-	Help   string
 }
 
+// keysInHelp is how many of a binding's keys the help names.
+const keysInHelp = 2
+
 func bind(scope Scope, action Action, help string, keys ...string) Binding {
-	return Binding{scope, action, keys, help}
+	names := strings.Join(keys[:min(len(keys), keysInHelp)], " ")
+	return Binding{key.NewBinding(key.WithKeys(keys...), key.WithHelp(names, help)), scope, action}
 }
 
 var table = []Binding{
