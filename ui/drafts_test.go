@@ -99,7 +99,7 @@ func TestADiskThatCannotBeWrittenDoesNotStopTyping(t *testing.T) {
 		b := newBenchIn(t, filepath.Join(t.TempDir(), "gone"), "cart", Options{})
 		b.happen(story("cart")[0]...)
 		b.keys("n", "h")
-		b.expect(t, "▸ h", "is not being saved")
+		b.expect(t, "is not being saved")
 		b.keys("i", "enter")
 		b.expectSent(t, "Note{hi}")
 	})

@@ -263,4 +263,4 @@ func (s *runScreen) highlightNext() {
 
 func (s *runScreen) title() string { return pane.WindowTitle(s.context()) }
 
-func (s *runScreen) isSaving() bool { return s.drafts.saving }
+func (s *runScreen) isSaving() bool { return s.drafts.saving && s.exit != exitForced }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"loopgate/loop"
 	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
@@ -146,7 +145,7 @@ func implementSummary(c Context, slice *state.Slice, width int) []paint.Line {
 	}
 	var marks []paint.Line
 	for _, round := range slice.Rounds {
-		marks = append(marks, roundMark(c.Run, round))
+		marks = append(marks, detail.Sign(view.RoundStanding(c.Run, round).Tone))
 	}
 	if c.makerIsWorking() {
 		marks = append(marks, paint.Accent(c.Spinner))
@@ -156,17 +155,6 @@ func implementSummary(c Context, slice *state.Slice, width int) []paint.Line {
 	return []paint.Line{failureTrend(c.Run, slice, width), paint.Join(paint.Space(1), marks...)}
 }
 
-func roundMark(run *state.Run, round *state.Round) paint.Line {
-	switch {
-	case loop.RoundExcused(run, round):
-		return paint.Warn("!")
-	case round.Green:
-		return detail.Mark(state.Passed)
-	default:
-		return detail.Mark(state.Failed)
-	}
-}
-
 // failureTrend reads like "5 → 2 → 0 failing". The oldest counts give way first.
 func failureTrend(run *state.Run, slice *state.Slice, width int) paint.Line {
 	counts := failureCounts(slice)
@@ -174,7 +162,7 @@ func failureTrend(run *state.Run, slice *state.Slice, width int) paint.Line {
 	round := slice.Rounds[len(slice.Rounds)-1]
 	var now paint.Line
 	switch {
-	case loop.RoundExcused(run, round):
+	case view.RoundStanding(run, round) == view.NoNewFailure:
 		now = paint.Warn("0 new")
 	case round.Green && len(earlier) == 0:
 		now = paint.Good("green")
@@ -221,11 +209,8 @@ func failingAtProof(slice *state.Slice) int {
 
 func verifySummary(c Context, slice *state.Slice, width int) []paint.Line {
 	var rows []paint.Line
-	if slice.Verified != nil {
-		isCurrent := slice.Verified.Tree == c.Lane.Tree || slice.Committed != nil
-		if isCurrent {
-			rows = append(rows, checksSummary(slice.Verified.Checks, width))
-		}
+	if verified := view.CurrentVerified(slice); verified != nil {
+		rows = append(rows, checksSummary(verified.Checks, width))
 	}
 	verdict, tree := view.LatestReview(c.Run, slice)
 	// The checker's word on an earlier tree stays only while the run mends what it rejected.
