@@ -6,6 +6,7 @@ import (
 
 	"loopgate/gate/source"
 	"loopgate/loop"
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 )
@@ -35,7 +36,7 @@ type file struct {
 	// Status is what happened beyond changed lines, in words.
 	Status         string
 	Added, Removed int
-	Why            remark
+	Why            item
 	Rows           []row
 	// Notes are on the file as a whole; Noted counts those on its rows too.
 	Notes []*note
@@ -90,7 +91,7 @@ func atMost[T any](limit int, items []T) []T { return items[:min(len(items), lim
 // rankOf puts the files with serious notes first, and tests, deleted files and very large changes last.
 func rankOf(notes []*note, minor bool) int {
 	switch {
-	case len(notes) > 0 && notes[0].Tone != plain:
+	case len(notes) > 0 && notes[0].Tone != view.Neutral:
 		return 0
 	case !minor:
 		return 1
@@ -101,30 +102,30 @@ func rankOf(notes []*note, minor bool) int {
 }
 
 // reasonFor fills in for a reason that was not given. `loopgate check` has no maker to give one.
-func reasonFor(run *state.Run, path string, given remark) remark {
+func reasonFor(run *state.Run, path string, given item) item {
 	switch {
 	case given.Text != "":
 		return given
 	case source.IsTest(path):
-		return remark{Text: "a test", Tone: plain}
+		return item{Text: "a test", Tone: view.Neutral}
 	case run.Mode != state.ModeCheck:
-		return remark{Text: "no reason was given", Tone: plain}
+		return item{Text: "no reason was given", Tone: view.Neutral}
 	}
 	return given
 }
 
 // reasonsForFiles says why each file changed, by its path.
-func reasonsForFiles(run *state.Run) map[string]remark {
-	reasons := map[string]remark{}
+func reasonsForFiles(run *state.Run) map[string]item {
+	reasons := map[string]item{}
 	for _, slice := range run.Slices {
-		for _, reply := range accounts(run, slice) {
+		for _, reply := range view.MakerReplies(run, slice) {
 			for _, change := range reply.Changes {
-				reasons[strings.TrimPrefix(change.File, "./")] = remark{Label: makerClaims, Text: change.Why, Tone: claim}
+				reasons[strings.TrimPrefix(change.File, "./")] = item{Label: view.MakerClaimsLabel, Text: change.Why, Tone: view.Claim}
 			}
 		}
 	}
 	for _, path := range loop.GateFiles(run) {
-		reasons[path] = remark{Text: "part of the gate", Tone: plain}
+		reasons[path] = item{Text: "part of the gate", Tone: view.Neutral}
 	}
 	return reasons
 }

@@ -16,8 +16,8 @@ import (
 	"loopgate/state/words"
 )
 
-// receiptName is the file in which an export lists what it wrote, so that the next knows its own.
-const receiptName = ".loopgate-export.json"
+// manifestName is the file in which an export lists what it wrote, so that the next one knows which files it may replace.
+const manifestName = ".loopgate-export.json"
 
 // checksums holds the SHA-256 of files by their names.
 type checksums map[string]string
@@ -40,11 +40,11 @@ func Export(packageDir, out string) error {
 		return state.Hinted(elsewhere, "%w", err)
 	}
 	defer root.Close()
-	earlier, others := survey(root, fresh)
+	earlier, others := inspectFolder(root, fresh)
 	if len(others) > 0 {
 		return state.Hinted(elsewhere, "the package would overwrite %s in %s", words.List(others), out)
 	}
-	if err := deliver(from, root, fresh, earlier); err != nil {
+	if err := writeExport(from, root, fresh, earlier); err != nil {
 		return state.Hinted(elsewhere, "write the package to %s: %w", out, err)
 	}
 	return nil
@@ -53,7 +53,10 @@ func Export(packageDir, out string) error {
 func checksumsOf(dir fs.FS) (checksums, error) {
 	sums := checksums{}
 	return sums, fs.WalkDir(dir, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && name != receiptName {
+		if err != nil {
+			return err
+		}
+		if entry.Type().IsRegular() && name != manifestName {
 			sums[name], err = checksum(dir, name)
 		}
 		return err
@@ -63,9 +66,11 @@ func checksumsOf(dir fs.FS) (checksums, error) {
 var errNotRegular = errors.New("not a regular file")
 
 func checksum(dir fs.FS, name string) (string, error) {
-	if info, err := fs.Lstat(dir, name); err != nil {
+	info, err := fs.Lstat(dir, name)
+	if err != nil {
 		return "", err
-	} else if !info.Mode().IsRegular() {
+	}
+	if !info.Mode().IsRegular() {
 		return "", errNotRegular
 	}
 	file, err := dir.Open(name)
@@ -78,10 +83,13 @@ func checksum(dir fs.FS, name string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
-// survey finds the untouched files of an earlier export, and the other files that are in the way.
-func survey(root *os.Root, fresh checksums) (earlier checksums, others []string) {
-	if receipt, err := root.ReadFile(receiptName); !errors.Is(err, fs.ErrNotExist) && json.Unmarshal(receipt, &earlier) != nil {
-		others = append(others, receiptName)
+// inspectFolder finds the untouched files of an earlier export, and the other files that are in the way.
+func inspectFolder(root *os.Root, fresh checksums) (earlier checksums, others []string) {
+	manifest, err := root.ReadFile(manifestName)
+	if !errors.Is(err, fs.ErrNotExist) {
+		if err := json.Unmarshal(manifest, &earlier); err != nil { // it is not loopgate's
+			others = append(others, manifestName)
+		}
 	}
 	maps.DeleteFunc(earlier, func(name, written string) bool {
 		sum, err := checksum(root.FS(), name)
@@ -91,14 +99,17 @@ func survey(root *os.Root, fresh checksums) (earlier checksums, others []string)
 		if earlier[name] != "" {
 			continue
 		}
-		if sum, err := checksum(root.FS(), name); !errors.Is(err, fs.ErrNotExist) && sum != fresh[name] {
+		sum, err := checksum(root.FS(), name)
+		exists := !errors.Is(err, fs.ErrNotExist)
+		if exists && sum != fresh[name] {
 			others = append(others, name)
 		}
 	}
 	return earlier, others
 }
 
-func deliver(from fs.FS, root *os.Root, fresh, earlier checksums) error {
+// writeExport removes the earlier files that have changed, and then adds every file that is missing.
+func writeExport(from fs.FS, root *os.Root, fresh, earlier checksums) error {
 	for name, sum := range earlier {
 		if sum == fresh[name] {
 			continue
@@ -107,9 +118,12 @@ func deliver(from fs.FS, root *os.Root, fresh, earlier checksums) error {
 			return err
 		}
 	}
-	// The receipt comes first, so that an export cut short can be finished.
-	receipt, err := indented(fresh)
-	if err = errors.Join(err, root.WriteFile(receiptName, receipt, 0o644)); err != nil {
+	// The manifest comes first, so that an export cut short can be finished.
+	manifest, err := indentedJSON(fresh)
+	if err != nil {
+		return err
+	}
+	if err := root.WriteFile(manifestName, manifest, 0o644); err != nil {
 		return err
 	}
 	for name := range fresh {
@@ -134,7 +148,7 @@ func copyNew(from fs.FS, root *os.Root, name string) error {
 		return err
 	}
 	_, err = io.Copy(out, in)
-	if err = errors.Join(err, out.Close()); err != nil {
+	if err := errors.Join(err, out.Close()); err != nil {
 		return errors.Join(err, root.Remove(name))
 	}
 	return nil

@@ -31,7 +31,7 @@ func TestAnExportReplacesOnlyItsOwn(t *testing.T) {
 		}
 	}
 	got := filesIn(t, out)
-	delete(got, receiptName)
+	delete(got, manifestName)
 	if want := map[string]string{"notes.txt": "mine", pageFile: "second", "shots/a.png": "picture", "checks/2.log": "annotated"}; !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -46,7 +46,7 @@ func TestAnExportWithAnythingInTheWayWritesNothing(t *testing.T) {
 		"a file of that name": write(pageFile),
 		"a folder for a file": write(pageFile + "/a"),
 		"a file for a folder": write("checks"),
-		"a foreign receipt":   write(receiptName),
+		"a foreign receipt":   write(manifestName),
 		"a link for a file":   func(out string) error { return os.Symlink("absent", filepath.Join(out, pageFile)) },
 		"a link that leaves":  func(out string) error { return os.Symlink(t.TempDir(), filepath.Join(out, "checks")) },
 		"an edited export":    func(out string) error { _ = Export(pack, out); return write(pageFile)(out) },

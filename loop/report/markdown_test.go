@@ -8,7 +8,7 @@ import (
 )
 
 func TestOutsideTextIsInertInMarkdown(t *testing.T) {
-	for text, want := range map[string]literal{
+	for text, want := range map[string]escaped{
 		"a plain sentence, with snake_case and 12:30": "a plain sentence, with snake_case and 12:30",
 		"<img src=x> [a](b) ![c](d) &amp;":            `\<img src=x> \[a](b) !\[c](d) \&amp;`,
 		"*a* _b_ __c__ ~d~ `e` \\":                    "\\*a\\* \\_b\\_ \\_\\_c\\_\\_ \\~d\\~ \\`e\\` \\\\",
@@ -17,7 +17,7 @@ func TestOutsideTextIsInertInMarkdown(t *testing.T) {
 		"`@ada` $x$ $5":                               "`` `@ada` `` `$x$` \\$5",
 		"one\n\n# two":                                "one # two",
 	} {
-		if got := inert(text); got != want {
+		if got := escape(text); got != want {
 			t.Errorf("%q\ngot  %s\nwant %s", text, got, want)
 		}
 	}
@@ -25,10 +25,10 @@ func TestOutsideTextIsInertInMarkdown(t *testing.T) {
 
 func TestOutsideTextKeepsToItsItemCellAndBlock(t *testing.T) {
 	var m markdown
-	m.item(inert("# no heading"))
-	m.item(inert("1. no list"))
-	m.item(inert("50% is fine"))
-	m.row(inert("a|b"), code("c|d"))
+	m.bullet(escape("# no heading"))
+	m.bullet(escape("1. no list"))
+	m.bullet(escape("50% is fine"))
+	m.row(escape("a|b"), code("c|d"))
 	m.line("%s\n%s", code("e | f"), block("```\n@ada"))
 	want := "- \\# no heading\n- 1\\. no list\n- 50% is fine\n| a\\|b | `c\\|d` |\n`e | f`\n````text\n```\n@ada\n````\n"
 	if m.String() != want {
@@ -44,14 +44,14 @@ func TestHiddenCharactersAreSpelledOut(t *testing.T) {
 
 func TestTheSummaryFitsAPullRequest(t *testing.T) {
 	long := strings.Repeat("*", 5000)
-	var remarks []remark
+	var items []item
 	var files []file
 	for range 1000 {
-		remarks, files = append(remarks, remark{Text: long, Where: long}), append(files, file{Path: long})
+		items, files = append(items, item{Text: long, Where: long}), append(files, file{Path: long})
 	}
-	text := summarize(&dossier{
-		Result: &state.Result{Status: state.StatusFail, Answer: long, ChangedFiles: len(files)}, Goals: []remark{{Text: long}, {Text: long}},
-		Why: remarks, Waived: remarks, LookFirst: remarks, Gaps: remarks, Diff: diffSection{Files: files},
+	text := summarize(&content{
+		Result: &state.Result{Status: state.StatusFail, Answer: long, ChangedFiles: len(files)}, Goals: []item{{Text: long}, {Text: long}},
+		OpenReasons: items, AcceptedReasons: items, LookFirst: items, Gaps: items, Diff: diffSection{Files: files},
 	})
 	if len(text) > 65_536 || !strings.HasPrefix(text, "## ✗ FAIL") {
 		t.Errorf("the summary has %d bytes, and begins %.20q", len(text), text)

@@ -8,46 +8,60 @@ import (
 
 // measure gathers what the statistics need of a run, so that they can be had from its result alone.
 func measure(run *state.Run, result *state.Result) state.Measures {
-	measures := state.Measures{Agent: run.Roles.Agent(state.Maker), Task: taskKind(run)}
+	measures := state.Measures{Agent: run.Roles.Agent(state.Maker), Task: taskKind(run), RegressionsCaught: regressionsCaught(run)}
 	for _, slice := range run.Slices {
-		if rounds := run.TurnsOf(state.Maker, slice.ID); len(rounds) > 0 {
+		rounds := len(run.TurnsOf(state.Maker, slice.ID))
+		if rounds > 0 {
 			measures.Slices++
-			if held(run, slice, rounds) {
-				measures.FirstClaimsHeld++
-			}
+		}
+		if rounds == 1 && committedUntouched(slice) {
+			measures.FirstClaimsHeld++
 		}
 	}
-	for _, back := range run.Regressions {
-		if !back.Requested {
-			measures.RegressionsCaught++
-		}
-	}
-	for _, slice := range run.SlicesByID {
-		for _, round := range slice.Rounds {
-			if round.RolledBack {
-				measures.RegressionsCaught++
-			}
-		}
-	}
+	last := run.Focus().Visit()
 	for _, visit := range run.Visits {
-		if slices.ContainsFunc(visit.Decisions, func(d *state.Decision) bool { return d.Kind == state.AskEscape }) ||
-			visit == run.Focus().Visit() && stoppedShort(run, result) {
+		openedHatch := slices.ContainsFunc(visit.Decisions, func(d *state.Decision) bool { return d.Kind == state.AskEscape })
+		endedHere := visit == last && endedStuck(run, result)
+		if openedHatch || endedHere {
 			measures.Stuck = append(measures.Stuck, state.Stuck{Stage: visit.Stage, Cause: stuckCause(run, visit)})
 		}
 	}
 	return measures
 }
 
-// held reports whether the maker's first round was what got committed.
-func held(run *state.Run, slice *state.Slice, rounds []*state.Turn) bool {
-	return slice.Committed != nil && len(rounds) == 1 && !slices.ContainsFunc(run.Visits, func(visit *state.Visit) bool {
-		return visit.SliceID == slice.ID && (visit.Moved(state.MoveEdit) != nil || visit.Moved(state.MoveRestoration) != nil)
-	})
+// regressionsCaught counts the ways back that no person asked for, and the rounds that were rolled back.
+func regressionsCaught(run *state.Run) int {
+	count := 0
+	for _, back := range run.Regressions {
+		if !back.Requested {
+			count++
+		}
+	}
+	for _, slice := range run.SlicesByID {
+		for _, round := range slice.Rounds {
+			if round.RolledBack {
+				count++
+			}
+		}
+	}
+	return count
 }
 
-func stoppedShort(run *state.Run, result *state.Result) bool {
-	return run.Error != nil || result.Status == state.StatusFail &&
-		slices.ContainsFunc(result.Reasons, func(reason state.Reason) bool { return reason.Code != state.CodeStopped })
+// committedUntouched reports whether the slice was committed with no edit or restoration by a person.
+func committedUntouched(slice *state.Slice) bool {
+	touched := slices.ContainsFunc(slice.Lane.Visits, func(visit *state.Visit) bool {
+		return visit.Moved(state.MoveEdit) != nil || visit.Moved(state.MoveRestoration) != nil
+	})
+	return slice.Committed != nil && !touched
+}
+
+// endedStuck reports whether the run ended in an error, or failed for more than a person's stop.
+func endedStuck(run *state.Run, result *state.Result) bool {
+	if run.Error != nil {
+		return true
+	}
+	notAStop := func(reason state.Reason) bool { return reason.Code != state.CodeStopped }
+	return result.Status == state.StatusFail && slices.ContainsFunc(result.Reasons, notAStop)
 }
 
 func taskKind(run *state.Run) string {
@@ -68,29 +82,49 @@ func taskKind(run *state.Run) string {
 	return string(run.Slices[0].Kind)
 }
 
-// stuckCause sorts a sticking point by the last thing that went wrong on its tree.
+// The causes of being stuck.
+const (
+	stuckOnCode        = "code"
+	stuckOnDependency  = "dependency"
+	stuckOnEnvironment = "environment"
+	stuckOnPage        = "page"
+)
+
+// stuckCause goes by what the maker said in the visit, or else by the last check that went wrong on its tree.
 func stuckCause(run *state.Run, visit *state.Visit) string {
-	tree := run.Focus().Tree
+	if reply := visit.Reply().Implement; reply != nil {
+		switch {
+		case len(reply.Dependencies) > 0:
+			return stuckOnDependency
+		case reply.Blocked != nil && reply.Blocked.Kind == "external":
+			return stuckOnEnvironment
+		}
+	}
+	lane := run.Focus()
+	if visit == lane.Visit() && run.Error != nil {
+		return stuckOnEnvironment
+	}
+	tree := lane.Tree
 	if n := len(visit.Decisions); n > 0 {
 		tree = visit.Decisions[n-1].Tree
 	}
-	if reply := visit.Reply().Implement; reply != nil && len(reply.Dependencies) > 0 {
-		return "dependency"
-	} else if reply != nil && reply.Blocked != nil && reply.Blocked.Kind == "external" || visit == run.Focus().Visit() && run.Error != nil {
-		return "environment"
-	}
 	for _, checked := range slices.Backward(run.Checks) {
-		switch {
-		case checked.Tree != tree || checked.Outcome == state.Passed:
-		case checked.Kind == state.KindRuntime:
-			return "page"
-		case checked.Log == "": // the set-up failed
-			return "dependency"
-		case checked.Exit == 126 || checked.Exit == 127:
-			return "environment"
-		default:
-			return "code"
+		if checked.Tree == tree && checked.Outcome != state.Passed {
+			return failureCause(checked)
 		}
 	}
-	return "code"
+	return stuckOnCode
+}
+
+func failureCause(checked *state.Checked) string {
+	const notExecutable, notFound = 126, 127 // the shell's exit statuses
+	switch {
+	case checked.Kind == state.KindRuntime:
+		return stuckOnPage
+	case checked.Log == "": // the set-up failed, so the check never ran
+		return stuckOnDependency
+	case checked.Exit == notExecutable, checked.Exit == notFound:
+		return stuckOnEnvironment
+	}
+	return stuckOnCode
 }

@@ -2,121 +2,91 @@ package report
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"loopgate/adapters/git"
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 )
 
-// The labels of the notes that mark gaps in the tests.
-const (
-	unguarded = "Unguarded"
-	uncovered = "Uncovered"
-)
-
-// note is something said against a line of the final work. Line 0 means the whole file.
+// note is a finding at its line of the final work. Line 0 means the whole file.
 type note struct {
-	remark
+	item
 	state.Place
 	// id is the finding's, for rulings and reasons.
-	id string
+	id     string
+	source view.Source
 }
 
-func (n *note) is(reason state.Reason) bool { return n.id != "" && n.id == reason.Finding }
-
-// follower gives the line that a place of an earlier tree has in the final work, or 0 if it was rewritten.
-type follower func(tree string, place state.Place) state.Place
+// gave reports whether the reason comes from this note's finding.
+func (n *note) gave(reason state.Reason) bool { return n.id != "" && n.id == reason.Finding }
 
 // notesOf gathers the findings of the checker, the audit, the mutants and coverage, the gravest first.
-func notesOf(run *state.Run, follow follower) []*note {
+func notesOf(run *state.Run, finalPlace placeMapper) []*note {
 	var notes []*note
-	add := func(tree string, found []*note) {
-		for _, n := range found {
-			n.Place = follow(tree, n.Place)
-			n.Where, n.Anchor = words.At(n.File, n.Line), fmt.Sprintf("note-%d", len(notes)+1)
-			if run.Rulings[n.id].Overruled {
-				n.Label, n.Tone = n.Label+", overruled", plain
+	for _, slice := range run.Slices {
+		for _, finding := range view.Findings(run, slice) {
+			// A measurement of earlier work says nothing. An objection may well be why the run ended.
+			if finding.Tree != view.WorkTree(slice) && finding.Source != view.FromChecker {
+				continue
 			}
+			n := noteOf(finding, run.Rulings[finding.ID].Overruled)
+			n.Place = finalPlace(finding.Tree, n.Place)
+			n.Where = words.At(n.File, n.Line)
+			n.Anchor = fmt.Sprintf("note-%d", len(notes)+1)
 			notes = append(notes, n)
 		}
 	}
-	for _, slice := range run.Slices {
-		if review := lastReview(run, slice); review != nil {
-			turns := run.TurnsOf(state.Checker, slice.ID)
-			add(turns[len(turns)-1].From, objections(review))
-		}
-		if audit := auditOf(run, slice); audit != nil {
-			add(audit.Tree, slices.Concat(auditNotes(audit), coverageNotes(audit.Coverage)))
-		}
-		if strength := strengthOf(run, slice); strength != nil {
-			add(strength.Tree, strengthNotes(strength))
-		}
-	}
 	slices.SortStableFunc(notes, func(a, b *note) int {
-		return cmp.Or(gravity(a.Tone)-gravity(b.Tone), cmp.Compare(a.File, b.File), a.Line-b.Line)
+		return cmp.Or(view.CompareTones(a.Tone, b.Tone), cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	return notes
 }
 
-func objections(review *state.VerifyReply) []*note {
-	var notes []*note
-	for _, o := range review.Findings {
-		n := &note{remark{Label: oneLine("Checker " + o.Priority), Text: o.Text, Tone: plain}, state.Place{File: o.File, Line: o.Line}, o.ID()}
-		if grave(o) {
-			n.Tone = bad
-		}
-		notes = append(notes, n)
+func noteOf(finding view.Finding, overruled bool) *note {
+	n := &note{
+		item:  item{Label: words.Capitalize(finding.Label), Text: finding.Text, Tone: finding.Tone},
+		Place: finding.Place, id: finding.ID, source: finding.Source,
 	}
-	return notes
-}
-
-func auditNotes(audit *state.Audited) []*note {
-	var notes []*note
-	for _, f := range audit.Findings {
-		n := &note{remark{Label: "Audit, " + f.Rule, Text: f.Text, Tone: plain}, state.Place{File: f.File, Line: f.Line}, f.ID()}
-		if f.Severity == state.SeverityReview {
-			n.Tone = doubt
-		}
-		notes = append(notes, n)
-	}
-	return notes
-}
-
-// strengthNotes gives one note a line, however many ways it was damaged.
-func strengthNotes(strength *state.Strength) []*note {
-	var notes []*note
-	for _, line := range strength.Unguarded {
-		damage := cmp.Or(line.Change, "the line was damaged")
-		if at := slices.IndexFunc(notes, func(n *note) bool { return n.Place == line.Place }); at >= 0 {
-			notes[at].Text = damage + "; " + notes[at].Text
-		} else {
-			notes = append(notes, &note{remark: remark{Label: unguarded, Text: damage + ", and the gate stayed green", Tone: doubt, Quotes: true}, Place: line.Place})
+	switch finding.Source {
+	case view.FromAudit:
+		n.Label = "Audit, " + finding.Rule
+	case view.FromMutants:
+		n.HasCode = true
+	case view.FromCoverage:
+		// The note stands under its last line, and names none, since later changes may have moved them.
+		n.Line = finding.LastLine
+		if length := finding.LastLine - finding.Line + 1; length > 1 {
+			n.Text = fmt.Sprintf("no test runs these %d lines", length)
 		}
 	}
-	return notes
+	if overruled {
+		n.Label += ", overruled"
+	}
+	if overruled || n.Tone == view.Quiet {
+		n.Tone = view.Neutral
+	}
+	return n
 }
 
-// coverageNotes gives one note for each stretch of lines that no test runs, at its last line.
-func coverageNotes(coverage *state.Coverage) []*note {
-	if coverage == nil {
-		return nil
-	}
-	var notes []*note
-	length := 0
-	for _, place := range coverage.Uncovered {
-		if last := len(notes) - 1; last >= 0 && place == (state.Place{File: notes[last].File, Line: notes[last].Line + 1}) {
-			length++
-			notes[last].Place, notes[last].Text = place, fmt.Sprintf("no test runs these %d lines", length)
-		} else {
-			length, notes = 1, append(notes, &note{remark: remark{Label: uncovered, Text: "no test runs this line", Tone: plain}, Place: place})
+// placeMapper gives the place that a place of an earlier tree has in the final work. Its line is 0 if it was rewritten.
+type placeMapper func(tree string, place state.Place) state.Place
+
+func newPlaceMapper(ctx context.Context, repo *git.Repo, finalTree string) placeMapper {
+	changesSince := map[string][]state.FileChange{finalTree: nil}
+	return func(tree string, place state.Place) state.Place {
+		if _, known := changesSince[tree]; !known {
+			changesSince[tree], _ = repo.Changes(ctx, tree, finalTree) // without them, a note keeps its line
 		}
+		return placeAfter(place, changesSince[tree])
 	}
-	return notes
 }
 
-// followed moves a place through the changes that came after it.
-func followed(place state.Place, changes []state.FileChange) state.Place {
+// placeAfter moves a place through the changes that came after it.
+func placeAfter(place state.Place, changes []state.FileChange) state.Place {
 	at := slices.IndexFunc(changes, func(change state.FileChange) bool { return change.OldPath == place.File })
 	if at < 0 {
 		return place

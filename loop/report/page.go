@@ -14,7 +14,7 @@ import (
 )
 
 //go:embed page
-var pageFiles embed.FS
+var templateFiles embed.FS
 
 //go:embed page/style.css
 var style string
@@ -24,32 +24,34 @@ const picturesSize = 16 << 20
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report.html").Funcs(template.FuncMap{
-		"count": words.Plural, "link": link, "base": path.Base, "clip": clip, "lines": someLines, "split": split,
+		"count": words.Plural, "link": link, "base": path.Base, "clip": words.Clip, "lines": firstLines, "fold": foldList,
+		"class": classOf, "sign": signOf,
 		"style":   func() template.CSS { return template.CSS(style) },
-		"picture": (&album{}).picture,
-	}).ParseFS(pageFiles, "page/*.html"))
+		"picture": (&pictureEmbedder{}).picture, // each page replaces it
+	}).ParseFS(templateFiles, "page/*.html"))
 })
 
 // renderPage writes report.html, with the screenshots that it finds in the run's folder.
-func renderPage(d *dossier, runDir fs.FS) ([]byte, error) {
+func renderPage(c *content, runDir fs.FS) ([]byte, error) {
 	page, err := pageTemplate().Clone()
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = page.Funcs(template.FuncMap{"picture": (&album{runDir, picturesSize}).picture}).Execute(&out, d)
+	pictures := &pictureEmbedder{runDir: runDir, room: picturesSize}
+	err = page.Funcs(template.FuncMap{"picture": pictures.picture}).Execute(&out, c)
 	return out.Bytes(), err
 }
 
 // link is the address of a file of the package, whatever its name holds.
 func link(name string) string { return "./" + (&url.URL{Path: name}).EscapedPath() }
 
-// someLines bounds what a chatty page printed.
-func someLines(lines []string) []string {
-	const shown = 40
+// firstLines bounds what a probed page printed.
+func firstLines(lines []string) []string {
+	const shown, length = 40, 1000
 	var kept []string
 	for _, line := range lines[:min(len(lines), shown)] {
-		kept = append(kept, clip(line, lineLength))
+		kept = append(kept, words.Clip(line, length))
 	}
 	if len(lines) > shown {
 		kept = append(kept, "and "+words.Plural(len(lines)-shown, "more line"))
@@ -57,18 +59,25 @@ func someLines(lines []string) []string {
 	return kept
 }
 
-type album struct {
+// pictureEmbedder puts screenshots into the page while there is room.
+type pictureEmbedder struct {
 	runDir fs.FS
-	room   int
+	// room is how many more bytes may be embedded.
+	room int
 }
 
+var imageTypes = map[string]string{".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp"}
+
 // picture returns a screenshot as an address that holds it, or "" if it cannot be embedded.
-func (a *album) picture(name string) template.URL {
-	kind := map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}[path.Ext(name)]
-	content, err := fs.ReadFile(a.runDir, name)
-	if kind == "" || err != nil || len(content) > a.room {
+func (e *pictureEmbedder) picture(name string) template.URL {
+	mediaType, known := imageTypes[path.Ext(name)]
+	if !known {
 		return ""
 	}
-	a.room -= len(content)
-	return template.URL("data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(content))
+	image, err := fs.ReadFile(e.runDir, name)
+	if err != nil || len(image) > e.room {
+		return ""
+	}
+	e.room -= len(image)
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(image))
 }

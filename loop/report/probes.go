@@ -5,11 +5,12 @@ import (
 	"strconv"
 	"strings"
 
+	"loopgate/loop/view"
 	"loopgate/state"
 )
 
-// comparison is one probe in one viewport, before the change and on the final work.
-type comparison struct {
+// probeComparison is one probe in one viewport, before the change and on the final work.
+type probeComparison struct {
 	Probe, Viewport string
 	Before, After   probeSide
 }
@@ -17,49 +18,70 @@ type comparison struct {
 // probeSide is one side of a comparison. Its URL is empty if the probe did not run there.
 type probeSide struct {
 	state.ProbeResult
-	When, Outcome string
-	Tone          tone
+	When     string
+	Standing view.Standing
 	// Log is the application's output.
 	Log string
+	ran bool
 }
 
-// Sides lists the two views in order.
-func (c comparison) Sides() []probeSide { return []probeSide{c.Before, c.After} }
+func newProbeComparison(probe state.ProbeResult) probeComparison {
+	notRun := view.OutcomeStanding("")
+	return probeComparison{
+		Probe: probe.Probe, Viewport: probe.Viewport,
+		Before: probeSide{When: "Before", Standing: notRun}, After: probeSide{When: "After", Standing: notRun},
+	}
+}
+
+func (s *probeSide) set(probe state.ProbeResult, log string) {
+	s.ProbeResult = probe
+	s.Steps = slices.DeleteFunc(slices.Clone(probe.Steps), func(step string) bool { return step == probe.URL })
+	s.Standing = view.ProbeStanding(probe)
+	s.Log = log
+	s.ran = true
+}
+
+// Sides lists the two sides in order.
+func (c probeComparison) Sides() []probeSide { return []probeSide{c.Before, c.After} }
 
 // Narrow reports whether the viewport is a phone's.
-func (c comparison) Narrow() bool {
+func (c probeComparison) Narrow() bool {
+	const phoneWidth = 600
 	text, _, _ := strings.Cut(c.Viewport, "x")
 	width, err := strconv.Atoi(text)
-	return err == nil && width < 600
+	return err == nil && width < phoneWidth
 }
 
-// comparisonsOf pairs each probe's first sighting of the old code with its last of the final work.
-func comparisonsOf(run *state.Run) []comparison {
+// probeComparisons pairs each probe's first result on the old code with its last on the final work, the gravest first.
+func probeComparisons(run *state.Run, finalTree string) []probeComparison {
+	if len(run.Slices) == 0 {
+		return nil
+	}
 	old := oldTrees(run)
-	var all []comparison
+	var all []probeComparison
 	for _, checked := range run.Checks {
-		if !old[checked.Tree] && checked.Tree != run.Focus().Tree {
+		isOld, isFinal := old[checked.Tree], checked.Tree == finalTree
+		if !isOld && !isFinal {
 			continue
 		}
-		for _, seen := range checked.ProbeResults {
-			at := slices.IndexFunc(all, func(c comparison) bool { return c.Probe == seen.Probe && c.Viewport == seen.Viewport })
+		for _, probe := range checked.ProbeResults {
+			at := slices.IndexFunc(all, func(c probeComparison) bool { return c.Probe == probe.Probe && c.Viewport == probe.Viewport })
 			if at < 0 {
-				at, all = len(all), append(all, comparison{
-					Probe: seen.Probe, Viewport: seen.Viewport,
-					Before: probeSide{When: "Before", Outcome: "not run", Tone: plain}, After: probeSide{When: "After", Outcome: "not run", Tone: plain},
-				})
+				at = len(all)
+				all = append(all, newProbeComparison(probe))
 			}
-			if old[checked.Tree] && all[at].Before.Tone == plain {
-				all[at].Before.show(seen, checked.Log)
+			if isOld && !all[at].Before.ran {
+				all[at].Before.set(probe, checked.Log)
 			}
-			if checked.Tree == run.Focus().Tree {
-				all[at].After.show(seen, checked.Log)
+			if isFinal {
+				all[at].After.set(probe, checked.Log)
 			}
 		}
 	}
-	// A probe that never saw the final work is of interest only while something still asks for it.
-	all = slices.DeleteFunc(all, func(c comparison) bool { return len(run.Slices) == 0 || c.After.Tone == plain && !wanted(run, c.Probe) })
-	slices.SortStableFunc(all, func(a, b comparison) int { return gravity(a.After.Tone) - gravity(b.After.Tone) })
+	// A probe that never saw the final work is of interest only while a check or a gate still has it.
+	current := currentProbes(run)
+	all = slices.DeleteFunc(all, func(c probeComparison) bool { return !c.After.ran && !current[c.Probe] })
+	slices.SortStableFunc(all, func(a, b probeComparison) int { return view.CompareTones(a.After.Standing.Tone, b.After.Standing.Tone) })
 	return all
 }
 
@@ -74,23 +96,20 @@ func oldTrees(run *state.Run) map[string]bool {
 	return trees
 }
 
-func wanted(run *state.Run, name string) bool {
+// currentProbes holds the titles of the probes of the project's checks and of the gates that stand.
+func currentProbes(run *state.Run) map[string]bool {
 	var probes []state.Probe
 	for _, check := range run.Project.Checks {
 		probes = append(probes, check.Probes...)
 	}
-	for _, slice := range reported(run) {
+	for _, slice := range slicesWithGates(run) {
 		if slice.Gate != nil {
 			probes = append(probes, slice.Gate.Probes...)
 		}
 	}
-	return slices.ContainsFunc(probes, func(probe state.Probe) bool { return probe.Title() == name })
-}
-
-func (v *probeSide) show(seen state.ProbeResult, log string) {
-	v.ProbeResult, v.Log, v.Outcome, v.Tone = seen, log, string(state.Passed), good
-	v.Steps = slices.DeleteFunc(slices.Clone(seen.Steps), func(step string) bool { return step == seen.URL })
-	if len(seen.Problems) > 0 {
-		v.Outcome, v.Tone = string(state.Failed), bad
+	titles := map[string]bool{}
+	for _, probe := range probes {
+		titles[probe.Title()] = true
 	}
+	return titles
 }

@@ -1,4 +1,5 @@
-// Package report says what a run came to: the result object, the summary and the package.
+// Package report says what a run came to: the result object, the acceptance package with its
+// summary and page, and the statistics of many runs. How things stand comes from loop/view.
 package report
 
 import (
@@ -8,38 +9,58 @@ import (
 	"time"
 
 	"loopgate/loop"
+	"loopgate/loop/view"
 	"loopgate/state"
 )
 
 // Result describes the run with the given status.
 func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.Result {
+	lane := run.Focus()
+	// The lists are never nil, so that the JSON always has them.
 	result := &state.Result{
-		Run: run.ID, Goal: run.Goal(), Status: status, Reasons: append([]state.Reason{}, reasons...), Stage: run.Focus().Stage(),
-		Checks: checks(run), Risks: risks(run), Unguarded: []state.Place{}, Turns: len(run.Turns),
-		CostUSD: run.Usage.CostUSD, Tokens: run.Usage.Tokens(), Elapsed: state.Duration(run.Elapsed.Round(100 * time.Millisecond)),
+		Run: run.ID, Goal: run.Goal(), Status: status, Reasons: append([]state.Reason{}, reasons...), Stage: lane.Stage(),
+		Checks: checkOutcomes(run, lane), Risks: risksOf(run).lines(), Unguarded: []state.Place{},
 	}
-	addEffort(result, run)
 	for _, settled := range loop.Decisions(run) {
 		if settled.Assumed {
 			result.Assumptions = append(result.Assumptions, settled.Text)
 		}
 	}
-	addSlices(result, run)
-	addRefs(result, run)
+	addEffort(result, run)
+	for _, slice := range run.Slices {
+		addAccepted(result, run, slice)
+		addFindings(result, slice)
+	}
+	result.UnrelatedChanges = len(filesOutsidePlan(result)) > 0
+	addRefs(result, run, lane)
+	answered := slices.ContainsFunc(reasons, func(reason state.Reason) bool { return reason.Code == state.CodeAnswered })
 	switch {
-	case slices.ContainsFunc(reasons, func(reason state.Reason) bool { return reason.Code == state.CodeAnswered }):
-		result.Answer = run.Focus().Visit().Proposal().Answer
-	case result.Branch == "" || run.Demo:
-	case status == state.StatusNeedsReview:
-		result.Hint = fmt.Sprintf("`loopgate resume %s --review` lets you accept or reject that; `loopgate apply %[1]s --accept` takes it as it is", run.ID)
-	case status == state.StatusPass:
-		result.Hint = fmt.Sprintf("`loopgate apply %s` brings it into your checkout; `loopgate pr %[1]s` opens a pull request", run.ID)
+	case answered:
+		result.Answer = lane.Visit().Proposal().Answer
+	case result.Branch != "" && !run.Demo:
+		result.Hint = deliveryHint(run.ID, status)
 	}
 	return result
 }
 
+func deliveryHint(runID string, status state.Status) string {
+	switch status {
+	case state.StatusNeedsReview:
+		return fmt.Sprintf("`loopgate resume %s --review` lets you accept or reject that; `loopgate apply %[1]s --accept` takes it as it is", runID)
+	case state.StatusPass:
+		return fmt.Sprintf("`loopgate apply %s` brings it into your checkout; `loopgate pr %[1]s` opens a pull request", runID)
+	}
+	return ""
+}
+
 func addEffort(result *state.Result, run *state.Run) {
-	result.UnpricedTokens, result.ByRole, result.Measures = run.Unpriced, map[state.Role]state.Usage{}, measure(run, result)
+	result.Turns = len(run.Turns)
+	result.CostUSD = run.Usage.CostUSD
+	result.Tokens = run.Usage.Tokens()
+	result.UnpricedTokens = run.Unpriced
+	result.Elapsed = state.Duration(run.Elapsed.Round(100 * time.Millisecond))
+	result.Measures = measure(run, result)
+	result.ByRole = map[state.Role]state.Usage{}
 	for _, turn := range run.Turns {
 		if turn.Role == state.Maker && turn.Counts() {
 			result.Rounds++
@@ -50,145 +71,92 @@ func addEffort(result *state.Result, run *state.Run) {
 	}
 }
 
-func addSlices(result *state.Result, run *state.Run) {
-	for _, slice := range run.Slices {
-		if slice.Committed != nil {
-			result.Accepted = append(result.Accepted, slice.Committed.Accepted...)
-			for _, reason := range slice.Committed.Open {
-				if run.Rulings[reason.ID()].Overruled && !slices.Contains(result.Accepted, reason) {
-					result.Accepted = append(result.Accepted, reason)
-				}
-			}
-		}
-		if strength := slice.Strength; strength != nil && strength.Tree == treeOf(run, slice) {
-			for _, unguarded := range strength.Unguarded {
-				if !slices.Contains(result.Unguarded, unguarded.Place) {
-					result.Unguarded = append(result.Unguarded, unguarded.Place)
-				}
-			}
-		}
-		if audit := auditOf(run, slice); audit != nil {
-			result.Findings = append(result.Findings, audit.Findings...)
-			result.Coverage = addCoverage(result.Coverage, audit.Coverage)
+// addAccepted adds the reasons that a person accepted, at the slice's verdict or later.
+func addAccepted(result *state.Result, run *state.Run, slice *state.Slice) {
+	if slice.Committed == nil {
+		return
+	}
+	result.Accepted = append(result.Accepted, slice.Committed.Accepted...)
+	for _, reason := range slice.Committed.Open {
+		if run.Rulings[reason.ID()].Overruled {
+			result.Accepted = appendNew(result.Accepted, reason)
 		}
 	}
-	result.UnrelatedChanges = len(unrelated(result)) > 0
 }
 
-// treeOf is the tree that the slice's evidence must belong to.
-func treeOf(run *state.Run, slice *state.Slice) string {
-	if slice.Committed != nil {
-		return slice.Committed.Tree
+func addFindings(result *state.Result, slice *state.Slice) {
+	if strength := view.CurrentStrength(slice); strength != nil {
+		for _, line := range strength.Unguarded {
+			result.Unguarded = appendNew(result.Unguarded, line.Place)
+		}
 	}
-	return run.Focus().Tree
-}
-
-func auditOf(run *state.Run, slice *state.Slice) *state.Audited {
-	if slice.Audit != nil && slice.Audit.Tree == treeOf(run, slice) {
-		return slice.Audit
+	if audit := view.CurrentAudit(slice); audit != nil {
+		result.Findings = append(result.Findings, audit.Findings...)
+		result.Coverage = sumCoverage(result.Coverage, audit.Coverage)
 	}
-	return nil
 }
 
-// unrelated lists the files that were changed outside the plan.
-func unrelated(result *state.Result) []string {
+func filesOutsidePlan(result *state.Result) []string {
 	var files []string
 	for _, finding := range result.Findings {
-		if finding.Rule == "out-of-scope" && !slices.Contains(files, finding.File) {
-			files = append(files, finding.File)
+		if finding.Rule == "out-of-scope" {
+			files = appendNew(files, finding.File)
 		}
 	}
 	return files
 }
 
-func addCoverage(sum, part *state.Coverage) *state.Coverage {
-	if sum == nil || part == nil {
-		return cmp.Or(sum, part)
+func sumCoverage(a, b *state.Coverage) *state.Coverage {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
 	}
-	add := func(a, b state.Ratio) state.Ratio { return state.Ratio{Hit: a.Hit + b.Hit, Total: a.Total + b.Total} }
+	sum := func(x, y state.Ratio) state.Ratio { return state.Ratio{Hit: x.Hit + y.Hit, Total: x.Total + y.Total} }
 	return &state.Coverage{
-		Lines: add(sum.Lines, part.Lines), Branches: add(sum.Branches, part.Branches),
-		Uncovered: slices.Concat(sum.Uncovered, part.Uncovered),
+		Lines: sum(a.Lines, b.Lines), Branches: sum(a.Branches, b.Branches),
+		Uncovered: slices.Concat(a.Uncovered, b.Uncovered),
 	}
 }
 
-func addRefs(result *state.Result, run *state.Run) {
-	switch {
-	case run.Start == nil:
+func addRefs(result *state.Result, run *state.Run, lane *state.Lane) {
+	if run.Start == nil {
 		return
-	case run.Mode == state.ModeCheck:
-		result.Base, result.Tree = run.Start.Commit, run.Change.Tree
+	}
+	result.Base = run.Start.Commit
+	if run.Mode == state.ModeCheck {
+		result.Tree = run.Change.Tree
 		return
-	case len(run.Slices) > 0 || result.Status != state.StatusNeedsReview:
+	}
+	result.Commit, result.Tree = run.Head, run.HeadTree
+	result.Withheld = run.Start.Withheld
+	onlyAnswered := len(run.Slices) == 0 && result.Status == state.StatusNeedsReview
+	if !onlyAnswered {
 		result.Branch = run.Start.Branch
 	}
-	result.Base, result.Commit, result.Tree = run.Start.Commit, run.Head, run.HeadTree
-	result.Withheld = run.Start.Withheld
-	if n := len(run.Frozen); n > 0 && result.Status == state.StatusFail && run.Frozen[n-1].Tree == run.Focus().Tree {
-		result.Frozen = run.Frozen[n-1].Ref
+	if result.Status == state.StatusFail && len(run.Frozen) > 0 {
+		if last := run.Frozen[len(run.Frozen)-1]; last.Tree == lane.Tree {
+			result.Frozen = last.Ref
+		}
 	}
 }
 
-// checks gives the outcomes on the work as it is. A check that has not run on it has none.
-func checks(run *state.Run) map[string]state.Outcome {
+// checkOutcomes gives the outcomes on the lane's work as it is. A check that has not run on it has none.
+func checkOutcomes(run *state.Run, lane *state.Lane) map[string]state.Outcome {
 	outcomes := map[string]state.Outcome{}
 	for _, check := range run.Project.Checks {
-		if result := run.Checked(state.CheckRequest{Check: check, Tree: run.Focus().Tree}); result != nil {
-			outcomes[check.Name] = result.Outcome
+		if checked := run.Checked(state.CheckRequest{Check: check, Tree: lane.Tree}); checked != nil {
+			outcomes[check.Name] = checked.Outcome
 		}
 	}
-	slice := run.Focus().Slice
-	if slice == nil {
+	if lane.Slice == nil {
 		return outcomes
 	}
-	if verified := slice.Verified; verified != nil && verified.Tree == run.Focus().Tree {
+	if verified := lane.Slice.Verified; verified != nil && verified.Tree == lane.Tree {
 		for _, check := range verified.Checks {
 			outcomes[check.Name] = check.Outcome
 		}
 	}
-	if outcome, _ := loop.GateOutcome(run, slice, run.Focus().Tree); outcome != "" {
+	if outcome, _ := loop.GateOutcome(run, lane.Slice, lane.Tree); outcome != "" {
 		outcomes["gate"] = outcome
 	}
 	return outcomes
-}
-
-// Unfinished describes a run that has no verdict.
-func Unfinished(run *state.Run, running bool) *state.Result {
-	status := state.StatusInterrupted
-	if running {
-		status = state.StatusRunning
-	} else if run.Focus().Waiting != nil || run.Result != nil && run.Result.Status == state.StatusParked {
-		status = state.StatusParked
-	}
-	result := Result(run, status, nil)
-	if run.Result != nil {
-		result.ChangedFiles = run.Result.ChangedFiles
-	}
-	resume := fmt.Sprintf("`loopgate resume %s`", run.ID)
-	switch {
-	case run.Focus().Waiting != nil:
-		result.Decision = &run.Focus().Waiting.Asked
-		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeWaiting, Text: run.Focus().Waiting.Text})
-		if result.Hint = fmt.Sprintf("`loopgate answer %s %s`", run.ID, run.Focus().Waiting.Recommended); !running {
-			result.Hint += " (or another option), then " + resume
-		}
-	case run.Error != nil:
-		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeError, Text: run.Error.Text})
-		result.Hint = run.Error.Hint
-	case run.Focus().Sleep != nil && running:
-		result.Reasons = append(result.Reasons, state.Reason{Code: state.CodeWaiting, Text: run.Focus().Sleep.Why})
-		result.Hint = "it goes on by itself at " + run.Focus().Sleep.Until.Local().Format(time.DateTime)
-	case !running:
-		result.Hint = "go on with " + resume
-	}
-	return result
-}
-
-// Unreadable stands in a list for a run whose journal cannot be read.
-func Unreadable(id string, err error) *state.Result {
-	return &state.Result{
-		Run: id, Status: state.StatusInterrupted, Hint: state.HintOf(err),
-		Reasons: []state.Reason{{Code: state.CodeError, Text: err.Error()}},
-		Checks:  map[string]state.Outcome{}, Risks: []string{}, Unguarded: []state.Place{},
-	}
 }

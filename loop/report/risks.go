@@ -6,60 +6,89 @@ import (
 
 	"loopgate/gate/census"
 	"loopgate/loop"
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 )
 
-// list collects lines, each once.
-type list []string
-
-func (l *list) add(format string, args ...any) {
-	if line := fmt.Sprintf(format, args...); !slices.Contains(*l, line) {
-		*l = append(*l, line)
-	}
+// risk is something that does not stand in the way of PASS, but should be known.
+type risk struct {
+	kind riskKind
+	text string
 }
 
-// risks lists what does not stand in the way of PASS, but should be known.
-func risks(run *state.Run) []string {
-	found := list{}
-	if run.Unconfined != "" {
-		found.add("%s", state.UnconfinedNotice(run.Unconfined))
+type riskKind int
+
+const (
+	riskSeen    riskKind = iota // loopgate saw it
+	riskClaimed                 // the maker says so
+	riskFinding                 // a finding on a line
+)
+
+func (r risk) String() string {
+	if r.kind == riskClaimed {
+		return view.MakerClaimsLabel + ": " + r.text
 	}
-	for _, reason := range loop.UnjudgedTampering(run) {
-		found.add("Tampering: %s", reason.Text)
+	return r.text
+}
+
+// risks holds each risk once.
+type risks []risk
+
+func (rs *risks) add(kind riskKind, format string, args ...any) {
+	*rs = appendNew(*rs, risk{kind, fmt.Sprintf(format, args...)})
+}
+
+// lines is never nil, so that a result's JSON always has a list.
+func (rs risks) lines() []string {
+	lines := []string{}
+	for _, risk := range rs {
+		lines = append(lines, risk.String())
 	}
-	for _, decision := range run.Decisions {
-		if decision.Kind == state.AskContradiction && decision.Answer != nil && decision.Answer.Option == state.Pending {
-			found.add("Left open: %s", decision.Text)
-		}
-	}
-	if run.Frame != nil {
-		for _, item := range loop.Unplanned(run.Card, loop.Plan(run)) {
-			found.add("The request lists “%s”, which no slice repeats word for word.", item)
-		}
-	}
+	return lines
+}
+
+func risksOf(run *state.Run) risks {
+	var found risks
+	found.addConfinement(run)
+	found.addPlan(run)
 	found.addLeftOut(run)
 	for _, slice := range run.Slices {
-		found.addGate(run, slice)
+		found.addGate(slice)
 		found.addChecks(slice)
-		if reply := lastReview(run, slice); reply != nil && slice.Committed != nil {
-			for _, objection := range reply.Findings {
-				found.add("The checker notes: %s", objection)
-			}
-		}
-		for _, reply := range accounts(run, slice) {
-			for _, risk := range reply.Risks {
-				found.add("The maker claims: %s", risk)
-			}
-		}
+		found.addReplies(run, slice)
 	}
 	return found
 }
 
+func (rs *risks) addConfinement(run *state.Run) {
+	if run.Unconfined != "" {
+		rs.add(riskSeen, "%s", state.UnconfinedNotice(run.Unconfined))
+	}
+	for _, reason := range loop.UnjudgedTampering(run) {
+		rs.add(riskSeen, "Tampering: %s", reason.Text)
+	}
+}
+
+func (rs *risks) addPlan(run *state.Run) {
+	for _, decision := range run.Decisions {
+		leftOpen := decision.Answer != nil && decision.Answer.Option == state.Pending
+		if decision.Kind == state.AskContradiction && leftOpen {
+			rs.add(riskSeen, "Left open: %s", decision.Text)
+		}
+	}
+	if run.Frame != nil {
+		for _, wish := range loop.Unplanned(run.Card, loop.Plan(run)) {
+			rs.add(riskSeen, "The request lists “%s”, which no slice repeats word for word.", wish)
+		}
+	}
+}
+
 // addLeftOut names all that somebody wrote, and that the result does not have.
-func (l *list) addLeftOut(run *state.Run) {
-	if run.Start != nil && len(run.Start.DirtySubmodules) > 0 && run.Mode != state.ModeCheck {
-		l.add("Your uncommitted changes in the submodule %s are not part of this run.", words.List(run.Start.DirtySubmodules))
+func (rs *risks) addLeftOut(run *state.Run) {
+	dirtySubmodules := run.Start != nil && len(run.Start.DirtySubmodules) > 0
+	if dirtySubmodules && run.Mode != state.ModeCheck {
+		rs.add(riskSeen, "Your uncommitted changes in the submodule %s are not part of this run.", words.List(run.Start.DirtySubmodules))
 	}
 	var left []state.LeftOut
 	for _, turn := range run.Turns {
@@ -67,103 +96,66 @@ func (l *list) addLeftOut(run *state.Run) {
 			continue
 		}
 		if turn.Ended.Lost {
-			l.add("The edits of turn %d were lost with its workspace, and the %s began that turn again.", turn.N, turn.Role)
+			rs.add(riskSeen, "The edits of turn %d were lost with its workspace, and the %s began that turn again.", turn.N, turn.Role)
 		}
 		broughtBack := func(earlier state.LeftOut) bool { return slices.Contains(turn.Ended.Changed, earlier.File) }
 		left = append(slices.DeleteFunc(left, broughtBack), turn.Ended.Omitted()...)
 	}
 	for _, phrase := range state.DescribeLeftOut(left) {
-		l.add("Left out, %s", phrase)
+		rs.add(riskSeen, "Left out, %s", phrase)
 	}
 	for _, frozen := range run.Frozen {
 		if len(frozen.Edited) > 0 {
-			l.add("%s", loop.DescribeSetAside(frozen))
+			rs.add(riskSeen, "%s", view.DescribeFrozen(frozen))
 		}
 	}
 }
 
-func (l *list) addGate(run *state.Run, slice *state.Slice) {
+func (rs *risks) addGate(slice *state.Slice) {
 	for _, retired := range loop.RetiredTests(slice) {
-		l.add("%s", retired)
+		rs.add(riskSeen, "%s", retired)
 	}
-	for _, visit := range run.Visits {
-		if moved := visit.Moved(state.MoveRegenerate); visit.SliceID == slice.ID && moved != nil && len(moved.Files) > 0 {
-			l.add("Golden files were regenerated from the new code: %s", words.List(moved.Files))
+	for _, visit := range slice.Lane.Visits {
+		if moved := visit.Moved(state.MoveRegenerate); moved != nil && len(moved.Files) > 0 {
+			rs.add(riskSeen, "Golden files were regenerated from the new code: %s", words.List(moved.Files))
 		}
 	}
-	strength := slice.Strength
-	if strength == nil || strength.Tree != treeOf(run, slice) {
+	strength := view.CurrentStrength(slice)
+	if strength == nil {
 		return
 	}
-	for _, unguarded := range strength.Unguarded {
-		l.add("Unguarded: %s (%s, and the gate stayed green)", words.At(unguarded.File, unguarded.Line), unguarded.Change)
+	for _, line := range strength.Unguarded {
+		rs.add(riskFinding, "Unguarded: %s (%s, and the gate stayed green)", words.At(line.File, line.Line), line.Change)
 	}
 	if strength.Tried < strength.Planned {
-		l.add("The time box let %d of %d mutants run.", strength.Tried, strength.Planned)
+		rs.add(riskSeen, "The time box let %d of %d mutants run.", strength.Tried, strength.Planned)
 	}
 }
 
-func (l *list) addChecks(slice *state.Slice) {
+func (rs *risks) addChecks(slice *state.Slice) {
 	if slice.Verified == nil {
 		return
 	}
 	for _, check := range slice.Verified.Checks {
 		if len(check.Known) > 0 {
-			l.add("The check %q had these failures before the change, and still has: %s", check.Name, words.List(census.Leaves(check.Known)))
+			rs.add(riskSeen, "The check %q had these failures before the change, and still has: %s", check.Name, words.List(census.Leaves(check.Known)))
 		}
 		if len(check.Flaky) > 0 {
-			l.add("Flaky in the check %q: %s", check.Name, words.List(check.Flaky))
+			rs.add(riskSeen, "Flaky in the check %q: %s", check.Name, words.List(check.Flaky))
 		}
 	}
 }
 
-// reported lists the plan's slices, each split parent after the child that its gate returned with.
-func reported(run *state.Run) []*state.Slice {
-	var all []*state.Slice
-	for _, slice := range run.Slices {
-		all = append(all, slice)
-		for _, id := range slice.AlsoMustPass {
-			if parent := run.SlicesByID[id]; !slices.Contains(all, parent) {
-				all = append(all, parent)
-			}
+// addReplies adds what the checker let pass, and what makers warned of.
+func (rs *risks) addReplies(run *state.Run, slice *state.Slice) {
+	if review, _ := view.LatestReview(run, slice); review != nil && slice.Committed != nil {
+		for _, objection := range review.Findings {
+			rs.add(riskFinding, "The checker notes: %s", objection)
 		}
 	}
-	return all
-}
-
-func lastReview(run *state.Run, slice *state.Slice) *state.VerifyReply {
-	if turns := run.TurnsOf(state.Checker, slice.ID); len(turns) > 0 {
-		return turns[len(turns)-1].Ended.Reply.Verify
-	}
-	return nil
-}
-
-// accounts returns what makers said of the rounds whose work is still there.
-func accounts(run *state.Run, slice *state.Slice) []*state.ImplementReply {
-	var replies []*state.ImplementReply
-	for _, round := range slice.Rounds {
-		reply := run.Turns[round.Turn-1].Ended.Reply.Implement
-		if reply != nil && !round.RolledBack && (round.Gate > slice.Voided || slice.Voided == 0) {
-			replies = append(replies, reply)
+	for _, reply := range view.MakerReplies(run, slice) {
+		for _, warning := range reply.Risks {
+			rs.add(riskClaimed, "%s", warning)
 		}
 	}
-	return replies
-}
-
-// Lessons lists what the repository's memory should keep of the run.
-func Lessons(run *state.Run) []string {
-	const lineLength = 300
-	var lessons list
-	for _, settled := range loop.Decisions(run) {
-		if settled.Lasting && settled.Assumed {
-			lessons.add("Assumed: %s", words.Truncate(settled.Text, lineLength))
-		} else if settled.Lasting {
-			lessons.add("Decided: %s", words.Truncate(settled.Text, lineLength))
-		}
-	}
-	for _, regression := range run.Regressions {
-		lessons.add("“%s” went back to %s, as %s: %s", words.Truncate(run.SlicesByID[regression.SliceID].Title, 60),
-			regression.To, regression.Trigger, words.Truncate(regression.Fact, lineLength))
-	}
-	return lessons
 }

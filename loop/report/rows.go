@@ -5,6 +5,7 @@ import (
 
 	"loopgate/loop/view/diff"
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // lineLength is how many characters of a line are shown.
@@ -59,7 +60,7 @@ func rowsOf(change state.FileChange, notes []*note, room int, scrub func(string)
 func lineRow(file *diff.File, line diff.Row, scrub func(string) string) row {
 	// A line is cut only once it is scrubbed, so that no cut leaves half a secret.
 	text := func(side diff.Side, number int) string {
-		return clip(scrub(strings.TrimRight(file.Line(side, number), "\r")), lineLength)
+		return words.Clip(scrub(strings.TrimRight(file.Line(side, number), "\r")), lineLength)
 	}
 	side, number := line.Line()
 	r := row{Old: line.Lines[diff.Old], New: line.Lines[diff.New], Text: text(side, number)}

@@ -66,7 +66,7 @@ func TestANoteFollowsItsLineThroughLaterChanges(t *testing.T) {
 		change, before, after := anyChange(t)
 		change.OldPath, change.Path = "old", "new"
 		for i, line := range before {
-			got := followed(state.Place{File: "old", Line: i + 1}, []state.FileChange{change})
+			got := placeAfter(state.Place{File: "old", Line: i + 1}, []state.FileChange{change})
 			if want := (state.Place{File: "new", Line: slices.Index(after, line) + 1}); got != want {
 				t.Fatalf("line %d went to %v, want %v", i+1, got, want)
 			}

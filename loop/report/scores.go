@@ -4,104 +4,100 @@ import (
 	"fmt"
 	"slices"
 
+	"loopgate/loop/view"
 	"loopgate/state"
 )
 
-// tally counts how many of some things are good.
-type tally struct {
+// score counts how many of some things are good.
+type score struct {
 	good, all int
-	failed    bool
+	anyBad    bool
 }
 
-func (t *tally) add(standing tone) {
-	if t.all++; standing == good {
-		t.good++
+func (s *score) add(tone view.Tone) {
+	s.all++
+	switch tone {
+	case view.Good:
+		s.good++
+	case view.Bad:
+		s.anyBad = true
 	}
-	t.failed = t.failed || standing == bad
 }
 
-func (t tally) score(label, anchor string) remark {
-	score := remark{Label: label, Anchor: anchor, Text: fmt.Sprintf("%d of %d", t.good, t.all), Tone: doubt}
+// item links the score to a part of the page. It has no text if nothing was counted.
+func (s score) item(label, anchor string) item {
+	it := item{Label: label, Anchor: anchor, Text: fmt.Sprintf("%d of %d", s.good, s.all), Tone: view.Doubt}
 	switch {
-	case t.all == 0:
-		return remark{}
-	case t.failed:
-		score.Tone = bad
-	case t.good == t.all:
-		score.Tone = good
+	case s.all == 0:
+		return item{}
+	case s.anyBad:
+		it.Tone = view.Bad
+	case s.good == s.all:
+		it.Tone = view.Good
 	}
-	return score
+	return it
 }
 
 // scores gives the evidence at a glance. What was not measured has no score.
-func (d *dossier) scores(run *state.Run) []remark {
+func (c *content) scores(run *state.Run) []item {
 	if len(run.Slices) == 0 {
 		return nil
 	}
-	var criteria, checks, probes, mutants tally
-	for _, c := range d.Criteria() {
-		criteria.add(c.Tone)
+	var criteria, checks, probes, lines, branches score
+	for _, criterion := range c.Criteria() {
+		criteria.add(criterion.Standing.Tone)
 	}
-	for _, t := range d.Trials {
-		if !t.spared {
-			checks.add(t.Tone)
+	for _, row := range c.CheckRows {
+		if !row.notDue {
+			checks.add(row.Standing.Tone)
 		}
 	}
-	for _, probe := range d.Probes {
-		probes.add(probe.After.Tone)
+	for _, probe := range c.Probes {
+		probes.add(probe.After.Standing.Tone)
 	}
+	if c.Coverage != nil {
+		lines = score{good: c.Coverage.Lines.Hit, all: c.Coverage.Lines.Total}
+		branches = score{good: c.Coverage.Branches.Hit, all: c.Coverage.Branches.Total}
+	}
+	items := []item{
+		criteria.item("Criteria met", "criteria"),
+		checks.item("Checks green", "checks"),
+		probes.item("Probes green", "probes"),
+		mutantScore(run).item("Mutants caught", "changes"),
+		lines.item("Lines covered", "changes"),
+		branches.item("Branches covered", "changes"),
+		checkerItem(run),
+	}
+	return slices.DeleteFunc(items, func(it item) bool { return it.Text == "" })
+}
+
+func mutantScore(run *state.Run) score {
+	var mutants score
 	for _, slice := range run.Slices {
-		if strength := strengthOf(run, slice); strength != nil {
+		if strength := view.CurrentStrength(slice); strength != nil {
+			mutants.good += strength.Caught
 			// A mutant that only broke the build says nothing either way.
-			mutants.good, mutants.all = mutants.good+strength.Caught, mutants.all+strength.Caught+len(strength.Unguarded)
+			mutants.all += strength.Caught + len(strength.Unguarded)
 		}
 	}
-	scores := []remark{
-		criteria.score("Criteria met", "criteria"), checks.score("Checks green", "checks"),
-		probes.score("Probes green", "probes"), mutants.score("Mutants caught", "changes"),
-	}
-	if covered := d.Coverage; covered != nil {
-		scores = append(scores,
-			tally{good: covered.Lines.Hit, all: covered.Lines.Total}.score("Lines covered", "changes"),
-			tally{good: covered.Branches.Hit, all: covered.Branches.Total}.score("Branches covered", "changes"))
-	}
-	return slices.DeleteFunc(append(scores, checkerScore(run)), func(score remark) bool { return score.Text == "" })
+	return mutants
 }
 
-func checkerScore(run *state.Run) remark {
-	var reviews tally
+// checkerItem gives the gravest of the slices' reviews, or says that the checker did not see them all.
+func checkerItem(run *state.Run) item {
+	var reviews []view.Standing
 	for _, slice := range run.Slices {
-		if review := lastReview(run, slice); review != nil {
-			reviews.add(verdictOf(review).Tone)
+		if review, _ := view.LatestReview(run, slice); review != nil {
+			reviews = append(reviews, view.ReviewStanding(run, review))
 		}
 	}
-	score := remark{Label: "Checker", Anchor: "timeline"}
-	switch {
-	case reviews.failed:
-		score.Text, score.Tone = "rejected", bad
-	case reviews.all == len(run.Slices):
-		score.Text, score.Tone = "approved", good
-	case reviews.all > 0:
-		score.Text, score.Tone = fmt.Sprintf("saw %d of %d", reviews.all, len(run.Slices)), doubt
+	if len(reviews) == 0 {
+		return item{}
 	}
-	return score
-}
-
-// verdictOf reads a review as the method does: a grave finding rejects, whatever else it says.
-func verdictOf(review *state.VerifyReply) remark {
-	if !review.Approved || slices.ContainsFunc(review.Findings, grave) {
-		return remark{Text: "The checker rejected it.", Tone: bad}
+	gravest := slices.MinFunc(reviews, func(a, b view.Standing) int { return view.CompareTones(a.Tone, b.Tone) })
+	it := item{Label: "Checker", Anchor: "timeline", Text: gravest.Word, Tone: gravest.Tone}
+	if gravest.Tone == view.Good && len(reviews) < len(run.Slices) {
+		it.Text, it.Tone = fmt.Sprintf("saw %d of %d", len(reviews), len(run.Slices)), view.Doubt
 	}
-	return remark{Text: "The checker approved.", Tone: good}
-}
-
-func grave(objection state.Objection) bool {
-	return objection.Priority == "P0" || objection.Priority == "P1"
-}
-
-func strengthOf(run *state.Run, slice *state.Slice) *state.Strength {
-	if slice.Strength != nil && slice.Strength.Tree == treeOf(run, slice) {
-		return slice.Strength
-	}
-	return nil
+	return it
 }

@@ -1,28 +1,31 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
 	"unicode"
+
+	"loopgate/state"
 )
 
-// rewrite changes every piece of free text in a value, in place. Secrets are
-// masked this way, before text is cut or escaped and so no longer recognised.
+// mapStrings changes every piece of free text in a value, in place. Secrets are masked
+// this way, because one that is already cut or escaped would not be recognised.
 // A named string type holds loopgate's own words, and is left alone.
-func rewrite(value reflect.Value, change func(string) string) {
+func mapStrings(value reflect.Value, change func(string) string) {
 	switch value.Kind() {
 	case reflect.Pointer, reflect.Interface:
-		rewrite(value.Elem(), change)
+		mapStrings(value.Elem(), change)
 	case reflect.Struct:
 		for i := range value.NumField() {
 			if value.Type().Field(i).IsExported() {
-				rewrite(value.Field(i), change)
+				mapStrings(value.Field(i), change)
 			}
 		}
 	case reflect.Slice:
 		for i := range value.Len() {
-			rewrite(value.Index(i), change)
+			mapStrings(value.Index(i), change)
 		}
 	case reflect.String:
 		if value.Type() == reflect.TypeFor[string]() {
@@ -31,11 +34,23 @@ func rewrite(value reflect.Value, change func(string) string) {
 	}
 }
 
+// mapResult returns a copy of the result with its text changed.
+func mapResult(result *state.Result, change func(string) string) (*state.Result, error) {
+	text, err := json.Marshal(result)
+	if err != nil {
+		return nil, err
+	}
+	var copied state.Result
+	err = json.Unmarshal(text, &copied)
+	mapStrings(reflect.ValueOf(&copied), change)
+	return &copied, err
+}
+
 // visible spells out the characters that would hide or reorder text.
 func visible(text string) string {
 	var b strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
+		if hidesText(r) {
 			fmt.Fprintf(&b, "‹%U›", r)
 		} else {
 			b.WriteRune(r)
@@ -44,14 +59,9 @@ func visible(text string) string {
 	return b.String()
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// clip keeps at most limit characters, and their spacing.
-func clip(text string, limit int) string {
-	for at := range text {
-		if limit--; limit < 0 {
-			return text[:at] + "…"
-		}
+func hidesText(r rune) bool {
+	if r == '\n' || r == '\t' {
+		return false
 	}
-	return text
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }

@@ -31,7 +31,8 @@ type Group struct {
 	CostUSD        *float64 `json:"cost_usd"`
 	UnpricedTokens int      `json:"unpriced_tokens"`
 
-	slices, held, rounds, verdicts, files int
+	// These are the sums behind the rates.
+	verdicts, slices, firstClaimsHeld, rounds, files int
 }
 
 func newGroup() *Group {
@@ -53,9 +54,14 @@ func (g *Group) add(result *state.Result) {
 		return
 	}
 	g.verdicts++
-	g.slices, g.held, g.rounds, g.files = g.slices+measures.Slices, g.held+measures.FirstClaimsHeld, g.rounds+result.Rounds, g.files+result.ChangedFiles
-	g.FirstClaimHeld, g.RoundsPerSlice = ratio(g.held, g.slices), ratio(g.rounds, g.slices)
-	g.NeedsReviewShare, g.FilesToReview = ratio(g.ByStatus[state.StatusNeedsReview], g.verdicts), ratio(g.files, g.verdicts)
+	g.slices += measures.Slices
+	g.firstClaimsHeld += measures.FirstClaimsHeld
+	g.rounds += result.Rounds
+	g.files += result.ChangedFiles
+	g.FirstClaimHeld = ratio(g.firstClaimsHeld, g.slices)
+	g.RoundsPerSlice = ratio(g.rounds, g.slices)
+	g.NeedsReviewShare = ratio(g.ByStatus[state.StatusNeedsReview], g.verdicts)
+	g.FilesToReview = ratio(g.files, g.verdicts)
 }
 
 func ratio(part, whole int) *float64 {
@@ -69,7 +75,8 @@ func ratio(part, whole int) *float64 {
 func Sum(results []state.Result) Stats {
 	stats := Stats{Group: *newGroup(), ByAgent: map[string]*Group{}, ByTask: map[string]*Group{}, ByRole: map[state.Role]state.Usage{}}
 	addTo := func(groups map[string]*Group, name string, result *state.Result) {
-		if name = cmp.Or(name, "unknown"); groups[name] == nil {
+		name = cmp.Or(name, unknown)
+		if groups[name] == nil {
 			groups[name] = newGroup()
 		}
 		groups[name].add(result)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"loopgate/loop/view"
 	"loopgate/state/words"
 )
 
@@ -16,74 +17,78 @@ const (
 // summary writes a part of acceptance-summary.md.
 type summary struct {
 	markdown
-	*dossier
+	*content
 }
 
-func summarize(d *dossier) string {
+// summarize writes acceptance-summary.md. The verdict is always there; a later part is left out if it does not fit.
+func summarize(c *content) string {
 	parts := []func(*summary){
-		(*summary).verdict, (*summary).lookFirst, (*summary).criteria, (*summary).proofs, (*summary).probes,
-		(*summary).gaps, (*summary).files, (*summary).checks, (*summary).course, (*summary).cost, (*summary).refs,
+		(*summary).verdict, (*summary).lookFirst, (*summary).criteria, (*summary).evidence, (*summary).probes,
+		(*summary).gaps, (*summary).files, (*summary).checks, (*summary).history, (*summary).cost, (*summary).refs,
 	}
 	var whole strings.Builder
-	for _, part := range parts {
-		s := &summary{dossier: d}
-		if part(s); whole.Len() > 0 && whole.Len()+s.Len() > summaryLength {
+	for i, write := range parts {
+		part := &summary{content: c}
+		write(part)
+		if i > 0 && whole.Len()+part.Len() > summaryLength {
 			whole.WriteString("\n_A part is too long to show here. `report.html` has it._\n")
 		} else {
-			whole.WriteString(s.String())
+			whole.WriteString(part.String())
 		}
 	}
 	return whole.String()
 }
 
-func (r remark) markdown() literal {
+func (it item) markdown() escaped {
 	var parts []string
-	if r.Label != "" {
-		parts = append(parts, string(compose("**%s:**", r.Label)))
+	if it.Label != "" {
+		parts = append(parts, string(compose("**%s:**", it.Label)))
 	}
-	parts = append(parts, string(code(r.Where)))
-	for _, p := range r.Phrases() {
-		if p.Code {
-			parts = append(parts, string(code(p.Text)))
+	parts = append(parts, string(code(it.Where)))
+	for _, phrase := range it.Phrases() {
+		if phrase.Code {
+			parts = append(parts, string(code(phrase.Text)))
 		} else {
-			parts = append(parts, string(inert(p.Text)))
+			parts = append(parts, string(escape(phrase.Text)))
 		}
 	}
-	return literal(strings.ReplaceAll(oneLine(strings.Join(parts, " ")), "` , ", "`, "))
+	line := words.OneLine(strings.Join(parts, " "))
+	return escaped(strings.ReplaceAll(line, "` , ", "`, ")) // joining put a space between code and its comma
 }
 
-// signed is a standing with its sign.
-func signed(t tone, text string) literal {
-	switch t {
-	case plain:
-		return inert(text)
-	case doubt:
-		return compose("⚠ %s", text) // the page's "!" needs its circle
+// signed puts a tone's sign before a text.
+func signed(tone view.Tone, text string) escaped {
+	switch {
+	case classOf(tone) == plainClass:
+		return escape(text)
+	case tone == view.Doubt:
+		return compose("⚠ %s", text) // "!" reads as a sign only in the circle that the page draws
 	}
-	return compose("%s %s", literal(t.Mark()), text)
+	return compose("%s %s", escaped(signOf(tone)), text)
 }
 
-func (s *summary) list(remarks []remark) {
+func (s *summary) list(items []item) {
 	s.line("")
 	start := s.Len()
-	for i, r := range remarks {
+	for i, it := range items {
 		if i == listedAtMost || s.Len()-start > listLength {
-			s.line("- and %d more", len(remarks)-i)
+			s.line("- and %d more", len(items)-i)
 			return
 		}
-		s.item(r.markdown())
+		s.bullet(it.markdown())
 	}
 }
 
-// section shows the first remarks under a heading, and folds the rest.
-func (s *summary) section(heading string, remarks []remark) {
-	if len(remarks) == 0 {
+// listSection shows the first items under a heading, and folds the rest.
+func (s *summary) listSection(heading string, items []item) {
+	if len(items) == 0 {
 		return
 	}
 	s.line("\n### %s", heading)
-	parts := split(remarks)
-	if s.list(parts.Open); len(parts.Folded) > 0 {
-		s.fold(compose("%d more", len(parts.Folded)+parts.Cut), func() { s.list(remarks[len(parts.Open):]) })
+	open := foldList(items).Open
+	s.list(open)
+	if rest := items[len(open):]; len(rest) > 0 {
+		s.fold(compose("%d more", len(rest)), func() { s.list(rest) })
 	}
 }
 
@@ -92,35 +97,36 @@ func (s *summary) verdict() {
 	if s.Demo {
 		s.line("This is the demo: its agent is scripted.")
 	}
-	if len(s.Why) > 0 {
-		s.list(s.Why)
+	if len(s.OpenReasons) > 0 {
+		s.list(s.OpenReasons)
 	}
-	if culprit := s.Culprit(); culprit != nil {
-		s.line("\n%s\n\n%s", code(culprit.Command), block(culprit.Digest))
+	if failed := s.FailedCheck(); failed != nil {
+		s.line("\n%s\n\n%s", code(failed.Command), block(failed.Digest))
 	}
 	if s.Answer != "" {
 		s.line("\n### The planner's answer (a claim)\n\n%s", block(s.Answer))
 	}
 	if len(s.Scores) > 0 {
-		var labels, values []literal
+		var labels, values []escaped
 		for _, score := range s.Scores {
-			labels, values = append(labels, inert(score.Label)), append(values, signed(score.Tone, score.Text))
+			labels = append(labels, escape(score.Label))
+			values = append(values, signed(score.Tone, score.Text))
 		}
-		s.table(labels...)
+		s.tableHead(labels...)
 		s.row(values...)
 	}
 	s.line("\n%s", strings.Join(s.Figures(), " · "))
 	for _, goal := range s.Goals {
-		s.fold(literal(goal.Label), func() { s.line("\n%s", block(goal.Text)) })
+		s.fold(escaped(goal.Label), func() { s.line("\n%s", block(goal.Text)) })
 	}
-	s.section("Accepted by a person", s.Waived)
+	s.listSection("Accepted by a person", s.AcceptedReasons)
 }
 
-func (s *summary) lookFirst() { s.section("Look here first", s.LookFirst) }
+func (s *summary) lookFirst() { s.listSection("Look here first", s.LookFirst) }
 
 func (s *summary) gaps() {
-	s.section("Risks, and what was not covered", s.Gaps)
-	s.section("Unrelated changes", s.Unrelated)
+	s.listSection("Risks, and what was not covered", s.Gaps)
+	s.listSection("Unrelated changes", s.Unrelated)
 }
 
 func (s *summary) criteria() {
@@ -129,39 +135,39 @@ func (s *summary) criteria() {
 	}
 	s.line("\n### Criteria\n")
 	for _, c := range s.Criteria() {
-		if c.Tone == good {
-			s.item(signed(c.Tone, c.Text))
+		if c.Standing.Tone == view.Good {
+			s.bullet(signed(c.Standing.Tone, c.Text))
 		} else {
-			s.item(compose("%s **(%s)**", signed(c.Tone, c.Text), c.Standing))
+			s.bullet(compose("%s **(%s)**", signed(c.Standing.Tone, c.Text), c.Standing.String()))
 		}
 	}
 }
 
-func (s *summary) proofs() {
+func (s *summary) evidence() {
 	if len(s.Slices) == 0 {
 		return
 	}
 	s.fold("The evidence for each, before and after the change", func() {
 		for _, slice := range s.Slices {
-			s.evidence(slice)
+			s.sliceEvidence(slice)
 		}
 	})
 }
 
-func (s *summary) evidence(slice sliceProof) {
+func (s *summary) sliceEvidence(slice sliceEvidence) {
 	s.line("\n#### %s", slice.Title)
 	if slice.Command != "" {
 		s.line("\nGate: %s", code(slice.Command))
 	}
 	s.list(slice.Notes)
-	s.table("criterion", "case", "before", "after")
+	s.tableHead("criterion", "case", "before", "after")
 	for _, c := range slice.Rows() {
-		text := inert(c.Text)
+		text := escape(c.Text)
 		if len(c.Cases) == 0 {
 			s.row(text, "none", "", "")
 		}
-		for _, proof := range c.Cases {
-			s.row(text, cmp.Or(code(proof.Name), "the gate as a whole"), inert(proof.Before.String()), inert(proof.After.String()))
+		for _, row := range c.Cases {
+			s.row(text, cmp.Or(code(row.Name), "the gate as a whole"), escape(row.Before.String()), escape(row.After.String()))
 			text = ""
 		}
 		if c.More > 0 {
@@ -170,41 +176,42 @@ func (s *summary) evidence(slice sliceProof) {
 	}
 }
 
-// brief writes a table under its heading, folded when it is long.
-func (s *summary) brief(heading string, rows int, noun string, table func()) {
+// tableSection writes a table under its heading, folded when it is long.
+func (s *summary) tableSection(heading string, rows int, noun string, table func()) {
 	if rows == 0 {
 		return
 	}
 	s.line("\n### %s", heading)
 	if rows > listedOpen {
-		s.fold(inert(words.Plural(rows, noun)), table)
+		s.fold(escape(words.Plural(rows, noun)), table)
 	} else {
 		table()
 	}
 }
 
 func (s *summary) probes() {
-	seen := func(v probeSide) literal {
-		if len(v.Problems) == 0 {
-			return signed(v.Tone, v.Outcome)
+	cell := func(side probeSide) escaped {
+		const problemLength = 160
+		if len(side.Problems) == 0 {
+			return signed(side.Standing.Tone, side.Standing.Word)
 		}
-		return signed(v.Tone, words.Truncate(v.Problems[0], 160))
+		return signed(side.Standing.Tone, words.Truncate(side.Problems[0], problemLength))
 	}
-	s.brief("The running app", len(s.Probes), "probe", func() {
-		s.table("probe", "viewport", "before", "after")
+	s.tableSection("The running app", len(s.Probes), "probe", func() {
+		s.tableHead("probe", "viewport", "before", "after")
 		for _, c := range s.Probes {
-			s.row(inert(c.Probe), inert(cmp.Or(c.Viewport, "HTTP")), seen(c.Before), seen(c.After))
+			s.row(escape(c.Probe), escape(cmp.Or(c.Viewport, "HTTP")), cell(c.Before), cell(c.After))
 		}
 	})
 }
 
 func (s *summary) files() {
 	shown := s.Diff.Files[:min(len(s.Diff.Files), 2*listedAtMost)]
-	s.brief("Files", s.ChangedFiles, "file", func() {
-		s.table("file", "lines", "why")
+	s.tableSection("Files", s.ChangedFiles, "file", func() {
+		s.tableHead("file", "lines", "why")
 		for _, f := range shown {
 			s.row(compose("%s %s", code(f.Path), f.Status), compose("+%d −%d", f.Added, f.Removed),
-				inert(strings.TrimPrefix(f.Why.Label+": "+f.Why.Text, ": ")))
+				escape(strings.TrimPrefix(f.Why.Label+": "+f.Why.Text, ": ")))
 		}
 		if more := s.ChangedFiles - len(shown); more > 0 {
 			s.row(compose("and %d more", more), "", "")
@@ -217,46 +224,42 @@ func (s *summary) files() {
 
 func (s *summary) checks() {
 	s.line("\n### The record")
-	if len(s.Trials) == 0 {
+	if len(s.CheckRows) == 0 {
 		return
 	}
 	s.fold("Checks on the final work", func() {
-		s.table("check", "command", "result", "time")
-		for _, t := range s.Trials {
-			result := signed(t.Tone, t.Outcome)
-			for _, n := range t.Notes {
+		s.tableHead("check", "command", "result", "time")
+		for _, check := range s.CheckRows {
+			result := signed(check.Standing.Tone, check.Standing.Word)
+			for _, n := range check.Notes {
 				result += ". " + n.markdown()
 			}
-			s.row(inert(t.Name), code(t.Command), result, inert(t.Took))
+			s.row(escape(check.Name), code(check.Command), result, escape(check.Took))
 		}
 	})
 }
 
-func (s *summary) course() {
-	var ways []remark
-	for _, v := range s.Timeline {
-		for _, event := range v.Events {
-			if event.Label == wayBack {
-				ways = append(ways, event)
-			}
-		}
+func (s *summary) history() {
+	var waysBack []item
+	for _, stage := range s.Timeline {
+		waysBack = append(waysBack, stage.waysBack...)
 	}
 	if len(s.Decisions) > 0 {
 		s.fold(compose("Decisions and assumptions (%d)", len(s.Decisions)), func() { s.list(s.Decisions) })
 	}
-	if len(ways) > 0 {
-		s.fold(compose("Ways back (%d)", len(ways)), func() { s.list(ways) })
+	if len(waysBack) > 0 {
+		s.fold(compose("Ways back (%d)", len(waysBack)), func() { s.list(waysBack) })
 	}
 }
 
 func (s *summary) cost() {
-	if len(s.Bill.Lines) == 0 {
+	if len(s.Costs.Rows) == 0 {
 		return
 	}
 	s.fold("Cost by role", func() {
-		s.table("role", "agent", "turns", "time", "tokens", "cost")
-		for _, c := range append(s.Bill.Lines, s.Bill.Total) {
-			s.row(inert(c.Role), inert(c.Agent), compose("%d", c.Turns), inert(c.Took()), inert(c.Tokens()), inert(c.Cost()))
+		s.tableHead("role", "agent", "turns", "time", "tokens", "cost")
+		for _, c := range append(s.Costs.Rows, s.Costs.Total) {
+			s.row(escape(c.Role), escape(c.Agent), compose("%d", c.Turns), escape(c.Took()), escape(c.Tokens()), escape(c.Cost()))
 		}
 	})
 }
@@ -265,7 +268,7 @@ func (s *summary) refs() {
 	s.fold("Where it is in git", func() {
 		s.line("")
 		for _, ref := range s.Refs {
-			s.item(compose("%s: %s", ref.Label, code(ref.Text)))
+			s.bullet(compose("%s: %s", ref.Label, code(ref.Text)))
 		}
 	})
 	s.line("\n<sub>Results come from loopgate's own runs. What an agent only says is marked as a claim. `report.html` has the diff with its findings, and any screenshots.</sub>")

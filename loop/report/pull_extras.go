@@ -13,30 +13,31 @@ type Extras struct {
 // Markdown ends a pull request's body. It is "" when there are no extras.
 func (e Extras) Markdown() string {
 	var m markdown
-	for _, part := range []struct {
-		heading string
-		names   []string
-	}{
-		{"Uncommitted files that the change needs", e.Files},
-		{"Earlier commits that the change needs", e.Commits},
-	} {
-		if len(part.names) > 0 {
-			m.line("\n### %s\n", part.heading)
-		}
-		start := m.Len()
-		for i, name := range part.names {
-			if m.Len()-start > extrasLength {
-				m.line("- and %d more", len(part.names)-i)
-				break
-			}
-			m.item(code(words.Truncate(visible(name), 200)))
-		}
-	}
+	m.nameList("Uncommitted files that the change needs", e.Files)
+	m.nameList("Earlier commits that the change needs", e.Commits)
 	if e.Withheld > 0 {
 		m.line("\nLeft out, for holding a secret: %s. The checks had any that git does not track.", words.Plural(e.Withheld, "local file"))
 	}
 	return m.String()
 }
 
-// extrasLength lets both lists fit between the summary and GitHub's limit.
-const extrasLength = 2200
+const (
+	// nameListLength lets both lists fit between the summary and GitHub's limit.
+	nameListLength = 2200
+	nameLength     = 200
+)
+
+func (m *markdown) nameList(heading string, names []string) {
+	if len(names) == 0 {
+		return
+	}
+	m.line("\n### %s\n", heading)
+	start := m.Len()
+	for i, name := range names {
+		if m.Len()-start > nameListLength {
+			m.line("- and %d more", len(names)-i)
+			return
+		}
+		m.bullet(code(words.Truncate(visible(name), nameLength)))
+	}
+}
