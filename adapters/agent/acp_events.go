@@ -2,9 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +11,7 @@ import (
 	"loopgate/state"
 )
 
-// acpCall is what is known of a tool call, which an agent tells a field at a time.
+// acpCall is what is known of a tool call, which an agent sends a field at a time.
 type acpCall struct {
 	kind, title, command string
 	paths                []string
@@ -25,7 +22,7 @@ func (s *acpSession) update(update gjson.Result) {
 	switch update.Get("sessionUpdate").Str {
 	case "agent_message_chunk":
 		s.progress()
-		s.answerPiece(update.Get("content.text").Str)
+		s.addToAnswer(update.Get("content.text").Str)
 	case "agent_thought_chunk":
 		s.progress()
 		s.say(update.Get("content.text").Str)
@@ -42,12 +39,13 @@ func (s *acpSession) update(update gjson.Result) {
 	}
 }
 
-// learn adds what the fields say to what is known of their call.
-func (s *acpSession) learn(fields gjson.Result) *acpCall {
+// updateCall adds what the fields say to what is known of their call.
+func (s *acpSession) updateCall(fields gjson.Result) *acpCall {
 	id := fields.Get("toolCallId").Str
 	call := cmp.Or(s.calls[id], &acpCall{})
 	s.calls[id] = call
-	call.kind, call.title = cmp.Or(fields.Get("kind").Str, call.kind), cmp.Or(fields.Get("title").Str, call.title)
+	call.kind = cmp.Or(fields.Get("kind").Str, call.kind)
+	call.title = cmp.Or(fields.Get("title").Str, call.title)
 	call.command = cmp.Or(strings.Join(texts(fields.Get("rawInput.command")), " "), call.command)
 	// Every place that has been named counts, so that a later update cannot take one back.
 	for _, field := range []string{"locations.#.path", `content.#(type=="diff")#.path`, "rawInput.file_path", "rawInput.filePath", "rawInput.path"} {
@@ -60,9 +58,10 @@ func (s *acpSession) learn(fields gjson.Result) *acpCall {
 	return call
 }
 
-// tool shows a call once it has left pending, by when its subject is known.
+// tool shows a call once it is no longer pending, since only then is its subject known.
 func (s *acpSession) tool(fields gjson.Result) {
-	id, status, call := fields.Get("toolCallId").Str, fields.Get("status").Str, s.learn(fields)
+	id, status := fields.Get("toolCallId").Str, fields.Get("status").Str
+	call := s.updateCall(fields)
 	if status == "" || status == "pending" {
 		return
 	}
@@ -70,7 +69,7 @@ func (s *acpSession) tool(fields gjson.Result) {
 	if status != "in_progress" {
 		delete(s.calls, id)
 		output := strings.Join(texts(fields.Get("content.#.content.text")), "\n")
-		s.result(id, output, status == "failed" || fields.Get("rawOutput.metadata.exit").Int() != 0)
+		s.emitResult(id, output, status == "failed" || fields.Get("rawOutput.metadata.exit").Int() != 0)
 	}
 }
 
@@ -81,66 +80,17 @@ func (s *acpSession) show(id string, call *acpCall) {
 	call.shown = true
 	switch {
 	case call.kind == "execute":
-		s.call(id, "run", cmp.Or(call.command, call.title))
+		s.emitCall(id, "run", cmp.Or(call.command, call.title))
 	case len(call.paths) > 0 && call.kind != "search":
-		s.call(id, cmp.Or(call.kind, "other"), s.relative(call.paths[0]))
+		s.emitCall(id, cmp.Or(call.kind, "other"), s.relative(call.paths[0]))
 	default:
-		s.call(id, cmp.Or(call.kind, "other"), call.title)
+		s.emitCall(id, cmp.Or(call.kind, "other"), call.title)
 	}
-}
-
-// serve answers the agent's requests. It was offered no files and no terminal, so it has only permission to ask for.
-func (s *acpSession) serve(_ context.Context, method string, params json.RawMessage) (any, *acp.RequestError) {
-	if method != acp.ClientMethodSessionRequestPermission {
-		return nil, acp.NewMethodNotFound(method)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	response := acp.RequestPermissionResponse{Outcome: acp.NewRequestPermissionOutcomeCancelled()}
-	if s.over || s.cancelled.Load() {
-		return response, nil
-	}
-	request := gjson.ParseBytes(params)
-	call := s.learn(request.Get("toolCall"))
-	s.show(request.Get("toolCall.toolCallId").Str, call)
-	// An answer for always would be kept in the user's settings, or cover a later command that is denied.
-	kind := "reject_once"
-	if call.permitted(s.request) {
-		kind = "allow_once"
-	}
-	if id := request.Get(`options.#(kind=="` + kind + `").optionId`); id.Exists() {
-		response.Outcome = acp.NewRequestPermissionOutcomeSelected(acp.PermissionOptionId(id.Str))
-	}
-	return response, nil
-}
-
-func (c *acpCall) permitted(request Request) bool {
-	switch c.kind {
-	case "read", "search", "think":
-		return true
-	case "switch_mode":
-		return false // another mode may stop asking
-	case "edit", "delete", "move":
-		outside := func(path string) bool { return !filepath.IsLocal(inWorkspace(request.Dir, path)) }
-		// An edit that names no place could be anywhere.
-		return request.Role.Writes() && len(c.paths) > 0 && !slices.ContainsFunc(c.paths, outside)
-	}
-	return request.Role.Writes() && deniedIn(cmp.Or(c.command, strings.Trim(c.title, "`")), request.Allow) == ""
-}
-
-// inWorkspace returns a path from the workspace's root, which an agent may know with its links resolved.
-func inWorkspace(dir, path string) string {
-	resolved, _ := filepath.EvalSymlinks(dir)
-	for _, root := range []string{dir, resolved} {
-		if below, err := filepath.Rel(root, path); err == nil && filepath.IsAbs(path) && filepath.IsLocal(below) {
-			return below
-		}
-	}
-	return filepath.Clean(path)
 }
 
 func (s *acpSession) finished(response acp.PromptResponse) {
-	if s.progress(); response.StopReason != acp.StopReasonEndTurn {
+	s.progress()
+	if response.StopReason != acp.StopReasonEndTurn {
 		s.failure = cmp.Or(s.failure, "it stopped with "+string(response.StopReason))
 	}
 	if response.Usage == nil {

@@ -6,60 +6,70 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"loopgate/adapters/proc"
-	"loopgate/adapters/sandbox"
 	"loopgate/state"
 )
 
 // commandLimit is how long an agent may wait for one command, such as a slow test suite.
 const commandLimit = 10 * time.Minute
 
-// cli describes a built-in agent. Adding one takes such a value in a file of its own, and an entry in builtins.
+// cli describes a built-in agent. To add one, write such a value in a file cli_NAME.go, and list it in builtins.
 type cli struct {
-	// name is also the program's.
+	// name is used in the configuration, and is also the name of the program. title is used in messages.
 	name, title string
 	// install is a command, and login says how to sign in.
 	install, login string
-	// keys names the variables that may hold its credentials.
+	// keys names the variables that may hold its credentials. Checks do not get them.
 	keys []string
 	// launch returns the arguments, extra environment and input for a turn.
 	launch func(request Request, model string) (proc.Spec, error)
-	// reader returns what folds one turn's output into the transcript.
+	// reader returns what records one turn's output in the transcript.
 	reader func(t *transcript) reader
 
-	// The rest are optional, and all but program apply over ACP too.
+	// The other fields are optional.
 
-	// program names a program that is not called name, and says whether it may be somebody else's.
-	program func() (name string, doubtful bool)
-	env     func(request Request) []string
-	// forget removes what the CLI has remembered of earlier turns in the workspace.
-	forget func(workspace string)
+	// printsProse is set when stdout is text to show, and not a JSON event on each line.
+	printsProse bool
+	// program finds a program that is not called name. It is uncertain if that may be some other tool of the same name.
+	program func() (name string, uncertain bool)
 	// ownSandbox is set when the CLI runs its commands in a sandbox, which on macOS cannot start inside another.
 	ownSandbox bool
-	// stderr reads each line there, in place of showing it.
+	// speaksACP is set when a user may configure the same program as an ACP agent. The fields below then apply there too.
+	speaksACP bool
+	// env returns variables to add to its environment.
+	env func(request Request) []string
+	// forget removes what the CLI has remembered of earlier turns in the workspace.
+	forget func(workspace string)
+	// stderr reads each line of stderr, which is otherwise shown as a warning.
 	stderr func(t *transcript, line string)
-	// instructions are the project's files that the CLI does not read by itself. The first there is joins the prompt.
+	// instructions names the project's instruction files that the CLI does not read by itself.
+	// The first one that exists is put before the prompt.
 	instructions []string
 }
 
-// reader reads one turn.
-type reader struct {
-	// event gets each line of stdout that is a JSON object. If it is nil, stdout is prose.
-	event func(event gjson.Result)
-	// ended, if set, has the last word, and may correct the exit status.
-	ended func(exit *proc.Exit)
+// builtins lists the CLIs that loopgate knows, in the order in which a default is chosen.
+var builtins = []*cli{&claude, &codex, &gemini, &opencode, &cursor, &aider}
+
+// reader reads one turn of a CLI. A reader embeds the *transcript, which has a default for each method.
+type reader interface {
+	// read gets each line of stdout that is a JSON object.
+	read(event gjson.Result)
+	// exited is called once the program has ended. It may correct the exit status.
+	exited(exit *proc.Exit)
 }
+
+func (*transcript) read(gjson.Result) {}
+func (*transcript) exited(*proc.Exit) {}
 
 // cliAgent is a cli as it is installed and configured.
 type cliAgent struct {
 	*cli
 	path, model string
-	doubtful    bool
+	uncertain   bool
 }
 
 func (a cliAgent) where() string { return a.path }
@@ -73,11 +83,9 @@ func (a cliAgent) Turn(ctx context.Context, request Request) (Response, error) {
 	spec.Argv = slices.Insert(spec.Argv, 0, a.path)
 	spec.Spool = request.Spool
 	t := newTranscript(a.cli, request)
-	read := a.reader(t)
-	exit, err := t.run(ctx, spec, read.event)
-	if read.ended != nil {
-		read.ended(&exit)
-	}
+	reader := a.reader(t)
+	exit, err := t.run(ctx, spec, reader.read)
+	reader.exited(&exit)
 	return t.response(exit, err)
 }
 
@@ -94,35 +102,6 @@ func (c *cli) prompt(request Request) string {
 	return request.Prompt
 }
 
-// run runs the agent's program until it ends or the transcript stops it. The latter is no error, and exit status 0.
-func (t *transcript) run(ctx context.Context, spec proc.Spec, event func(gjson.Result)) (proc.Exit, error) {
-	running, abort := context.WithCancel(ctx)
-	defer abort()
-	defer context.AfterFunc(t.stopped, abort)()
-	stdout, stderr := t.stdout(event), &lineWriter{each: t.complain}
-	spec.Stdout, spec.Stderr = stdout, stderr
-	spec.Stop = syscall.SIGINT // on which a CLI ends its commands, and Claude reports the cost so far
-	if t.cli.env != nil {
-		spec.Env = append(spec.Env, t.cli.env(t.request)...)
-	}
-	if t.cli.forget != nil {
-		t.cli.forget(t.request.Dir)
-		defer t.cli.forget(t.request.Dir)
-	}
-	request := t.request
-	if t.cli.ownSandbox && !sandbox.Nests {
-		request.Sandbox = nil
-	}
-	exit, err := request.run(running, spec)
-	stdout.flush()
-	stderr.flush()
-	t.locked(t.disarm)
-	if ctx.Err() == nil && running.Err() != nil {
-		return proc.Exit{}, nil
-	}
-	return exit, err
-}
-
 func modelFlag(model string) []string {
 	if model == "" {
 		return nil
@@ -130,9 +109,9 @@ func modelFlag(model string) []string {
 	return []string{"--model", model}
 }
 
-// plant puts files that an agent needs in a folder of the workspace, with a .gitignore that keeps them out of snapshots.
+// addIgnoredFiles puts files that an agent needs in a folder of the workspace, with a .gitignore that keeps them out of snapshots.
 // It leaves alone a folder where the project has any of them.
-func plant(dir, folder, ignore string, files map[string]string) error {
+func addIgnoredFiles(dir, folder, ignore string, files map[string]string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err

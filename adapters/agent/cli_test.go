@@ -33,8 +33,14 @@ func replay(t *testing.T, recording, then string) taken {
 	return take(t.Context(), agent, request)
 }
 
+// eachRecorded runs the test for each CLI that has a folder of recordings.
 func eachRecorded(t *testing.T, test func(t *testing.T, name string)) {
-	for _, name := range []string{"claude", "codex", "gemini", "opencode"} {
+	recordings, _ := filepath.Glob("testdata/*/edit.jsonl")
+	if len(recordings) == 0 {
+		t.Fatal("there are no recordings")
+	}
+	for _, recording := range recordings {
+		name := filepath.Base(filepath.Dir(recording))
 		t.Run(name, func(t *testing.T) { test(t, name) })
 	}
 }
@@ -100,13 +106,13 @@ func TestGeminiTellsSomeRefusalsOnlyOnStderr(t *testing.T) {
 }
 
 func TestOpenCodeIsNotLeftWaitingForASilentService(t *testing.T) {
-	shorten(t, &opencodePatience, 50*time.Millisecond)
+	shorten(t, &opencodeAnswerTimeout, 50*time.Millisecond)
 	agent, request := fakeCLI(t, "opencode", "exec sleep 300")
 	take(t.Context(), agent, request).wantRefusal(t, passing, "no answer")
 }
 
 func TestResultCountsThoughTheAgentStaysAlive(t *testing.T) {
-	shorten(t, &lingerGrace, 200*time.Millisecond)
+	shorten(t, &exitGrace, 200*time.Millisecond)
 	eachRecorded(t, func(t *testing.T, name string) {
 		replay(t, name+"/edit", "exec sleep 300").wantReply(t, `{"implement":{"root_cause":"off by one"}}`)
 	})

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"math"
 	"strings"
+
+	"loopgate/adapters/agent/reply"
 
 	"github.com/tidwall/gjson"
 
@@ -56,25 +57,17 @@ func (c command) Turn(ctx context.Context, request Request) (Response, error) {
 	stdout.flush()
 	stderr.flush()
 
-	object, lingered := watch.finish()
-	if lingered {
+	object, stopped := watch.finish()
+	if stopped {
 		exit, err = proc.Exit{}, ctx.Err()
 	}
-	response := Response{Usage: state.Usage{CostUSD: price(gjson.Get(object, "cost_usd"))}}
+	response := Response{Usage: state.Usage{CostUSD: reply.Price(gjson.Get(object, "cost_usd"))}}
 	if err != nil {
 		return response, err
 	}
-	if response.Unreadable = request.badExit(exit); response.Unreadable == "" {
-		response.Reply, response.Unreadable = readReply(request.Stage, object)
+	response.Unreadable = request.badExit(exit)
+	if response.Unreadable == "" {
+		response.readReply(request.Stage, object)
 	}
 	return response, nil
-}
-
-// price returns nil for what is not an amount of money, so that nothing lowers or poisons the run's total.
-func price(value gjson.Result) *float64 {
-	amount, ok := number(value)
-	if !ok || amount < 0 || amount > math.MaxInt32 {
-		return nil
-	}
-	return &amount
 }

@@ -165,7 +165,7 @@ func TestDefaultAndAvailable(t *testing.T) {
 }
 
 func TestCommandThatRepliesAndStaysIsStopped(t *testing.T) {
-	shorten(t, &lingerGrace, 50*time.Millisecond)
+	shorten(t, &exitGrace, 50*time.Millisecond)
 	agent, request := scripted(t, `echo '{"approved":true}'; exec sleep 300`)
 	take(t.Context(), agent, request).wantReply(t, `{"verify":{"approved":true}}`)
 

@@ -9,7 +9,7 @@ import (
 	"loopgate/state"
 )
 
-// These are the beginnings of commands. They stop accidents: a script can still run any of them.
+// These are the first words of denied commands. They only prevent accidents: a script can still run any of them.
 var (
 	pushCommands    = []string{"git push", "gh pr create", "gh pr merge", "gh release", "npm publish", "cargo publish", "docker push"}
 	installCommands = []string{

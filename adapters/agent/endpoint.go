@@ -44,7 +44,7 @@ func findEndpoint(name string, settings state.AgentConfig, withheld []string) (l
 func (e endpoint) where() string { return e.url }
 
 func (e endpoint) Turn(ctx context.Context, request Request) (Response, error) {
-	turn, cancel := request.bounded(ctx)
+	turn, cancel := request.withTimeout(ctx)
 	defer cancel()
 	c := &chat{transcript: newTranscript(&e.cli, request), endpoint: e, key: strings.TrimSpace(os.Getenv(e.keyEnv))}
 	err := c.converse(turn)
@@ -78,7 +78,7 @@ func (c *chat) converse(ctx context.Context) error {
 		for i := range answer.ToolCalls {
 			call := &answer.ToolCalls[i]
 			call.ID = cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", step, i))
-			output, err := c.use(ctx, call)
+			output, err := c.useTool(ctx, call)
 			if err != nil {
 				return err
 			}

@@ -41,13 +41,13 @@ func toolsFor(role state.Role) []json.RawMessage {
 	return []json.RawMessage{[]byte(readTool), []byte(writeTool), []byte(runTool)}
 }
 
-// use carries a call out, and returns what to tell the model. Its error ends the turn; the model's mistakes do not.
-func (c *chat) use(ctx context.Context, call *toolCall) (string, error) {
+// useTool carries a call out, and returns what to tell the model. Its error ends the turn; the model's mistakes do not.
+func (c *chat) useTool(ctx context.Context, call *toolCall) (string, error) {
 	if !gjson.Valid(call.Function.Arguments) {
 		call.Function.Arguments = "{}" // or the service would refuse the conversation from here on
 	}
 	name, arguments := call.Function.Name, gjson.Parse(call.Function.Arguments)
-	c.callWith(call.ID, cmp.Or(toolVerbs[name], name), arguments)
+	c.emitCallWith(call.ID, cmp.Or(toolVerbs[name], name), arguments)
 	output, err := c.perform(ctx, name, arguments)
 	if ctx.Err() != nil || state.HintOf(err) != "" {
 		return "", cmp.Or(ctx.Err(), err)
@@ -56,7 +56,7 @@ func (c *chat) use(ctx context.Context, call *toolCall) (string, error) {
 		output = strings.TrimSpace(output + "\nerror: " + err.Error())
 	}
 	output = c.hideKey(output)
-	c.result(call.ID, output, err != nil)
+	c.emitResult(call.ID, output, err != nil)
 	return cmp.Or(output, "(no output)"), nil
 }
 
@@ -81,13 +81,14 @@ func (c *chat) perform(ctx context.Context, name string, arguments gjson.Result)
 
 func (c *chat) runCommand(ctx context.Context, command string) (string, error) {
 	const longestCommand = 100 << 10 // Linux takes 128 KiB in one argument
-	switch denied := deniedIn(command, c.request.Allow); {
+	denied := deniedIn(command, c.request.Allow)
+	switch {
 	case denied != "":
 		return "", fmt.Errorf("`%s` is not allowed here", denied)
 	case len(command) > longestCommand || strings.ContainsRune(command, 0):
 		return "", errors.New("the command is too long, or holds a NUL; use write_file for content")
 	}
-	output, request := &endsWriter{}, c.request
+	output, request := &headTailWriter{}, c.request
 	request.Timeout = commandLimit
 	spec := proc.Spec{Argv: []string{"sh", "-c", command}, Stdout: output, Stderr: output, Withheld: c.endpoint.withheld}
 	exit, err := request.run(ctx, spec)
@@ -101,23 +102,25 @@ func (c *chat) runCommand(ctx context.Context, command string) (string, error) {
 	return output.String(), err
 }
 
-// endsWriter keeps the beginning and the end of an output of any length.
-type endsWriter struct {
+// headTailWriter keeps the beginning and the end of an output of any length.
+type headTailWriter struct {
 	head, tail []byte
 	dropped    int
 }
 
-func (w *endsWriter) Write(data []byte) (int, error) {
+func (w *headTailWriter) Write(data []byte) (int, error) {
 	const half = files.MaxOutput / 2
 	room := min(half-len(w.head), len(data))
-	w.head, w.tail = append(w.head, data[:room]...), append(w.tail, data[room:]...)
+	w.head = append(w.head, data[:room]...)
+	w.tail = append(w.tail, data[room:]...)
 	if excess := len(w.tail) - half; excess > 0 {
-		w.tail, w.dropped = w.tail[excess:], w.dropped+excess
+		w.tail = w.tail[excess:]
+		w.dropped += excess
 	}
 	return len(data), nil
 }
 
-func (w *endsWriter) String() string {
+func (w *headTailWriter) String() string {
 	gap := ""
 	if w.dropped > 0 {
 		gap = fmt.Sprintf("\n[%d bytes left out]\n", w.dropped)

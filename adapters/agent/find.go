@@ -13,9 +13,6 @@ import (
 	"loopgate/state/words"
 )
 
-// builtins lists the CLIs that loopgate knows, in the order in which a default is chosen.
-var builtins = []*cli{&claude, &codex, &gemini, &opencode, &cursor, &aider}
-
 // Find returns the named agent, ready to take turns. Relative paths in its configuration are from checkout.
 func Find(name string, config state.Config, checkout string) (Agent, error) {
 	return find(name, config, checkout)
@@ -28,7 +25,7 @@ func Describe(name string, config state.Config, checkout string) (where string, 
 	if err != nil {
 		return "", err
 	}
-	if found, ok := agent.(cliAgent); ok && found.doubtful {
+	if found, ok := agent.(cliAgent); ok && found.uncertain {
 		return "", state.Hinted("if it is, set path under [agents."+name+"]; otherwise install it with `"+found.install+"`",
 			"%s may not be %s", found.path, found.title)
 	}
@@ -91,7 +88,7 @@ func findCLI(c *cli, name string, settings state.AgentConfig, checkout string) (
 	agent := cliAgent{cli: c, model: settings.Model}
 	program := cmp.Or(settings.Path, c.name)
 	if settings.Path == "" && c.program != nil {
-		program, agent.doubtful = c.program()
+		program, agent.uncertain = c.program()
 	}
 	var err error
 	agent.path, err = locate(program, checkout)
@@ -115,7 +112,8 @@ func locate(program, checkout string) (string, error) {
 		return exec.LookPath(program)
 	}
 	if !strings.Contains(program, "/") {
-		if path, err := exec.LookPath(program); err == nil || fileIn(checkout, program) == "" {
+		path, err := exec.LookPath(program)
+		if err == nil || fileIn(checkout, program) == "" {
 			return path, err
 		}
 	}

@@ -138,7 +138,7 @@ func TestRealOpenCodeOverflow(t *testing.T) {
 }
 
 func TestRealOpenCodeDoesNotSitOutALongLimit(t *testing.T) {
-	shorten(t, &opencodeSilence, 100*time.Millisecond)
+	shorten(t, &opencodeRetryTimeout, 100*time.Millisecond)
 	agent := startOther(t, "opencode", "", modeltest.Script{
 		Refusal: &modeltest.Refusal{Status: 429, Header: map[string]string{"Retry-After": "3600"}, Body: `{"error":{"message":"Rate limit reached."}}`},
 	}, nil)

@@ -4,13 +4,15 @@ import (
 	"io"
 	"os"
 
+	"loopgate/adapters/agent/reply"
+
 	"github.com/tidwall/gjson"
 
 	"loopgate/adapters/proc"
 	"loopgate/state"
 )
 
-// Recall reads a turn's response from its spool, after loopgate was killed before it could take note of it.
+// Recall reads a turn's response from its spool, after loopgate was killed before it could record it.
 // It reports false unless the output shows that the agent had finished, and had given a readable reply.
 func Recall(agent Agent, request Request) (response Response, finished bool) {
 	spool, err := os.Open(request.Spool)
@@ -28,28 +30,26 @@ func Recall(agent Agent, request Request) (response Response, finished bool) {
 }
 
 func recallCommand(stage state.Stage, stdout io.Reader) (response Response, finished bool) {
-	var finder objectFinder
-	if _, err := io.Copy(&finder, stdout); err != nil || !endsInReply(stage, finder) {
+	var finder reply.Finder
+	if _, err := io.Copy(&finder, stdout); err != nil || !finder.EndsInReply(stage) {
 		return Response{}, false
 	}
-	object := finder.finish()
-	response.Usage.CostUSD = price(gjson.Get(object, "cost_usd"))
-	response.Reply, _ = readReply(stage, object)
+	object := finder.Last()
+	response.Usage.CostUSD = reply.Price(gjson.Get(object, "cost_usd"))
+	response.readReply(stage, object)
 	return response, true
 }
 
 func (a cliAgent) recall(request Request, stdout io.Reader) (response Response, finished bool) {
 	t := newTranscript(a.cli, request)
 	defer t.stop()
-	read := a.reader(t)
-	events := t.stdout(read.event)
+	reader := a.reader(t)
+	events := t.stdout(reader.read)
 	_, readErr := io.Copy(events, stdout)
 	events.flush()
-	t.locked(t.disarm)
+	t.locked(t.stopTimer)
 	var exit proc.Exit
-	if read.ended != nil {
-		read.ended(&exit)
-	}
+	reader.exited(&exit)
 	response, err := t.response(exit, readErr)
 	return response, t.concluded && err == nil && response.Unreadable == ""
 }

@@ -8,7 +8,7 @@ import (
 
 // Refusal is a turn that the agent's service would not take. Turn's error holds one, beside a hint.
 type Refusal struct {
-	// Passing is set for a usage or rate limit, an overload or a network fault, which time mends.
+	// Passing is set for a usage or rate limit, an overload or a network fault, which ends by itself.
 	// A bad key, no credit, an unknown model or a broken sandbox needs a person.
 	Passing bool
 	// ResetAt is when the limit lifts, or zero if the agent did not say.
@@ -27,55 +27,58 @@ const (
 	longestWait = 2 * time.Minute
 )
 
-// refused words a refusal. The detail is the CLI's own account.
-func (t *transcript) refused(why cause, detail string) error {
-	what, mend := "was refused by its service", "check the agent's model and account"
+// newRefusal makes the error for a refusal. The detail is the CLI's own message.
+func (t *transcript) newRefusal(why cause, detail string) error {
+	what, advice := "was refused by its service", "check the agent's model and account"
 	switch why {
 	case causeLogin:
-		what, mend = "is not logged in, or its key was refused", t.cli.login
+		what, advice = "is not logged in, or its key was refused", t.cli.login
 	case causeCredit:
-		what, mend = "has no credit left", "add credit to the account"
+		what, advice = "has no credit left", "add credit to the account"
 	case causeLimit:
-		what, mend = "has hit a usage or rate limit", "wait until the limit resets"
+		what, advice = "has hit a usage or rate limit", "wait until the limit resets"
 	case causeOverload:
-		what, mend = "found its service overloaded or failing", "wait a few minutes"
+		what, advice = "found its service overloaded or failing", "wait a few minutes"
 	case causeNetwork:
-		what, mend = "cannot reach its service", "check the network and any proxy"
+		what, advice = "cannot reach its service", "check the network and any proxy"
 	case causeSandbox:
-		what, mend = "cannot start its sandbox here", "allow unprivileged user namespaces, or run outside the container or `wrap`"
+		what, advice = "cannot start its sandbox here", "allow unprivileged user namespaces, or run outside the container or `wrap`"
 	}
 	refusal := &Refusal{
-		Passing: why.passing(),
+		Passing: why.isTemporary(),
 		Text:    t.cli.title + " " + what + ": " + oneLine(detail),
 	}
 	if refusal.Passing {
-		if refusal.ResetAt = t.resetAt; t.resetAt.IsZero() {
+		if t.resetAt.IsZero() {
 			refusal.ResetAt = resetIn(detail, time.Now())
 		} else {
+			refusal.ResetAt = t.resetAt
 			refusal.Text += "; " + resetsAt(t.resetAt)
 		}
 	}
-	return &state.HintError{Err: refusal, Hint: mend + ", then run `loopgate resume`"}
+	return &state.HintError{Err: refusal, Hint: advice + ", then run `loopgate resume`"}
 }
 
 // refuse records a refusal that the CLI has ended the turn on.
 func (t *transcript) refuse(why cause, detail string) {
 	if t.refusal == nil {
-		t.refusal = t.refused(why, detail)
+		t.refusal = t.newRefusal(why, detail)
 	}
 }
 
-// giveUp records a refusal that the CLI would go on trying against, and stops the CLI.
+// giveUp records a refusal that the CLI would keep retrying, and stops the CLI.
 func (t *transcript) giveUp(why cause, detail string) {
 	t.refuse(why, detail)
 	t.stop()
 }
 
 // retry notes that the CLI is trying a request again, and gives up where that cannot help.
-// A turn that has already spent tokens is worth the CLI's full patience with the network.
+// Once a turn has spent tokens, the CLI may use all its retries on a network fault.
 func (t *transcript) retry(why cause, attempt int, detail string) {
-	t.retrying = t.refused(why, detail)
-	if why == causeLogin && attempt >= loginAttempts || why == causeNetwork && !t.answered && attempt >= networkAttempts {
+	t.retrying = t.newRefusal(why, detail)
+	badLogin := why == causeLogin && attempt >= loginAttempts
+	offline := why == causeNetwork && !t.answered && attempt >= networkAttempts
+	if badLogin || offline {
 		t.giveUp(why, detail)
 	}
 }

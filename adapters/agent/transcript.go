@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
+
+	"loopgate/adapters/agent/reply"
 
 	"github.com/tidwall/gjson"
 
@@ -15,10 +16,10 @@ import (
 	"loopgate/state"
 )
 
-// lingerGrace is how long an agent that has given its result may take to exit.
-var lingerGrace = 5 * time.Second
+// exitGrace is how long an agent that has given its result may take to exit.
+var exitGrace = 5 * time.Second
 
-// transcript is what an agent's events have come to so far.
+// transcript is the state of a turn. A reader records the agent's events in it, and it then decides the response.
 type transcript struct {
 	cli     *cli
 	request Request
@@ -27,27 +28,31 @@ type transcript struct {
 	stop    func()
 	stopped context.Context
 
-	// mu guards the rest while the program runs, since its two streams and the alarm all write here.
+	// mu guards the rest while the program runs, since its two streams and the timer all write here.
 	mu    sync.Mutex
-	alarm *time.Timer
+	timer *time.Timer
 	usage state.Usage
-	// answer is the text that holds the reply, and midLine is set when the prose so far ends no line.
+	// answer is the text that holds the reply, and midLine is set when the prose so far does not end with a newline.
 	answer  strings.Builder
 	midLine bool
 	// failure is the CLI's reason for a turn that failed through no fault of the service.
 	failure string
-	// refusal is set once the service's refusal is certain, and retrying while the CLI still tries.
-	refusal, retrying error
+	// refusal is set once the service's refusal is certain.
+	refusal error
+	// retrying is the refusal to report if the turn ends while the CLI is still trying a request again.
+	retrying error
 	// resetAt is when a limit lifts, if an event gave that apart from its message.
 	resetAt time.Time
-	// answered is set once the model has, and overflows counts those since the last tool call.
-	answered  bool
+	// answered is set once the model has sent anything.
+	answered bool
+	// overflows counts the times that the context window has overflowed since the last tool call.
 	overflows int
-	// concluded is set while the agent's last word is its result.
+	// concluded is set when the agent has given its result and done nothing since.
 	concluded bool
-	// began is set by the first event, and complaint by the first line on stderr that speaks of an error, or else the last.
-	began     bool
-	complaint string
+	// began is set by the first event.
+	began bool
+	// stderrError is the first line on stderr that mentions an error, or else the last line.
+	stderrError string
 }
 
 func newTranscript(c *cli, request Request) *transcript {
@@ -69,7 +74,7 @@ type flusher interface {
 }
 
 func (t *transcript) stdout(event func(gjson.Result)) flusher {
-	if event == nil {
+	if t.cli.printsProse {
 		return &textWriter{emit: t.emit}
 	}
 	return &lineWriter{each: func(line string) {
@@ -84,11 +89,11 @@ func (t *transcript) stdout(event func(gjson.Result)) flusher {
 	}}
 }
 
-func (t *transcript) complain(line string) {
+func (t *transcript) readStderr(line string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !strings.Contains(strings.ToLower(t.complaint), "error") {
-		t.complaint = line
+	if !strings.Contains(strings.ToLower(t.stderrError), "error") {
+		t.stderrError = line
 	}
 	if t.cli.stderr != nil {
 		t.cli.stderr(t, line)
@@ -97,40 +102,41 @@ func (t *transcript) complain(line string) {
 	}
 }
 
-// arm sets the one alarm, in place of any other.
-func (t *transcript) arm(delay time.Duration, ring func()) {
-	t.disarm()
-	var alarm *time.Timer
-	alarm = time.AfterFunc(delay, func() {
+// setTimer calls fire, with the lock held, after the delay. It replaces any earlier timer.
+func (t *transcript) setTimer(delay time.Duration, fire func()) {
+	t.stopTimer()
+	var timer *time.Timer
+	timer = time.AfterFunc(delay, func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if t.alarm == alarm {
-			ring()
+		if t.timer == timer {
+			fire()
 		}
 	})
-	t.alarm = alarm
+	t.timer = timer
 }
 
-func (t *transcript) disarm() {
-	if t.alarm != nil {
-		t.alarm.Stop()
-		t.alarm = nil
+func (t *transcript) stopTimer() {
+	if t.timer != nil {
+		t.timer.Stop()
+		t.timer = nil
 	}
 }
 
 // conclude notes that the agent has given its result, which counts even if it then has to be stopped.
 func (t *transcript) conclude() {
 	t.concluded = true
-	t.arm(lingerGrace, t.stop)
+	t.setTimer(exitGrace, t.stop)
 }
 
 // progress notes that the model is answering.
 func (t *transcript) progress() {
-	t.retrying, t.answered, t.concluded = nil, true, false
-	t.disarm()
+	t.retrying = nil
+	t.answered, t.concluded = true, false
+	t.stopTimer()
 }
 
-// response judges the turn, given what running it returned.
+// response decides the outcome of the turn, given what running it returned.
 func (t *transcript) response(exit proc.Exit, err error) (Response, error) {
 	t.endLine()
 	response := Response{Usage: t.usage, Unreadable: t.request.badExit(exit)}
@@ -140,11 +146,11 @@ func (t *transcript) response(exit proc.Exit, err error) (Response, error) {
 	case response.Unreadable != "" && t.retrying != nil:
 		return Response{Usage: t.usage}, t.retrying
 	case exit.Code != 0 && !exit.TimedOut && !t.began:
-		return Response{}, t.cli.cannotStart(cmp.Or(t.complaint, response.Unreadable))
+		return Response{}, t.cli.cannotStart(cmp.Or(t.stderrError, response.Unreadable))
 	case t.failure != "" && !exit.TimedOut:
 		response.Unreadable = oneLine(t.cli.title + " failed: " + t.failure)
 	case response.Unreadable == "":
-		response.Reply, response.Unreadable = readReply(t.request.Stage, lastObject(t.answer.String()))
+		response.readReply(t.request.Stage, reply.LastObject(t.answer.String()))
 	}
 	return response, nil
 }
@@ -155,88 +161,4 @@ func (c *cli) cannotStart(reason string) error {
 		hint += "; `" + c.install + "` updates it"
 	}
 	return state.Hinted(hint, "%s could not start: %s", c.title, oneLine(reason))
-}
-
-func (t *transcript) setAnswer(text string) {
-	t.answer.Reset()
-	t.answer.WriteString(text)
-}
-
-// answerPiece adds to the answer. It keeps one that begins as bare JSON off the screen, which shows replies in its own way.
-func (t *transcript) answerPiece(piece string) {
-	t.answer.WriteString(piece)
-	if !strings.HasPrefix(t.answer.String(), "{") {
-		t.say(piece)
-	}
-}
-
-// sayUnlessReply is answerPiece for a whole message.
-func (t *transcript) sayUnlessReply(text string) {
-	if t.setAnswer(text); !strings.HasPrefix(text, "{") || !gjson.Valid(text) {
-		t.sayLine(text)
-	}
-}
-
-func (t *transcript) say(text string) {
-	if text != "" {
-		t.midLine = !strings.HasSuffix(text, "\n")
-		t.emit(state.Output{Kind: state.OutputText, Text: text})
-	}
-}
-
-// sayLine says a whole message.
-func (t *transcript) sayLine(text string) {
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	t.say(text)
-}
-
-func (t *transcript) endLine() {
-	if t.midLine {
-		t.say("\n")
-	}
-}
-
-func (t *transcript) warn(text string) { t.emit(state.Output{Kind: state.OutputError, Text: text}) }
-
-// relative shows a path in the workspace from its root.
-func (t *transcript) relative(path string) string {
-	return strings.TrimPrefix(path, t.request.Dir+string(filepath.Separator))
-}
-
-func (t *transcript) call(id, tool, subject string) {
-	t.endLine()
-	t.overflows = 0
-	t.emit(state.Output{Kind: state.OutputTool, ID: id, Tool: tool, Text: subject})
-}
-
-// callWith is call for a tool whose subject is among its arguments, under one of the usual names.
-func (t *transcript) callWith(id, tool string, arguments gjson.Result) {
-	subject := arguments.Get("command").Str
-	for _, key := range []string{"pattern", "globPattern", "search", "file_path", "filePath", "notebook_path", "path", "dir_path", "url", "query", "description"} {
-		subject = cmp.Or(subject, t.relative(arguments.Get(key).Str))
-	}
-	t.call(id, tool, subject)
-}
-
-func (t *transcript) result(id, text string, failed bool) {
-	t.emit(state.Output{Kind: state.OutputResult, ID: id, Text: text, Failed: failed})
-}
-
-// tokens reads the four counts from an object, by the CLI's names for them.
-func tokens(object gjson.Result, input, cacheRead, cacheWrite, output string) state.Usage {
-	if !object.IsObject() {
-		return state.Usage{}
-	}
-	count := func(name string) int { return max(0, int(object.Get(name).Int())) }
-	return state.Usage{Input: count(input), CacheRead: count(cacheRead), CacheWrite: count(cacheWrite), Output: count(output)}
-}
-
-// knownPrice is price for an agent that writes 0 when it does not know.
-func knownPrice(value gjson.Result) *float64 {
-	if value.Float() == 0 {
-		return nil
-	}
-	return price(value)
 }

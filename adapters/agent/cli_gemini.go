@@ -17,19 +17,16 @@ import (
 
 var gemini = cli{
 	name: "gemini", title: "Gemini CLI",
-	install: "npm install -g @google/gemini-cli",
-	login:   "run `gemini` and sign in, or correct GEMINI_API_KEY",
-	keys:    []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN"},
-	launch:  launchGemini,
-	reader: func(t *transcript) reader {
-		r := &geminiReader{transcript: t}
-		return reader{event: r.read, ended: r.ended}
-	},
-	stderr: readGeminiLog, forget: forgetGeminiProject,
+	install:   "npm install -g @google/gemini-cli",
+	login:     "run `gemini` and sign in, or correct GEMINI_API_KEY",
+	keys:      []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN"},
+	launch:    launchGemini,
+	reader:    func(t *transcript) reader { return &geminiReader{transcript: t} },
+	speaksACP: true, stderr: readGeminiLog, forget: forgetGeminiProject,
 }
 
 func launchGemini(request Request, model string) (proc.Spec, error) {
-	policy, err := request.keep("gemini-policy.toml", geminiPolicy(request))
+	policy, err := request.writeScratch("gemini-policy.toml", geminiPolicy(request))
 	mode := "default"
 	if request.Role.Writes() {
 		mode = "auto_edit"
@@ -59,7 +56,8 @@ func forgetGeminiProject(workspace string) {
 	entries, _ := os.ReadDir(projects) // there are none before its first turn
 	for _, entry := range entries {
 		project := filepath.Join(projects, entry.Name())
-		if root, _ := os.ReadFile(filepath.Join(project, ".project_root")); strings.TrimSpace(string(root)) == workspace {
+		root, _ := os.ReadFile(filepath.Join(project, ".project_root"))
+		if strings.TrimSpace(string(root)) == workspace {
 			_ = errors.Join(os.RemoveAll(filepath.Join(project, "memory")), os.RemoveAll(filepath.Join(project, "chats")))
 		}
 	}
@@ -104,28 +102,29 @@ func (r *geminiReader) read(event gjson.Result) {
 	case "message":
 		if event.Get("role").Str == "assistant" {
 			r.progress()
-			r.answerPiece(event.Get("content").Str)
+			r.addToAnswer(event.Get("content").Str)
 		}
 	case "tool_use":
 		name := event.Get("tool_name").Str
 		r.progress()
 		r.answer.Reset()
-		r.callWith(event.Get("tool_id").Str, cmp.Or(geminiVerbs[name], name), event.Get("parameters"))
+		r.emitCallWith(event.Get("tool_id").Str, cmp.Or(geminiVerbs[name], name), event.Get("parameters"))
 	case "tool_result":
-		r.result(event.Get("tool_id").Str, cmp.Or(event.Get("output").Str, event.Get("error.message").Str), event.Get("status").Str == "error")
+		r.emitResult(event.Get("tool_id").Str, cmp.Or(event.Get("output").Str, event.Get("error.message").Str), event.Get("status").Str == "error")
 	case "error":
 		r.warn(event.Get("message").Str)
 	case "result":
-		r.concluded(event)
+		r.readResult(event)
 	}
 }
 
-func (r *geminiReader) concluded(event gjson.Result) {
-	// The total alone takes in the thinking, which is billed as output.
+func (r *geminiReader) readResult(event gjson.Result) {
+	// Only the total includes the thinking, which is billed as output.
 	stats := tokens(event.Get("stats"), "input_tokens", "cached", "", "output_tokens")
 	thinking := max(0, int(event.Get("stats.total_tokens").Int())-stats.Input-stats.Output)
 	r.usage = state.Usage{Input: max(0, stats.Input-stats.CacheRead), CacheRead: stats.CacheRead, Output: stats.Output + thinking}
-	switch message := event.Get("error.message").Str; {
+	message := event.Get("error.message").Str
+	switch {
 	case event.Get("status").Str == "success":
 		r.retrying = nil
 	case strings.HasPrefix(message, "[API Error"):
@@ -136,13 +135,13 @@ func (r *geminiReader) concluded(event gjson.Result) {
 	r.conclude()
 }
 
-func (r *geminiReader) ended(exit *proc.Exit) {
+func (r *geminiReader) exited(exit *proc.Exit) {
 	const noLogin = 41
 	switch {
 	case r.apiError != "":
 		r.serviceFailed(geminiStatus(exit.Code), r.apiError)
 	case exit.Code == noLogin:
-		r.refuse(causeLogin, r.complaint)
+		r.refuse(causeLogin, r.stderrError)
 	}
 }
 
@@ -159,7 +158,7 @@ func readGeminiLog(t *transcript, line string) {
 	var attempt int
 	if _, err := fmt.Sscanf(line, "Attempt %d failed", &attempt); err == nil {
 		t.warn(oneLine(line))
-		// It retries only what may pass.
+		// Gemini retries only temporary faults.
 		t.retry(cmp.Or(causeOf(0, line), causeOverload), attempt, line)
 	} else if strings.Contains(strings.ToLower(line), "error") && !strings.HasPrefix(line, "at ") {
 		t.warn(oneLine(line))

@@ -1,4 +1,4 @@
-package agent
+package reply
 
 import (
 	"encoding/json"
@@ -34,7 +34,7 @@ func TestReplyIsReadTolerantly(t *testing.T) {
 		{"verify", `{"approved":"false","findings":[{"priority":"p1","kind":"GATE","line":"n/a","text":"t"}]}`,
 			`{"approved":false,"findings":[{"priority":"P1","kind":"gate","file":"","line":0,"text":"t"}]}`},
 	} {
-		reply, unreadable := readReply(test.stage, test.given)
+		reply, unreadable := Read(test.stage, test.given)
 		if got := gjson.Get(asJSON(reply), string(test.stage)).Raw; got != test.want {
 			t.Errorf("%s\n got %s %s\nwant %s", test.given, got, unreadable, test.want)
 		}
@@ -59,7 +59,7 @@ func TestReplyNeedsItsRequiredFields(t *testing.T) {
 		{"verify", `{"approved":"mostly"}`, `"approved"`},
 		{"verify", `{"approved":true,"findings":[{"priority":"critical","text":"t"}]}`, `"priority"`},
 	} {
-		if reply, unreadable := readReply(test.stage, test.given); reply != (state.Reply{}) || !strings.Contains(unreadable, test.want) {
+		if reply, unreadable := Read(test.stage, test.given); reply != (state.Reply{}) || !strings.Contains(unreadable, test.want) {
 			t.Errorf("%s: got %s, %q; want %q", test.given, asJSON(reply), unreadable, test.want)
 		}
 	}
@@ -78,7 +78,7 @@ func TestStrictSchemaClosesEveryObject(t *testing.T) {
 		}
 	}
 	for _, stage := range state.Stages {
-		schema, err := strict.replySchema(stage)
+		schema, err := Strict.Schema(stage)
 		if err != nil || gjson.GetBytes(schema, "type").Str != "object" || strings.Contains(string(schema), "probes") != (stage == "gate") {
 			t.Fatalf("%s: %s, %v", stage, schema, err)
 		}
@@ -102,7 +102,7 @@ func TestLenientSchemaRequiresOnlyWhatTheReplyDoes(t *testing.T) {
 		{"verify", `{"approved":false,"findings":[{"text":"t"}]}`, true},
 		{"verify", `{"approved":false,"findings":[{"priority":"P9"}]}`, false},
 	} {
-		text, _ := lenient.replySchema(test.stage)
+		text, _ := Lenient.Schema(test.stage)
 		var schema jsonschema.Schema
 		if err := json.Unmarshal(text, &schema); err != nil {
 			t.Fatal(err)
@@ -115,4 +115,9 @@ func TestLenientSchemaRequiresOnlyWhatTheReplyDoes(t *testing.T) {
 			t.Errorf("%s: %v", test.reply, err)
 		}
 	}
+}
+
+func asJSON(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
 }

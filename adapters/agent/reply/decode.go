@@ -1,4 +1,4 @@
-package agent
+package reply
 
 import (
 	"fmt"
@@ -14,7 +14,7 @@ import (
 // decode fills target as encoding/json would, but takes whatever plainly means
 // the same, since asking a model again costs a turn. Text is trimmed.
 func decode(target reflect.Value, source gjson.Result, enum []string) error {
-	if absent(source) {
+	if IsBlank(source) {
 		return nil
 	}
 	switch target.Kind() {
@@ -29,18 +29,18 @@ func decode(target reflect.Value, source gjson.Result, enum []string) error {
 	case reflect.Slice:
 		return decodeList(target, source)
 	case reflect.Bool:
-		value, ok := truth(source)
+		value, ok := boolOf(source)
 		if !ok {
 			return fmt.Errorf("want true or false, not %s", source.Raw)
 		}
 		target.SetBool(value)
 	case reflect.Int:
 		// No number is required, so one that cannot be read is left out.
-		if value, ok := number(source); ok && math.Abs(value) <= math.MaxInt32 {
+		if value, ok := numberOf(source); ok && math.Abs(value) <= math.MaxInt32 {
 			target.SetInt(int64(value))
 		}
 	default:
-		target.SetString(text(source, enum))
+		target.SetString(textOf(source, enum))
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func decodeStruct(target reflect.Value, source gjson.Result) error {
 	return nil
 }
 
-// decodeList takes one item for a list of one, and leaves out empty items.
+// decodeList accepts a single item in place of a list, and leaves out empty items.
 func decodeList(target reflect.Value, source gjson.Result) error {
 	if source.Type == gjson.False {
 		return nil
@@ -75,14 +75,19 @@ func decodeList(target reflect.Value, source gjson.Result) error {
 	return nil
 }
 
-func absent(value gjson.Result) bool {
-	return value.Type == gjson.Null || value.Type == gjson.String && strings.TrimSpace(value.Str) == ""
+// IsBlank reports whether a value is missing, null, or a string of nothing but spaces.
+func IsBlank(value gjson.Result) bool {
+	if value.Type == gjson.String {
+		return strings.TrimSpace(value.Str) == ""
+	}
+	return value.Type == gjson.Null
 }
 
-// text returns the enum's own spelling of the value, or "" if it is none of them.
-func text(value gjson.Result, enum []string) string {
+// textOf returns a value as trimmed text. With an enum, it returns the enum's own spelling of the value, or "" if it is none of them.
+func textOf(value gjson.Result, enum []string) string {
 	given := strings.TrimSpace(value.String())
-	if value.Type == gjson.False || value.IsArray() && len(value.Array()) == 0 {
+	isEmptyList := value.IsArray() && len(value.Array()) == 0
+	if isEmptyList || value.Type == gjson.False {
 		return ""
 	}
 	if enum == nil {
@@ -94,7 +99,7 @@ func text(value gjson.Result, enum []string) string {
 	return ""
 }
 
-func truth(value gjson.Result) (truth, ok bool) {
+func boolOf(value gjson.Result) (truth, ok bool) {
 	switch strings.ToLower(strings.TrimSpace(value.String())) {
 	case "true", "yes", "1":
 		return true, true
@@ -104,7 +109,7 @@ func truth(value gjson.Result) (truth, ok bool) {
 	return false, false
 }
 
-func number(value gjson.Result) (float64, bool) {
+func numberOf(value gjson.Result) (float64, bool) {
 	parsed, err := strconv.ParseFloat(strings.TrimSpace(value.String()), 64)
 	return parsed, err == nil && !math.IsNaN(parsed)
 }

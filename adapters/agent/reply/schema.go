@@ -1,4 +1,4 @@
-package agent
+package reply
 
 import (
 	"encoding/json"
@@ -10,25 +10,25 @@ import (
 	"loopgate/state"
 )
 
-// dialect is a way to write a reply's JSON Schema.
-type dialect int
+// Dialect is a way to write a reply's JSON Schema.
+type Dialect int
 
 const (
-	// lenient requires only what the reply must have, for a CLI that validates and makes the model try again.
-	lenient dialect = iota
-	// strict is OpenAI's strict mode: every field is required, no other is allowed, and null stands for absent.
-	strict
+	// Lenient requires only what the reply must have, for a CLI that validates and makes the model try again.
+	Lenient Dialect = iota
+	// Strict is OpenAI's strict mode: every field is required, no other is allowed, and null stands for absent.
+	Strict
 )
 
 // requiredFields must be given wherever they occur.
 var requiredFields = []string{"title", "criteria", "contradictions", "command", "approved"}
 
-// replySchema returns the JSON Schema of the stage's reply.
-func (d dialect) replySchema(stage state.Stage) ([]byte, error) {
-	return json.Marshal(d.describe(replyField(&state.Reply{}, stage).Type().Elem()))
+// Schema returns the JSON Schema of the stage's reply.
+func (d Dialect) Schema(stage state.Stage) ([]byte, error) {
+	return json.Marshal(d.describe(stageField(&state.Reply{}, stage).Type().Elem()))
 }
 
-func (d dialect) describe(t reflect.Type) *jsonschema.Schema {
+func (d Dialect) describe(t reflect.Type) *jsonschema.Schema {
 	switch t.Kind() {
 	case reflect.Pointer:
 		return either(d.describe(t.Elem()), "null")
@@ -36,7 +36,7 @@ func (d dialect) describe(t reflect.Type) *jsonschema.Schema {
 		return d.object(t)
 	case reflect.Slice:
 		list := &jsonschema.Schema{Type: "array", Items: d.describe(t.Elem())}
-		if d == lenient && t == reflect.TypeFor[state.Lines]() {
+		if d == Lenient && t == reflect.TypeFor[state.Lines]() {
 			return either(list, "string")
 		}
 		return list
@@ -49,9 +49,9 @@ func (d dialect) describe(t reflect.Type) *jsonschema.Schema {
 	}
 }
 
-func (d dialect) object(t reflect.Type) *jsonschema.Schema {
+func (d Dialect) object(t reflect.Type) *jsonschema.Schema {
 	object := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
-	if d == strict {
+	if d == Strict {
 		object.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}} // written as false
 	}
 	for field := range t.Fields() {
@@ -59,8 +59,9 @@ func (d dialect) object(t reflect.Type) *jsonschema.Schema {
 		for _, value := range enumOf(field) {
 			property.Enum = append(property.Enum, value)
 		}
-		object.Properties[name], object.PropertyOrder = property, append(object.PropertyOrder, name)
-		if d == strict || slices.Contains(requiredFields, name) {
+		object.Properties[name] = property
+		object.PropertyOrder = append(object.PropertyOrder, name)
+		if d == Strict || slices.Contains(requiredFields, name) {
 			object.Required = append(object.Required, name)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"loopgate/adapters/agent/reply"
+
 	"github.com/tidwall/gjson"
 
 	"loopgate/adapters/proc"
@@ -22,11 +24,11 @@ var claude = cli{
 		"AWS_BEARER_TOKEN_BEDROCK", "CLAUDE_CODE_OAUTH_TOKEN",
 	},
 	launch: launchClaude,
-	reader: func(t *transcript) reader { return reader{event: (&claudeReader{transcript: t}).read} },
+	reader: func(t *transcript) reader { return &claudeReader{transcript: t} },
 }
 
 func launchClaude(request Request, model string) (proc.Spec, error) {
-	schema, err := lenient.replySchema(request.Stage)
+	schema, err := reply.Lenient.Schema(request.Stage)
 	args := []string{
 		"-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages",
 		"--no-session-persistence", "--json-schema", string(schema),
@@ -101,21 +103,23 @@ func (r *claudeReader) read(event gjson.Result) {
 	case "rate_limit_event":
 		r.rateLimit(event.Get("rate_limit_info"))
 	case "result":
-		r.ended(event)
+		r.readResult(event)
 	}
 }
 
 func (r *claudeReader) assistant(event gjson.Result) {
 	message := event.Get("message")
-	if r.errorCode = event.Get("error").Str; r.errorCode != "" {
+	r.errorCode = event.Get("error").Str
+	if r.errorCode != "" {
 		r.endText()
 		r.warn(message.Get("content.0.text").Str)
 		return
 	}
 	r.progress()
-	// Every block repeats its message's usage. The sum stands only if no result comes.
+	// Every block repeats its message's usage. The sum is used only if no result comes.
 	if id := message.Get("id").Str; id != r.message {
-		r.message, r.usage = id, r.usage.Plus(claudeTokens(message.Get("usage")))
+		r.message = id
+		r.usage = r.usage.Plus(claudeTokens(message.Get("usage")))
 	}
 	message.Get("content").ForEach(func(_, block gjson.Result) bool {
 		switch block.Get("type").Str {
@@ -130,7 +134,7 @@ func (r *claudeReader) assistant(event gjson.Result) {
 	})
 }
 
-// endText closes a text block, and reports whether it has already been said in pieces.
+// endText closes a text block, and reports whether it has already been text in pieces.
 func (r *claudeReader) endText() (streamed bool) {
 	r.endLine()
 	streamed, r.streamed = r.streamed, false
@@ -143,7 +147,7 @@ func (r *claudeReader) toolUse(block gjson.Result) {
 		r.replyCall = id
 		return
 	}
-	r.callWith(id, cmp.Or(claudeVerbs[name], name), block.Get("input"))
+	r.emitCallWith(id, cmp.Or(claudeVerbs[name], name), block.Get("input"))
 }
 
 func (r *claudeReader) toolResult(_, block gjson.Result) bool {
@@ -156,7 +160,7 @@ func (r *claudeReader) toolResult(_, block gjson.Result) bool {
 	switch {
 	case id == "":
 	case id != r.replyCall:
-		r.result(id, text, failed)
+		r.emitResult(id, text, failed)
 	case failed:
 		r.warn(text)
 	}
@@ -181,7 +185,8 @@ func (r *claudeReader) apiRetry(event gjson.Result) {
 
 // rateLimit ends nothing by itself: an account with extra usage goes on past a rejection.
 func (r *claudeReader) rateLimit(info gjson.Result) {
-	if r.resetAt = (time.Time{}); info.Get("resetsAt").Int() == 0 {
+	r.resetAt = time.Time{}
+	if info.Get("resetsAt").Int() == 0 {
 		return
 	}
 	reset := time.Unix(info.Get("resetsAt").Int(), 0)
@@ -193,17 +198,17 @@ func (r *claudeReader) rateLimit(info gjson.Result) {
 	}
 }
 
-func (r *claudeReader) ended(event gjson.Result) {
+func (r *claudeReader) readResult(event gjson.Result) {
 	r.endText()
 	r.conclude()
 	r.usage = claudeUsage(event)
-	said := event.Get("result").Str
+	text := event.Get("result").Str
 	if !event.Get("is_error").Bool() {
 		r.retrying, r.failure = nil, ""
-		if reply := event.Get("structured_output"); reply.IsObject() {
-			r.setAnswer(reply.Raw)
+		if output := event.Get("structured_output"); output.IsObject() {
+			r.setAnswer(output.Raw)
 		} else if r.answer.Len() == 0 {
-			r.setAnswer(said)
+			r.setAnswer(text)
 		}
 		return
 	}
@@ -211,14 +216,14 @@ func (r *claudeReader) ended(event gjson.Result) {
 	why := claudeCause(r.errorCode, status)
 	switch {
 	case reason == "prompt_too_long", r.errorCode == "max_output_tokens", reason != "api_error" && why == causeOther:
-		r.failure = cmp.Or(event.Get("errors.0").Str, said, reason, event.Get("subtype").Str, "no reason given")
+		r.failure = cmp.Or(event.Get("errors.0").Str, text, reason, event.Get("subtype").Str, "no reason given")
 		return
 	case why == causeLimit && !r.resetAt.IsZero():
-		said, _, _ = strings.Cut(said, " · resets")
+		text, _, _ = strings.Cut(text, " · resets")
 	case status == 0 && r.retrying != nil && why != causeLogin:
 		why = causeNetwork
 	}
-	r.refuse(why, said)
+	r.refuse(why, text)
 }
 
 func claudeCause(code string, status int) cause {
@@ -235,7 +240,7 @@ func claudeCause(code string, status int) cause {
 	return causeOfStatus(status)
 }
 
-// claudeUsage prefers the totals by model, which take in sub-agents and earlier results.
+// claudeUsage prefers the totals by model, which include sub-agents and earlier results.
 func claudeUsage(result gjson.Result) state.Usage {
 	var usage state.Usage
 	result.Get("modelUsage").ForEach(func(_, model gjson.Result) bool {
@@ -245,7 +250,7 @@ func claudeUsage(result gjson.Result) state.Usage {
 	if usage.Tokens() == 0 {
 		usage = claudeTokens(result.Get("usage"))
 	}
-	usage.CostUSD = price(result.Get("total_cost_usd"))
+	usage.CostUSD = reply.Price(result.Get("total_cost_usd"))
 	return usage
 }
 

@@ -1,9 +1,12 @@
-package agent
+package reply
 
 import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"reflect"
+
+	"loopgate/state"
 
 	"github.com/tidwall/gjson"
 )
@@ -16,38 +19,53 @@ const (
 	jsonSpace    = " \t\r\n"
 )
 
-// objectFinder finds the last top-level JSON object in a stream of prose, in bounded memory.
-type objectFinder struct {
+// Finder finds the last top-level JSON object in a stream of prose, in bounded memory.
+type Finder struct {
 	// unread begins with the byte before the text that is still to be scanned.
 	unread []byte
 	last   []byte
 }
 
-// lastObject returns the last top-level JSON object in the text, or "".
-func lastObject(text string) string {
-	var finder objectFinder
+// LastObject returns the last top-level JSON object in the text, or "".
+func LastObject(text string) string {
+	var finder Finder
 	_, _ = finder.Write([]byte(text))
-	return finder.finish()
+	return finder.Last()
 }
 
-func (f *objectFinder) Write(data []byte) (int, error) {
+func (f *Finder) Write(data []byte) (int, error) {
 	if f.unread == nil {
 		f.unread = []byte{'\n'}
 	}
-	if f.unread = append(f.unread, data...); len(f.unread) > 2*maxObject {
+	f.unread = append(f.unread, data...)
+	if len(f.unread) > 2*maxObject {
 		scanned := f.scan(len(f.unread) - maxObject)
 		f.unread = f.unread[:copy(f.unread, f.unread[scanned-1:])]
 	}
 	return len(data), nil
 }
 
-func (f *objectFinder) finish() string {
+// Last returns the last object, or "", once all the text has been written.
+func (f *Finder) Last() string {
 	f.scan(len(f.unread))
 	return string(f.last)
 }
 
+// EndsInReply reports whether the text so far ends with an object that is surely the stage's reply. More text may be written afterwards.
+func (f *Finder) EndsInReply(stage state.Stage) bool {
+	copied := Finder{unread: f.unread} // Last writes to the buffer of the last object, which must stay as it is
+	object := copied.Last()
+	if object == "" || !bytes.HasSuffix(bytes.TrimRight(f.unread, jsonSpace+"`"), []byte(object)) {
+		return false
+	}
+	reply, unreadable := Read(stage, object)
+	// Any object reads as a maker's reply, so one with none of its fields does not count.
+	isEmpty := reflect.DeepEqual(reply.Implement, &state.ImplementReply{})
+	return unreadable == "" && !isEmpty
+}
+
 // scan reads the objects that begin before limit, and returns where it stopped.
-func (f *objectFinder) scan(limit int) int {
+func (f *Finder) scan(limit int) int {
 	at := 1
 	for at < limit {
 		skip := bytes.IndexByte(f.unread[at:limit], '{')
@@ -61,10 +79,11 @@ func (f *objectFinder) scan(limit int) int {
 }
 
 // read considers text that begins with a brace, and returns how much of it to pass over.
-func (f *objectFinder) read(text []byte, beginsLine bool) int {
+func (f *Finder) read(text []byte, beginsLine bool) int {
 	inside := bytes.TrimLeft(text[1:], jsonSpace)
-	// A pair of braces in a sentence is code that is talked about.
-	empty := bytes.HasPrefix(inside, []byte("}")) && (beginsLine || len(f.last) == 0)
+	// A "{}" in the middle of a line is more likely quoted code, so it does not replace an object found before.
+	mayBeEmpty := beginsLine || len(f.last) == 0
+	empty := mayBeEmpty && bytes.HasPrefix(inside, []byte("}"))
 	if !empty && !bytes.HasPrefix(inside, []byte(`"`)) {
 		return 1
 	}
@@ -73,15 +92,15 @@ func (f *objectFinder) read(text []byte, beginsLine bool) int {
 		f.last = append(f.last[:0], text[:length]...)
 		return length
 	}
-	if f.redoes(inside) {
+	if f.replacesLast(inside) {
 		f.last = f.last[:0]
 	}
 	return resumeAt(text[:length])
 }
 
-// redoes reports whether a broken object's first key is one of the last object's.
+// replacesLast reports whether a broken object's first key is one of the last object's.
 // The last was then a draft or an example, and must not pass for the reply.
-func (f *objectFinder) redoes(inside []byte) bool {
+func (f *Finder) replacesLast(inside []byte) bool {
 	key, _, _ := bytes.Cut(inside[1:min(len(inside), 64)], []byte(`"`))
 	return len(f.last) > 0 && gjson.GetBytes(f.last, gjson.Escape(string(key))).Exists()
 }

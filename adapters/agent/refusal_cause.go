@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"loopgate/state/lazy"
-
 	"github.com/tidwall/gjson"
+
+	"loopgate/state/lazy"
 )
 
 // cause is why a service refused a request.
@@ -25,7 +25,7 @@ const (
 	causeOverflow
 )
 
-func (c cause) passing() bool { return c == causeLimit || c == causeOverload || c == causeNetwork }
+func (c cause) isTemporary() bool { return c == causeLimit || c == causeOverload || c == causeNetwork }
 
 // withCode returns the message of an error's JSON body, or else the one given, and the code, which often says more.
 func withCode(message string, body gjson.Result) string {
@@ -42,16 +42,16 @@ type wording struct {
 	phrases string
 }
 
-// Services disagree on the status for these: no credit may be a 429, and a bad key a 400.
-var plainWordings = []wording{
+// decisiveWordings come before the status, on which services disagree: no credit may be a 429, and a bad key a 400.
+var decisiveWordings = []wording{
 	{causeCredit, "insufficient_quota|insufficient balance|insufficient credits|credit balance is too low|out of credits|credits are depleted|arrearage"},
 	{causeLimit, "usage limit|rate limit|ratelimit|rate_limit"},
 	{causeOverflow, "context window|contextwindow|context length|context_length|context size|prompt is too long|exceeds the maximum number of tokens"},
 	{causeLogin, "api key not valid"},
 }
 
-// These are read only when the status says nothing.
-var otherWordings = []wording{
+// fallbackWordings are read only when the status says nothing.
+var fallbackWordings = []wording{
 	{causeLimit, "too many requests|resource_exhausted|exhausted your|exceeded your current quota"},
 	{causeCredit, "quota exceeded"},
 	{causeLogin, "missing environment variable|not logged in|sign in again|log in again|authentication|unauthorized|api key|api_key"},
@@ -68,13 +68,14 @@ func causeOf(status int, message string) cause {
 	if match := httpStatus().FindStringSubmatch(message); match != nil && status == 0 {
 		status, _ = strconv.Atoi(match[1])
 	}
-	if why := causeAmong(plainWordings, message); why != causeOther {
+	if why := causeAmong(decisiveWordings, message); why != causeOther {
 		return why
 	}
-	if why := causeOfStatus(status); why != causeOther || status == 404 {
+	why := causeOfStatus(status)
+	if why != causeOther || status == 404 {
 		return why
 	}
-	return causeAmong(otherWordings, message)
+	return causeAmong(fallbackWordings, message)
 }
 
 func causeAmong(wordings []wording, message string) cause {

@@ -19,17 +19,15 @@ var cursor = cli{
 	keys:    []string{"CURSOR_API_KEY", "CURSOR_AUTH_TOKEN"},
 	program: cursorProgram,
 	launch:  launchCursor,
-	reader: func(t *transcript) reader {
-		r := &cursorReader{transcript: t}
-		return reader{event: r.read, ended: r.ended}
-	},
+	reader:  func(t *transcript) reader { return &cursorReader{transcript: t} },
 }
 
 // cursorProgram is sure of a program called agent only if it links to Cursor's own file.
-func cursorProgram() (name string, doubtful bool) {
+func cursorProgram() (name string, uncertain bool) {
 	const own = "cursor-agent"
 	short, err := exec.LookPath("agent")
-	if _, ownErr := exec.LookPath(own); ownErr == nil || err != nil {
+	_, ownErr := exec.LookPath(own)
+	if ownErr == nil || err != nil {
 		return own, false
 	}
 	target, _ := filepath.EvalSymlinks(short)
@@ -50,13 +48,14 @@ func launchCursor(request Request, model string) (proc.Spec, error) {
 	rules := []string{}
 	for _, denied := range deniedCommands(request.Allow) {
 		rule := strings.Replace(denied, " ", ":", 1)
-		if rules = append(rules, "Shell("+rule+")"); rule != denied {
+		rules = append(rules, "Shell("+rule+")")
+		if rule != denied {
 			rules = append(rules, "Shell("+rule+" *)")
 		}
 	}
 	list, _ := json.Marshal(rules)
 	settings := `{"permissions":{"allow":[],"deny":` + string(list) + "}}\n"
-	return spec, plant(request.Dir, ".cursor", "/cli.json", map[string]string{"cli.json": settings})
+	return spec, addIgnoredFiles(request.Dir, ".cursor", "/cli.json", map[string]string{"cli.json": settings})
 }
 
 var cursorVerbs = map[string]string{"shell": "run", "ls": "read", "grep": "search", "glob": "search", "semSearch": "search"}
@@ -78,7 +77,8 @@ func (r *cursorReader) read(event gjson.Result) {
 		r.tool(event)
 	case "result":
 		r.usage = tokens(event.Get("usage"), "inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens")
-		if r.succeeded = !event.Get("is_error").Bool(); !r.succeeded {
+		r.succeeded = !event.Get("is_error").Bool()
+		if !r.succeeded {
 			r.failure = cmp.Or(event.Get("result").Str, "no reason given")
 		} else if r.answer.Len() == 0 {
 			r.setAnswer(event.Get("result").Str) // all of the turn's text, drafts included
@@ -93,17 +93,19 @@ func (r *cursorReader) tool(event gjson.Result) {
 	if event.Get("subtype").Str == "started" {
 		name := strings.TrimSuffix(event.Get(`tool_call.@keys.#(%"*ToolCall")`).Str, "ToolCall")
 		r.answer.Reset()
-		r.callWith(id, cmp.Or(cursorVerbs[name], name, event.Get("tool_call.function.name").Str), call.Get("args"))
+		r.emitCallWith(id, cmp.Or(cursorVerbs[name], name, event.Get("tool_call.function.name").Str), call.Get("args"))
 		return
 	}
 	result := call.Get("result.*")
-	failed := call.Get("result").IsObject() && !call.Get("result.success").Exists() || result.Get("exitCode").Int() != 0
-	r.result(id, result.Get("stdout").Str+result.Get("stderr").Str+result.Get("reason").Str, failed)
+	rejected := call.Get("result").IsObject() && !call.Get("result.success").Exists()
+	failed := rejected || result.Get("exitCode").Int() != 0
+	r.emitResult(id, result.Get("stdout").Str+result.Get("stderr").Str+result.Get("reason").Str, failed)
 }
 
-// ended reads a failure, which Cursor tells only on stderr.
-func (r *cursorReader) ended(exit *proc.Exit) {
-	if exit.Code != 0 && !exit.TimedOut && !r.succeeded && causeOf(0, r.complaint) != causeOther {
-		r.serviceFailed(0, r.complaint)
+// exited reads a failure, which Cursor reports only on stderr.
+func (r *cursorReader) exited(exit *proc.Exit) {
+	failed := exit.Code != 0 && !exit.TimedOut && !r.succeeded
+	if failed && causeOf(0, r.stderrError) != causeOther {
+		r.serviceFailed(0, r.stderrError)
 	}
 }

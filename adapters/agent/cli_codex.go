@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/adapters/agent/reply"
+
 	"github.com/tidwall/gjson"
 
 	"loopgate/adapters/proc"
@@ -21,16 +23,16 @@ var codex = cli{
 	ownSandbox: true,
 	launch:     launchCodex,
 	reader: func(t *transcript) reader {
-		return reader{event: (&codexReader{transcript: t, running: map[string]bool{}}).read}
+		return &codexReader{transcript: t, running: map[string]bool{}}
 	},
 }
 
 func launchCodex(request Request, model string) (proc.Spec, error) {
-	schema, err := strict.replySchema(request.Stage)
+	schema, err := reply.Strict.Schema(request.Stage)
 	if err != nil {
 		return proc.Spec{}, err
 	}
-	file, err := request.keep(string(request.Stage)+".schema.json", string(schema))
+	file, err := request.writeScratch(string(request.Stage)+".schema.json", string(schema))
 	args := []string{
 		"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", file,
 		"-c", `approval_policy="never"`, "-c", "features.unbounded_connection_retries=false",
@@ -85,7 +87,8 @@ func (r *codexReader) read(event gjson.Result) {
 	case "turn.completed":
 		usage := tokens(event.Get("usage"), "input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
 		usage.Input = max(0, usage.Input-usage.CacheRead-usage.CacheWrite)
-		r.usage, r.retrying = r.usage.Plus(usage), nil
+		r.usage = r.usage.Plus(usage)
+		r.retrying = nil
 		r.conclude()
 	case "turn.failed":
 		r.retrying = nil
@@ -130,7 +133,7 @@ func (r *codexReader) item(item gjson.Result, completed bool) {
 func (r *codexReader) tool(item gjson.Result, completed bool, verb, subject, output string) {
 	id := item.Get("id").Str
 	if !r.running[id] {
-		r.call(id, verb, subject)
+		r.emitCall(id, verb, subject)
 	}
 	if !completed {
 		r.running[id] = true
@@ -138,28 +141,31 @@ func (r *codexReader) tool(item gjson.Result, completed bool, verb, subject, out
 	}
 	delete(r.running, id)
 	status := item.Get("status").Str
-	r.result(id, output, status == "failed" || status == "declined")
+	r.emitResult(id, output, status == "failed" || status == "declined")
 }
 
 func (r *codexReader) fileChange(item gjson.Result, completed bool) {
 	verb := "write"
 	var paths []string
 	for _, change := range item.Get("changes").Array() {
-		if paths = append(paths, r.relative(change.Get("path").Str)); change.Get("kind").Str != "add" {
+		paths = append(paths, r.relative(change.Get("path").Str))
+		if change.Get("kind").Str != "add" {
 			verb = "edit"
 		}
 	}
 	r.tool(item, completed, verb, strings.Join(paths, ", "), "")
 }
 
-// checkSandbox sees a sandbox that cannot start, which Codex takes for a failed command and exits 0 on.
+// checkSandbox detects a sandbox that cannot start. Codex reports that as a failed command, and exits with 0.
 // Once any command has run, such output is the project's own.
 func (r *codexReader) checkSandbox(failed bool, output string) {
-	broken := failed && (strings.HasPrefix(output, "bwrap: ") || strings.HasPrefix(output, "sandbox-exec: sandbox_apply"))
-	if broken && !r.sandboxed {
+	fromSandbox := strings.HasPrefix(output, "bwrap: ") || strings.HasPrefix(output, "sandbox-exec: sandbox_apply")
+	if !failed || !fromSandbox {
+		r.sandboxed = true
+	}
+	if !r.sandboxed {
 		r.giveUp(causeSandbox, output)
 	}
-	r.sandboxed = r.sandboxed || !broken
 }
 
 // unwrapShell returns the script of `/bin/bash -lc 'script'`, and any other command as it is.

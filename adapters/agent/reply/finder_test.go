@@ -1,4 +1,4 @@
-package agent
+package reply
 
 import (
 	"encoding/json"
@@ -29,7 +29,7 @@ func TestLastObject(t *testing.T) {
 		{"malformed", `{"example":{"approved":true},}`, ""},
 		{"a draft does not stand in for a broken reply", reply + "\nNo, wait:\n" + `{"approved":false,}`, ""},
 	} {
-		if got := lastObject(test.text); got != test.want {
+		if got := LastObject(test.text); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
 	}
@@ -44,7 +44,7 @@ func TestReplySurvivesAnyProseBeforeIt(t *testing.T) {
 		if rapid.Bool().Draw(t, "compact") {
 			reply, _ = json.Marshal(value)
 		}
-		if got := lastObject(prose + "\n" + string(reply) + "\nThat's all {for now}."); got != string(reply) {
+		if got := LastObject(prose + "\n" + string(reply) + "\nThat's all {for now}."); got != string(reply) {
 			t.Fatalf("got %q", got)
 		}
 	})
@@ -58,13 +58,13 @@ func TestHugeOutputTakesBoundedMemory(t *testing.T) {
 		"after an open string": `{"a":"` + strings.Repeat("x", 4*maxObject) + "\n" + reply,
 		"after deep nesting":   strings.Repeat(`{"a":`, 100_000) + "?\n" + reply,
 	} {
-		var finder objectFinder
+		var finder Finder
 		for chunk := range slices.Chunk([]byte(text), 64<<10) {
 			if _, _ = finder.Write(chunk); cap(finder.unread) > 3*maxObject {
 				t.Fatalf("%s: holds %d bytes", name, cap(finder.unread))
 			}
 		}
-		if got := finder.finish(); got != reply {
+		if got := finder.Last(); got != reply {
 			t.Errorf("%s: got %.40q", name, got)
 		}
 	}

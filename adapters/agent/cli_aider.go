@@ -4,10 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"loopgate/adapters/proc"
 	"loopgate/state"
@@ -16,67 +14,70 @@ import (
 
 var aider = cli{
 	name: "aider", title: "Aider",
-	install: "uv tool install aider-chat",
-	login:   "correct the provider's key in the environment or ~/.aider.conf.yml",
-	keys:    []string{"AIDER_API_KEY", "AIDER_OPENAI_API_KEY", "AIDER_ANTHROPIC_API_KEY"},
-	launch:  launchAider,
-	reader: func(t *transcript) reader {
-		return reader{ended: func(exit *proc.Exit) { readAiderHistory(t, exit) }}
-	},
+	install:      "uv tool install aider-chat",
+	login:        "correct the provider's key in the environment or ~/.aider.conf.yml",
+	keys:         []string{"AIDER_API_KEY", "AIDER_OPENAI_API_KEY", "AIDER_ANTHROPIC_API_KEY"},
+	launch:       launchAider,
+	reader:       func(t *transcript) reader { return aiderReader{t} },
+	printsProse:  true,
 	instructions: []string{"AGENTS.md", "CONVENTIONS.md"},
 }
 
 const aiderHistory = "aider-history.md"
 
 func launchAider(request Request, model string) (proc.Spec, error) {
-	message, messageErr := request.keep("aider-message.md", request.Prompt)
-	history, historyErr := request.keep(aiderHistory, "")
+	message, messageErr := request.writeScratch("aider-message.md", request.Prompt)
+	history, historyErr := request.writeScratch(aiderHistory, "")
 	args := append(modelFlag(model),
 		"--message-file", message, "--chat-history-file", history, "--input-history-file", os.DevNull, "--no-restore-chat-history",
 		"--no-pretty", "--no-fancy-input", "--no-auto-commits", "--no-dirty-commits", "--no-gitignore",
-		// Yes never runs the model's commands, but would fetch pages and install upgrades.
+		// --yes-always never runs the model's commands, but would fetch pages and install upgrades.
 		"--yes-always", "--no-suggest-shell-commands", "--no-detect-urls", "--disable-playwright", "--no-auto-lint", "--no-auto-test",
 		"--no-check-update", "--no-show-release-notes", "--no-show-model-warnings", "--no-analytics",
 	)
 	if !request.Role.Writes() {
 		args = append(args, "--chat-mode", "ask", "--dry-run")
 	}
-	// Its cache cannot be moved, and is named by which parser is installed. Yes would also open an error's link.
+	// Its cache cannot be moved, and is named by which parser is installed. --yes-always would also open an error's link in a browser.
 	return proc.Spec{Argv: args, Env: []string{"BROWSER=true"}}, errors.Join(messageErr, historyErr,
-		plant(request.Dir, ".aider.tags.cache.v3", "*", nil), plant(request.Dir, ".aider.tags.cache.v4", "*", nil))
+		addIgnoredFiles(request.Dir, ".aider.tags.cache.v3", "*", nil), addIgnoredFiles(request.Dir, ".aider.tags.cache.v4", "*", nil))
 }
 
+const aiderCount = `([\d.]+k?)`
+
 var (
-	aiderReport = sync.OnceValue(func() *regexp.Regexp {
-		const count = `([\d.]+k?)`
-		return regexp.MustCompile(`(?m)^> Tokens: ` + count + ` sent(?:, ` + count + ` cache write)?(?:, ` + count + ` cache hit)?, ` +
-			count + ` received\.(?:\sCost: \$([\d.]+) message)?`)
-	})
+	aiderReport = lazy.Regexp(`(?m)^> Tokens: ` + aiderCount + ` sent(?:, ` + aiderCount + ` cache write)?(?:, ` + aiderCount + ` cache hit)?, ` +
+		aiderCount + ` received\.(?:\sCost: \$([\d.]+) message)?`)
 	aiderError = lazy.Regexp(`(?m)^> (litellm\.\w+: .*|.* has hit a token limit!|No LLM model was specified.*)`)
 )
 
-// readAiderHistory reads the turn from the chat history. Unlike stdout, it marks Aider's own lines and the prompt's.
-func readAiderHistory(t *transcript, exit *proc.Exit) {
-	raw, _ := os.ReadFile(filepath.Join(t.request.Scratch, aiderHistory))
+type aiderReader struct{ *transcript }
+
+// exited reads the turn from the chat history. Unlike stdout, that marks Aider's own lines and the prompt's.
+func (r aiderReader) exited(exit *proc.Exit) {
+	raw, _ := os.ReadFile(filepath.Join(r.request.Scratch, aiderHistory))
 	history := string(raw)
 	// A report follows every answer, so nothing after the last one is the model's.
-	answered := 0
+	answersEnd := 0
 	for _, at := range aiderReport().FindAllStringIndex(history, -1) {
-		answered, t.began = at[1], true
-		t.usage = t.usage.Plus(aiderUsage(aiderReport().FindStringSubmatch(history[at[0]:at[1]])))
+		answersEnd, r.began = at[1], true
+		r.usage = r.usage.Plus(aiderUsage(aiderReport().FindStringSubmatch(history[at[0]:at[1]])))
 	}
-	for line := range strings.Lines(history[:answered]) {
+	for line := range strings.Lines(history[:answersEnd]) {
 		if !strings.HasPrefix(line, "> ") && !strings.HasPrefix(line, "#### ") {
-			t.answer.WriteString(line)
+			r.answer.WriteString(line)
 		}
 	}
-	// It exits 0 after the service's error.
-	switch all := aiderError().FindAllStringSubmatch(history[answered:], -1); {
-	case all == nil:
-	case strings.HasSuffix(all[len(all)-1][1], "token limit!"):
-		t.failure = all[len(all)-1][1]
-	case !exit.TimedOut || answered == 0:
-		t.serviceFailed(0, all[len(all)-1][1])
+	// Aider exits with 0 after the service's error.
+	failures := aiderError().FindAllStringSubmatch(history[answersEnd:], -1)
+	if len(failures) == 0 {
+		return
+	}
+	last := failures[len(failures)-1][1]
+	if strings.HasSuffix(last, "token limit!") {
+		r.failure = last
+	} else if !exit.TimedOut || answersEnd == 0 {
+		r.serviceFailed(0, last)
 	}
 }
 

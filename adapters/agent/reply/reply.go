@@ -1,8 +1,10 @@
-package agent
+// Package reply finds the JSON reply in what an agent printed, reads it as a stage's reply, and describes it as a schema.
+package reply
 
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,8 +14,8 @@ import (
 	"loopgate/state"
 )
 
-// replyField returns the field of the reply that the stage fills. It is a pointer to a struct.
-func replyField(reply *state.Reply, stage state.Stage) reflect.Value {
+// stageField returns the field of the reply that the stage fills. It is a pointer to a struct.
+func stageField(reply *state.Reply, stage state.Stage) reflect.Value {
 	value := reflect.ValueOf(reply).Elem()
 	for field := range value.Type().Fields() {
 		if jsonName(field) == string(stage) {
@@ -23,19 +25,19 @@ func replyField(reply *state.Reply, stage state.Stage) reflect.Value {
 	panic("no reply type for stage " + stage)
 }
 
-// readReply reads a JSON object as the stage's reply, or says in one line why it is not one.
-func readReply(stage state.Stage, object string) (reply state.Reply, unreadable string) {
+// Read reads a JSON object as the stage's reply, or says why it is not one.
+func Read(stage state.Stage, object string) (reply state.Reply, unreadable string) {
 	if object == "" {
 		return reply, "the output holds no complete JSON object"
 	}
-	field, source := replyField(&reply, stage), gjson.Parse(object)
+	field, source := stageField(&reply, stage), gjson.Parse(object)
 	field.Set(reflect.New(field.Type().Elem()))
 	err := decodeStruct(field.Elem(), source)
 	if err == nil {
 		err = complete(reply, source)
 	}
 	if err != nil {
-		return state.Reply{}, oneLine(fmt.Sprintf("the %s reply is not usable: %v", stage, err))
+		return state.Reply{}, fmt.Sprintf("the %s reply is not usable: %v", stage, err)
 	}
 	return reply, ""
 }
@@ -47,18 +49,32 @@ func complete(reply state.Reply, source gjson.Result) error {
 		return completeFrame(reply.Frame)
 	case reply.Model != nil && !source.Get("contradictions").Exists():
 		return errors.New(`"contradictions" is missing; give [] for none`)
-	case reply.Gate != nil && (reply.Gate.Command == "" || source.Get("command").Type != gjson.String):
-		return errors.New(`"command" must be a shell command, as one string`)
+	case reply.Gate != nil:
+		return completeGate(reply.Gate, source)
 	case reply.Implement != nil:
-		// The strict schema draws a kind, beside a blank fact, from a maker that is not blocked.
-		blocked := reply.Implement.Blocked
-		if blocked != nil && blocked.Fact == "" && (blocked.Kind == "" || source.Get("blocked.fact").Exists()) {
-			reply.Implement.Blocked = nil
-		}
+		completeImplement(reply.Implement, source)
 	case reply.Verify != nil:
 		return completeVerify(source)
 	}
 	return nil
+}
+
+func completeGate(gate *state.GateReply, source gjson.Result) error {
+	if gate.Command == "" || source.Get("command").Type != gjson.String {
+		return errors.New(`"command" must be a shell command, as one string`)
+	}
+	return nil
+}
+
+// completeImplement drops an empty "blocked". The strict schema makes a maker that is not blocked give a kind, with a blank fact.
+func completeImplement(implement *state.ImplementReply, source gjson.Result) {
+	blocked := implement.Blocked
+	if blocked == nil || blocked.Fact != "" {
+		return
+	}
+	if blocked.Kind == "" || source.Get("blocked.fact").Exists() {
+		implement.Blocked = nil
+	}
 }
 
 func completeFrame(frame *state.FrameReply) error {
@@ -81,16 +97,25 @@ func completeFrame(frame *state.FrameReply) error {
 
 // completeVerify refuses a priority that it does not know, because dropping one could let a grave finding through.
 func completeVerify(source gjson.Result) error {
-	if _, ok := truth(source.Get("approved")); !ok {
+	if _, ok := boolOf(source.Get("approved")); !ok {
 		return errors.New(`"approved" must be true or false`)
 	}
 	field, _ := reflect.TypeFor[state.Objection]().FieldByName("Priority")
 	known := enumOf(field)
 	for _, finding := range source.Get("findings").Array() {
 		given := finding.Get("priority")
-		if !absent(given) && !slices.Contains(known, strings.ToUpper(strings.TrimSpace(given.String()))) {
+		if !IsBlank(given) && !slices.Contains(known, strings.ToUpper(strings.TrimSpace(given.String()))) {
 			return fmt.Errorf(`"priority" must be one of %s, not %s`, strings.Join(known, ", "), given.Raw)
 		}
 	}
 	return nil
+}
+
+// Price returns nil for what is not an amount of money, so that nothing lowers or corrupts the run's total.
+func Price(value gjson.Result) *float64 {
+	amount, ok := numberOf(value)
+	if !ok || amount < 0 || amount > math.MaxInt32 {
+		return nil
+	}
+	return &amount
 }

@@ -29,17 +29,17 @@ var opencode = cli{
 	reader: func(t *transcript) reader {
 		r := &opencodeReader{transcript: t}
 		t.locked(r.expectStep)
-		return reader{event: r.read, ended: r.ended}
+		return r
 	},
-	env: opencodeEnv, stderr: readOpenCodeLog, instructions: []string{"AGENTS.md", "CLAUDE.md"},
+	speaksACP: true, env: opencodeEnv, stderr: readOpenCodeLog, instructions: []string{"AGENTS.md", "CLAUDE.md"},
 }
 
 var (
-	// opencodeSilence is twice the longest pause that OpenCode makes by itself between retries.
-	// After it, OpenCode is sitting out a Retry-After that may be hours.
-	opencodeSilence = time.Minute
-	// opencodePatience lets a slow local model read a long prompt.
-	opencodePatience = 10 * time.Minute
+	// opencodeRetryTimeout is twice the longest pause that OpenCode makes by itself between retries.
+	// After it, OpenCode is waiting out a Retry-After that may be hours.
+	opencodeRetryTimeout = time.Minute
+	// opencodeAnswerTimeout lets a slow local model read a long prompt.
+	opencodeAnswerTimeout = 10 * time.Minute
 )
 
 func opencodeEnv(request Request) []string {
@@ -47,7 +47,7 @@ func opencodeEnv(request Request) []string {
 		"OPENCODE_PERMISSION=" + opencodePermissions(request),
 		// The project's settings would start servers that an earlier turn wrote, and OpenCode edits them on loading.
 		"OPENCODE_DISABLE_PROJECT_CONFIG=1",
-		// Only its log tells of retries.
+		// Only its log shows retries.
 		"OPENCODE_PRINT_LOGS=1", "OPENCODE_LOG_LEVEL=ERROR",
 	}
 	if request.Role == state.Tester {
@@ -108,7 +108,7 @@ var opencodeVerbs = map[string]string{"bash": "run", "apply_patch": "edit", "gre
 
 type opencodeReader struct {
 	*transcript
-	// overflow is the last overflow's message, and finished is set when the last event ended a last step.
+	// overflow is the last overflow's message, and finished is set when the last event ended the final step.
 	overflow string
 	finished bool
 }
@@ -120,7 +120,8 @@ func (r *opencodeReader) read(event gjson.Result) {
 		r.progress()
 		r.finished, r.failure = false, ""
 	case "text":
-		if r.progress(); !part.Get("synthetic").Bool() {
+		r.progress()
+		if !part.Get("synthetic").Bool() {
 			r.sayUnlessReply(part.Get("text").Str)
 		}
 	case "tool_use":
@@ -130,7 +131,8 @@ func (r *opencodeReader) read(event gjson.Result) {
 		usage.Output += int(part.Get("tokens.reasoning").Int())
 		usage.CostUSD = knownPrice(part.Get("cost"))
 		r.usage = r.usage.Plus(usage)
-		if r.finished = part.Get("reason").Str == "stop"; r.finished {
+		r.finished = part.Get("reason").Str == "stop"
+		if r.finished {
 			r.conclude()
 		} else {
 			r.expectStep()
@@ -143,15 +145,15 @@ func (r *opencodeReader) read(event gjson.Result) {
 // expectStep bounds the wait for a service that never answers, of which OpenCode says nothing.
 // Tools run within a step, so they are not cut short.
 func (r *opencodeReader) expectStep() {
-	r.arm(opencodePatience, func() { r.giveUp(causeNetwork, "no answer in "+state.Duration(opencodePatience).String()) })
+	r.setTimer(opencodeAnswerTimeout, func() { r.giveUp(causeNetwork, "no answer in "+state.Duration(opencodeAnswerTimeout).String()) })
 }
 
 func (r *opencodeReader) tool(part gjson.Result) {
 	id, name, call := part.Get("callID").Str, part.Get("tool").Str, part.Get("state")
 	r.answer.Reset()
-	r.callWith(id, cmp.Or(opencodeVerbs[name], name), call.Get("input"))
+	r.emitCallWith(id, cmp.Or(opencodeVerbs[name], name), call.Get("input"))
 	problem := call.Get("error").Str
-	r.result(id, cmp.Or(problem, call.Get("output").Str), problem != "" || call.Get("metadata.exit").Int() != 0)
+	r.emitResult(id, cmp.Or(problem, call.Get("output").Str), problem != "" || call.Get("metadata.exit").Int() != 0)
 	if strings.HasPrefix(problem, "The user rejected permission") {
 		r.failure = `it ended at a permission that is set to "ask"; set it to "allow" or "deny"`
 	}
@@ -176,8 +178,8 @@ func (r *opencodeReader) failed(name string, data gjson.Result) {
 	}
 }
 
-// ended forgives the exit status after an overflow that OpenCode got over by compacting.
-func (r *opencodeReader) ended(exit *proc.Exit) {
+// exited ignores the exit status after an overflow from which OpenCode recovered by compacting.
+func (r *opencodeReader) exited(exit *proc.Exit) {
 	switch {
 	case r.overflows >= opencodeOverflows, r.overflow != "" && !r.finished:
 		r.failure = cmp.Or(r.overflow, r.failure)
@@ -186,12 +188,13 @@ func (r *opencodeReader) ended(exit *proc.Exit) {
 	}
 }
 
-// opencodeOverflows leaves room for one compaction, though an overflow may be told both as an event and in the log.
+// opencodeOverflows leaves room for one compaction, though an overflow may be reported both as an event and in the log.
 const opencodeOverflows = 3
 
 // opencodeOverflowed stops OpenCode where it would compact and overflow again for ever, paying each time.
 func opencodeOverflowed(t *transcript, message string) {
-	if t.overflows++; t.overflows >= opencodeOverflows {
+	t.overflows++
+	if t.overflows >= opencodeOverflows {
 		t.failure = message
 		t.stop()
 	}
@@ -207,14 +210,15 @@ func readOpenCodeLog(t *transcript, line string) {
 	}
 	message = strings.TrimPrefix(strings.Trim(message, `"`), "AI_APICallError: ")
 	t.warn(oneLine(message))
-	switch why := causeOf(0, message); {
+	why := causeOf(0, message)
+	switch {
 	case !strings.Contains(line, "small=false") || strings.Contains(line, "mode=subagent"):
-		// Whether these get over it is never told.
+		// This is a side request or a sub-agent's, and the log never says whether it recovered.
 	case why == causeOverflow:
 		opencodeOverflowed(t, message)
 	default:
-		why = cmp.Or(why, causeOverload) // it waits only for what may pass
-		t.retrying = t.refused(why, message)
-		t.arm(opencodeSilence, func() { t.giveUp(why, message) })
+		why = cmp.Or(why, causeOverload) // OpenCode retries only temporary faults
+		t.retrying = t.newRefusal(why, message)
+		t.setTimer(opencodeRetryTimeout, func() { t.giveUp(why, message) })
 	}
 }

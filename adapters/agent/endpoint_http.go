@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"loopgate/adapters/agent/reply"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -20,7 +22,7 @@ const (
 	maxResponse = 64 << 20
 )
 
-// retryPauses come before the second and third try of a request. A longer wait is the run's to make.
+// retryPauses come before the second and third try of a request. Longer waits are left to the run.
 var retryPauses = []time.Duration{time.Second, 5 * time.Second}
 
 type completionRequest struct {
@@ -34,7 +36,7 @@ type completionRequest struct {
 type message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
-	// Reasoning goes back to the services that gave it, which refuse a tool call without.
+	// Reasoning goes back to the services that gave it, which refuse a tool call without it.
 	Reasoning  string     `json:"reasoning_content,omitempty"`
 	ToolCalls  []toolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
@@ -66,7 +68,7 @@ func (c *chat) ask(ctx context.Context) (answer message, ok bool) {
 	for attempt := 0; ; attempt++ {
 		got := c.post(ctx)
 		c.endLine()
-		c.count(got.usage)
+		c.addUsage(got.usage)
 		problem := c.hideKey(got.problem)
 		switch {
 		case ctx.Err() != nil:
@@ -86,11 +88,11 @@ func (c *chat) ask(ctx context.Context) (answer message, ok bool) {
 
 // pause waits before another try, if one is worth making.
 func (c *chat) pause(ctx context.Context, attempt int, why cause, problem string) bool {
-	if !why.passing() || attempt == len(retryPauses) || time.Until(c.resetAt) > longestWait {
+	if !why.isTemporary() || attempt == len(retryPauses) || time.Until(c.resetAt) > longestWait {
 		return false
 	}
 	delay := max(retryPauses[attempt], time.Until(c.resetAt))
-	c.retrying = c.refused(why, problem)
+	c.retrying = c.newRefusal(why, problem)
 	c.warn(fmt.Sprintf("%s; retry %d of %d in %s", oneLine(problem), attempt+1, len(retryPauses), delay.Round(time.Second)))
 	select {
 	case <-ctx.Done():
@@ -127,9 +129,11 @@ func (c *chat) receive(response *http.Response) *completion {
 	got := &completion{message: message{Role: "assistant"}, slots: map[int64]int{}}
 	body := io.LimitReader(response.Body, maxResponse)
 	c.answer.Reset()
-	if response.StatusCode != http.StatusOK || !strings.Contains(response.Header.Get("Content-Type"), "event-stream") {
+	isStream := strings.Contains(response.Header.Get("Content-Type"), "event-stream")
+	if response.StatusCode != http.StatusOK || !isStream {
 		whole, _ := io.ReadAll(body)
-		if c.add(got, gjson.ParseBytes(whole)); response.StatusCode != http.StatusOK || !gjson.GetBytes(whole, "choices.0").Exists() {
+		c.addChunk(got, gjson.ParseBytes(whole))
+		if response.StatusCode != http.StatusOK || !gjson.GetBytes(whole, "choices.0").Exists() {
 			got.problem = response.Status + ": " + withCode(cmp.Or(string(whole), "no answer"), gjson.ParseBytes(whole))
 			got.why = causeOf(response.StatusCode, got.problem)
 		}
@@ -146,18 +150,19 @@ func (c *chat) receiveStream(got *completion, body io.Reader) {
 		if strings.TrimSpace(data) == "[DONE]" {
 			got.finish = cmp.Or(got.finish, "stop")
 		} else if ok {
-			c.add(got, gjson.Parse(data))
+			c.addChunk(got, gjson.Parse(data))
 		}
 	}}
 	_, _ = io.Copy(lines, body)
-	if lines.flush(); got.finish == "" && got.problem == "" {
+	lines.flush()
+	if got.finish == "" && got.problem == "" {
 		got.problem, got.why = "the answer broke off", causeNetwork
 	}
 }
 
-// add folds in a chunk of a stream, or a whole answer from a server that does not stream.
-func (c *chat) add(got *completion, chunk gjson.Result) {
-	if problem := chunk.Get("error"); !absent(problem) {
+// addChunk takes in a chunk of a stream, or a whole answer from a server that does not stream.
+func (c *chat) addChunk(got *completion, chunk gjson.Result) {
+	if problem := chunk.Get("error"); !reply.IsBlank(problem) {
 		got.problem = withCode(problem.String(), chunk)
 		got.why = causeOf(int(problem.Get("code").Int()), got.problem)
 	}
@@ -169,7 +174,7 @@ func (c *chat) add(got *completion, chunk gjson.Result) {
 	for _, part := range choice.Get("[delta,message]").Array() {
 		got.Reasoning += part.Get("reasoning_content").Str
 		c.say(cmp.Or(part.Get("reasoning_content").Str, part.Get("reasoning").Str))
-		c.answerPiece(part.Get("content").Str)
+		c.addToAnswer(part.Get("content").Str)
 		for _, piece := range part.Get("tool_calls").Array() {
 			got.addCall(piece)
 		}
@@ -180,8 +185,10 @@ func (c *chat) add(got *completion, chunk gjson.Result) {
 func (got *completion) addCall(piece gjson.Result) {
 	id, index := piece.Get("id").Str, piece.Get("index").Int()
 	slot, known := got.slots[index]
-	if !known || id != "" && id != got.ToolCalls[slot].ID {
-		slot, got.ToolCalls = len(got.ToolCalls), append(got.ToolCalls, toolCall{ID: id, Type: "function"})
+	reusesIndex := known && id != "" && id != got.ToolCalls[slot].ID
+	if !known || reusesIndex {
+		slot = len(got.ToolCalls)
+		got.ToolCalls = append(got.ToolCalls, toolCall{ID: id, Type: "function"})
 		got.slots[index] = slot
 	}
 	function := &got.ToolCalls[slot].Function
@@ -189,7 +196,7 @@ func (got *completion) addCall(piece gjson.Result) {
 	function.Arguments += piece.Get("function.arguments").String()
 }
 
-func (c *chat) count(given gjson.Result) {
+func (c *chat) addUsage(given gjson.Result) {
 	usage := tokens(given, "prompt_tokens", "prompt_tokens_details.cached_tokens", "prompt_tokens_details.cache_write_tokens", "completion_tokens")
 	usage.CacheRead = max(usage.CacheRead, int(given.Get("prompt_cache_hit_tokens").Int()))
 	usage.Input = max(0, usage.Input-usage.CacheRead-usage.CacheWrite)

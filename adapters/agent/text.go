@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"loopgate/state"
@@ -34,7 +35,7 @@ func (w *textWriter) release(n int) {
 	}
 }
 
-// lineWriter hands on each line that is not blank, whatever its length.
+// lineWriter passes on each line that is not blank, whatever its length.
 type lineWriter struct {
 	each    func(line string)
 	partial []byte
@@ -42,7 +43,8 @@ type lineWriter struct {
 
 func (w *lineWriter) Write(data []byte) (int, error) {
 	for piece := range bytes.Lines(data) {
-		if w.partial = append(w.partial, piece...); piece[len(piece)-1] == '\n' {
+		w.partial = append(w.partial, piece...)
+		if piece[len(piece)-1] == '\n' {
 			w.flush()
 		}
 	}
@@ -54,4 +56,17 @@ func (w *lineWriter) flush() {
 		w.each(string(line))
 	}
 	w.partial = w.partial[:0]
+}
+
+// oneLine makes outside text fit in a message.
+func oneLine(text string) string {
+	return clip(strings.Join(strings.Fields(text), " "), 300)
+}
+
+// clip cuts text at a number of bytes.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
