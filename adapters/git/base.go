@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"loopgate/state"
@@ -36,12 +37,13 @@ func (r *Repo) defaultBase(ctx context.Context) (string, error) {
 	branches, _ := r.call().text(ctx, "for-each-ref", "--format=%(HEAD)%(refname)", "refs/heads/")
 	var others []string
 	for line := range strings.Lines(branches) {
-		if ref := strings.TrimSpace(line); line[0] != '*' && !strings.HasPrefix(ref, "refs/heads/loopgate/") {
+		ref, isCurrent := strings.TrimSpace(line), line[0] == '*'
+		if !isCurrent && !strings.HasPrefix(ref, "refs/heads/loopgate/") {
 			others = append(others, ref)
 		}
 	}
 	if len(others) <= 1 {
-		candidates = append(append(candidates, others...), "HEAD")
+		candidates = slices.Concat(candidates, others, []string{"HEAD"})
 	}
 	for _, ref := range candidates {
 		if base, err := r.call().text(ctx, "merge-base", "HEAD", ref); err == nil {

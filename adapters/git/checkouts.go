@@ -61,7 +61,7 @@ func (r *Repo) Tracked(ctx context.Context, dir string) []string { return r.list
 
 // Untracked is Tracked for the files that are neither tracked nor ignored. A nested repository is one entry.
 func (r *Repo) Untracked(ctx context.Context, dir string) []string {
-	return r.listFiles(ctx, dir, append([]string{"--others", "--exclude-standard"}, excluding(litter)...)...)
+	return r.listFiles(ctx, dir, append([]string{"--others", "--exclude-standard"}, excluding(toolCaches)...)...)
 }
 
 func (r *Repo) listFiles(ctx context.Context, dir string, options ...string) []string {
@@ -69,15 +69,4 @@ func (r *Repo) listFiles(ctx context.Context, dir string, options ...string) []s
 	git.dir = dir
 	files, _ := git.records(ctx, append([]string{"ls-files", "-z"}, options...)...) // a broken checkout has none
 	return files
-}
-
-// Refs returns what each ref points at, by its full name.
-func (r *Repo) Refs(ctx context.Context) map[string]string {
-	listing, _ := r.call().text(ctx, "for-each-ref", "--format=%(refname) %(objectname)") // a broken repository has none
-	refs := map[string]string{}
-	for line := range strings.Lines(listing) {
-		name, id, _ := strings.Cut(strings.TrimSpace(line), " ")
-		refs[name] = id
-	}
-	return refs
 }

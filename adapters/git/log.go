@@ -41,7 +41,8 @@ func (r *Repo) Written(ctx context.Context, deltas []Delta) (map[string][]byte, 
 	var ids []string
 	for _, delta := range deltas {
 		if delta.New.IsFile() {
-			written, ids = append(written, delta), append(ids, delta.New.ID)
+			written = append(written, delta)
+			ids = append(ids, delta.New.ID)
 		}
 	}
 	blobs, err := r.Blobs(ctx, ids)
@@ -61,5 +62,7 @@ func (r *Repo) Written(ctx context.Context, deltas []Delta) (map[string][]byte, 
 	return files, nil
 }
 
-// IsFile reports whether the entry is a file or a link, and not absent or a submodule.
-func (e Entry) IsFile() bool { return e.ID != "" && e.Mode != ModeSubmodule }
+// Contains reports whether ancestor is in the commit's history.
+func (r *Repo) Contains(ctx context.Context, commit, ancestor string) bool {
+	return r.call().run(ctx, "merge-base", "--is-ancestor", ancestor, commit) == nil
+}

@@ -73,11 +73,11 @@ func (w *Worktree) addNew(ctx context.Context, added []string) error {
 
 // foldsCase reports whether the workspace's disk takes names that differ in letter case for the same.
 func (w *Worktree) foldsCase() bool {
-	_, err := os.Stat(filepath.Join(w.side, strings.ToUpper(filepath.Base(w.excludes()))))
+	_, err := os.Stat(filepath.Join(w.stateDir, strings.ToUpper(filepath.Base(w.excludes()))))
 	return err == nil
 }
 
-// findUntracked lists the new files. Scaffolding tools make repositories of their own, which would hide their files, so those are dissolved.
+// findUntracked lists the new files. Scaffolding tools make repositories of their own, which would hide their files, so their .git is removed.
 func (w *Worktree) findUntracked(ctx context.Context, found *NewFiles) error {
 	for {
 		names, err := w.call().records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
@@ -117,12 +117,13 @@ func (w *Worktree) forced(ctx context.Context) (wanted, excluded []string) {
 	if len(staged) == 0 {
 		return nil, nil
 	}
-	tracked, ours := setOf(ignored(w.call(), "--exclude-standard")), setOf(ignored(theirs, excluding(slices.Concat(litter, w.patterns))...))
+	tracked := setOf(ignored(w.call(), "--exclude-standard"))
+	alwaysExcluded := setOf(ignored(theirs, excluding(slices.Concat(toolCaches, w.patterns))...))
 	for _, name := range staged {
 		_, err := os.Lstat(filepath.Join(w.Dir, name))
 		switch {
 		case tracked[name] || err != nil:
-		case ours[name]:
+		case alwaysExcluded[name]:
 			excluded = append(excluded, name)
 		default:
 			wanted = append(wanted, name)
@@ -137,47 +138,4 @@ func setOf(names []string) map[string]bool {
 		members[name] = true
 	}
 	return members
-}
-
-// Changes lists the checked-out files that have been changed or removed, and the files or whole
-// folders that have appeared and are not ignored. Keep is as for CheckoutPristine.
-func (w *Worktree) Changes(ctx context.Context, keep []string) (modified, added []string, err error) {
-	// Git finds suspects on several threads, by their times alone; only those are then read.
-	suspects := make(chan bool, 1)
-	go func() { suspects <- w.call().run(ctx, "diff-files", "--quiet", "--ignore-submodules=all") != nil }()
-	strays, err := w.call().records(ctx, append([]string{"ls-files", "-z", "--others", "--directory"}, excluding(keep)...)...)
-	if <-suspects && err == nil {
-		modified, err = w.call().records(ctx, "ls-files", "-z", "--modified")
-	}
-	if len(strays) > 0 && err == nil {
-		added, err = w.unignored(ctx)
-	}
-	if len(modified) == 0 && err == nil {
-		w.exact, w.tidy = w.checkedOut, len(strays) == 0
-	}
-	return modified, added, err
-}
-
-func (w *Worktree) unignored(ctx context.Context) ([]string, error) {
-	return w.call().records(ctx, "ls-files", "-z", "--others", "--directory", "--exclude-standard", "--no-empty-directory")
-}
-
-// Untracked lists what is in the folder and not in its tree: all of
-// it, and the part that a snapshot would take.
-func (w *Worktree) Untracked(ctx context.Context) (all, unignored []string, err error) {
-	if all, err = w.call().records(ctx, "ls-files", "-z", "--others", "--directory"); err == nil {
-		unignored, err = w.unignored(ctx)
-	}
-	return all, unignored, err
-}
-
-var patternEscapes = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?")
-
-// Patterns returns gitignore patterns that match just these paths.
-func Patterns(paths []string) []string {
-	patterns := make([]string, len(paths))
-	for i, path := range paths {
-		patterns[i] = "/" + patternEscapes.Replace(path)
-	}
-	return patterns
 }

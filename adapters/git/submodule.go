@@ -50,7 +50,7 @@ func (w *Worktree) inner(ctx context.Context, name, commit string) (*Worktree, m
 	if module == nil {
 		return nil, nil, nil
 	}
-	inner, err := module.Worktree(ctx, filepath.Join(w.Dir, name), filepath.Join(w.side, "modules", name), nil)
+	inner, err := module.Worktree(ctx, filepath.Join(w.Dir, name), filepath.Join(w.stateDir, "modules", name), nil)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,16 +4,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 )
 
 // Uncommitted lists what the checkout has and HEAD does not.
 type Uncommitted struct {
 	// Of these, only the edited files are in HEAD.
 	Untracked, Staged, Edited []string
-	// Ignored names a folder that is ignored as a whole by itself, with a slash at its end.
+	// In Ignored, a folder that is ignored as a whole is one entry, with a slash at its end.
 	Ignored []string
 }
 
@@ -45,53 +43,4 @@ func (r *Repo) Uncommitted(ctx context.Context) (Uncommitted, error) {
 		}
 	}
 	return found, err
-}
-
-// addAllBut brings a scratch index up to the checkout, except that the withheld files are as in HEAD.
-func addAllBut(ctx context.Context, git call, withheld []string) error {
-	if len(withheld) == 0 {
-		return add(ctx, git, "--all")
-	}
-	reset, rest := []string{"reset", "--quiet", "--"}, []string{"--all", "--", "."}
-	for _, file := range withheld {
-		reset, rest = append(reset, ":(literal)"+file), append(rest, ":(exclude,literal)"+file)
-	}
-	if err := git.run(ctx, reset...); err != nil {
-		return err
-	}
-	return add(ctx, git, rest...)
-}
-
-// Lacking returns those of the texts that no file of the commit holds.
-func (r *Repo) Lacking(ctx context.Context, commit string, texts []string) ([]string, error) {
-	// git grep reads lines, so a text of several is never found.
-	lines := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" || strings.Contains(text, "\n") })
-	if commit == "" || len(lines) == 0 {
-		return texts, nil
-	}
-	found, err := r.matches(ctx, commit, strings.Join(lines, "\n")+"\n")
-	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.Contains(found, text) }), err
-}
-
-// lastSearch is remembered since the start of a run asks the same of one commit several times, and each reads all its files.
-var lastSearch struct {
-	sync.Mutex
-	commit, lines, found string
-}
-
-// matches returns each of the lines as often as the commit's files hold it.
-func (r *Repo) matches(ctx context.Context, commit, lines string) (string, error) {
-	lastSearch.Lock()
-	defer lastSearch.Unlock()
-	if isID(commit) && lastSearch.commit == commit && lastSearch.lines == lines {
-		return lastSearch.found, nil
-	}
-	// The lines go in on stdin, since anyone on the machine can read a command line.
-	found, err := r.call().withInput(lines).text(ctx, "grep", "-I", "-h", "--only-matching", "--fixed-strings",
-		"--no-color", "--no-line-number", "--no-column", "-f", "-", commit, "--")
-	if err != nil && !exitedWith(err, 1) {
-		return "", err
-	}
-	lastSearch.commit, lastSearch.lines, lastSearch.found = commit, lines, found
-	return found, nil
 }

@@ -17,7 +17,7 @@ import (
 // The withheld files are as HEAD has them, and their content reaches no object.
 func (r *Repo) WorkingTree(ctx context.Context, exclude []string, withheld ...string) (string, error) {
 	return r.buildTree(ctx, func(git call, index string) error {
-		if err := copyIndex(filepath.Join(r.GitDir, "index"), index); err != nil {
+		if err := copyIndex(r.IndexPath(), index); err != nil {
 			return err
 		}
 		if unmerged, _ := git.records(ctx, "ls-files", "-z", "--unmerged"); len(unmerged) > 0 {
@@ -29,7 +29,7 @@ func (r *Repo) WorkingTree(ctx context.Context, exclude []string, withheld ...st
 			return err
 		}
 		git = git.withSettings("core.excludesFile=" + excludes)
-		git, err := r.widened(ctx, git)
+		git, err := r.withoutSparseness(ctx, git)
 		if err != nil {
 			return err
 		}
@@ -49,8 +49,8 @@ func (r *Repo) WorkingTree(ctx context.Context, exclude []string, withheld ...st
 	})
 }
 
-// widened returns a call that also sees the files which lie in a sparse checkout, but outside its patterns.
-func (r *Repo) widened(ctx context.Context, git call) (call, error) {
+// withoutSparseness returns a call that also sees the files which lie in a sparse checkout, but outside its patterns.
+func (r *Repo) withoutSparseness(ctx context.Context, git call) (call, error) {
 	if !exists(filepath.Join(r.GitDir, "info", "sparse-checkout")) || r.Setting(ctx, "bool", "core.sparseCheckout") != "true" {
 		return git, nil
 	}
@@ -105,12 +105,18 @@ func add(ctx context.Context, git call, which ...string) error {
 	return nil
 }
 
-// litter is what tools leave behind, which no project wants committed even if it forgot to ignore it.
-var litter = []string{"node_modules/", "__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", ".DS_Store"}
-
-// writeExcludes writes the user's global ignore rules and then ours.
-func (r *Repo) writeExcludes(path string, patterns []string) error {
-	rules := r.memo.globalIgnores()
-	lines := append(append([]string{string(rules)}, litter...), patterns...)
-	return os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
+// addAllBut brings a scratch index up to the checkout, except that the withheld files are as in HEAD.
+func addAllBut(ctx context.Context, git call, withheld []string) error {
+	if len(withheld) == 0 {
+		return add(ctx, git, "--all")
+	}
+	reset, rest := []string{"reset", "--quiet", "--"}, []string{"--all", "--", "."}
+	for _, file := range withheld {
+		reset = append(reset, ":(literal)"+file)
+		rest = append(rest, ":(exclude,literal)"+file)
+	}
+	if err := git.run(ctx, reset...); err != nil {
+		return err
+	}
+	return add(ctx, git, rest...)
 }

@@ -14,13 +14,13 @@ import (
 type Worktree struct {
 	Dir  string
 	repo *Repo
-	// side holds the index and the ignore rules.
-	side string
-	tags []byte
+	// stateDir holds the index and the ignore rules.
+	stateDir string
+	tags     []byte
 	// patterns are those given to Exclude.
 	patterns []string
-	// exact is the tree that the folder's tracked files are known to be, and tidy says that it holds
-	// nothing else to remove. They spare a large repository its walks, until the folder is used again.
+	// exact is the tree that the folder's tracked files are known to match, and tidy says that it holds
+	// nothing else to remove. They save walking a large repository, until MarkDirty clears them.
 	exact string
 	tidy  bool
 	// checkedOut is the index's tree.
@@ -29,9 +29,9 @@ type Worktree struct {
 
 // Worktree opens the folder, making it if need be. Files that match the
 // gitignore patterns in exclude stay out of its snapshots.
-func (r *Repo) Worktree(ctx context.Context, dir, side string, exclude []string) (*Worktree, error) {
-	w := &Worktree{Dir: dir, repo: r, side: side}
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.MkdirAll(side, 0o700)); err != nil {
+func (r *Repo) Worktree(ctx context.Context, dir, stateDir string, exclude []string) (*Worktree, error) {
+	w := &Worktree{Dir: dir, repo: r, stateDir: stateDir}
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.MkdirAll(stateDir, 0o700)); err != nil {
 		return nil, err
 	}
 	_ = os.Remove(w.index() + ".lock") // a crash leaves one, and the run has a single owner
@@ -40,8 +40,8 @@ func (r *Repo) Worktree(ctx context.Context, dir, side string, exclude []string)
 	return w, w.Exclude(exclude)
 }
 
-func (w *Worktree) index() string    { return filepath.Join(w.side, "index") }
-func (w *Worktree) excludes() string { return filepath.Join(w.side, "exclude") }
+func (w *Worktree) index() string    { return filepath.Join(w.stateDir, "index") }
+func (w *Worktree) excludes() string { return filepath.Join(w.stateDir, "exclude") }
 
 // Exclude sets the patterns that stay out of snapshots.
 func (w *Worktree) Exclude(patterns []string) error {
@@ -52,7 +52,7 @@ func (w *Worktree) Exclude(patterns []string) error {
 func (w *Worktree) call() call {
 	git := w.repo.call().withIndex(w.index()).withEnv("GIT_DIR="+w.repo.GitDir, "GIT_WORK_TREE="+w.Dir)
 	git.dir = w.Dir
-	// The user's settings describe the disk of their checkout, which may be less able than this one.
+	// The user's settings describe the disk of their checkout, which may lack features that this one has.
 	git = git.withSettings("core.ignoreCase=false", "core.fileMode=true", "core.symlinks=true")
 	return git.withSettings("core.excludesFile="+w.excludes(), "core.sparseCheckout=false", "index.sparse=false",
 		"core.trustctime=true", "core.checkStat=default", "checkout.workers=0")
@@ -70,31 +70,33 @@ func (w *Worktree) CheckoutPristine(ctx context.Context, tree, head string, keep
 	return w.checkout(ctx, tree, head, append([]string{"clean", "-ffdqx"}, excluding(keep)...)...)
 }
 
-func excluding(patterns []string) []string {
-	options := make([]string, len(patterns))
-	for i, pattern := range patterns {
-		options[i] = "--exclude=" + pattern
-	}
-	return options
-}
-
 func (w *Worktree) checkout(ctx context.Context, tree, head string, clean ...string) error {
 	exact, tidy := w.exact, w.tidy
 	w.MarkDirty()
 	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
 		return err
 	}
-	if exact != tree && (exact == "" || w.call().run(ctx, "read-tree", "-m", "-u", exact, tree) != nil) {
-		if err := w.call().run(ctx, "read-tree", "--reset", "-u", tree); err != nil {
-			return err
-		}
+	if err := w.readTree(ctx, exact, tree); err != nil {
+		return err
 	}
-	if w.checkedOut = tree; !tidy {
+	w.checkedOut = tree
+	if !tidy {
 		if err := w.call().run(ctx, clean...); err != nil {
 			return err
 		}
 	}
 	return w.writeRepository(head)
+}
+
+// readTree sets the tracked files to a tree. If they are known to match the tree from, it writes only the difference.
+func (w *Worktree) readTree(ctx context.Context, from, to string) error {
+	if from == to {
+		return nil
+	}
+	if from != "" && w.call().run(ctx, "read-tree", "-m", "-u", from, to) == nil {
+		return nil
+	}
+	return w.call().run(ctx, "read-tree", "--reset", "-u", to)
 }
 
 // MarkDirty says that something is about to run in the folder, or write to it.

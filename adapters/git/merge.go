@@ -13,17 +13,6 @@ import (
 	"loopgate/state/words"
 )
 
-// Branch returns the branch that the checkout is on, or "".
-func (r *Repo) Branch(ctx context.Context) string {
-	name, _ := r.call().text(ctx, "symbolic-ref", "--quiet", "HEAD")
-	return strings.TrimPrefix(name, "refs/heads/")
-}
-
-// Contains reports whether ancestor is in the commit's history.
-func (r *Repo) Contains(ctx context.Context, commit, ancestor string) bool {
-	return r.call().run(ctx, "merge-base", "--is-ancestor", ancestor, commit) == nil
-}
-
 // ConflictError lists the files in which two changes disagree.
 type ConflictError struct{ Files []string }
 
@@ -38,8 +27,9 @@ func (r *Repo) Replay(ctx context.Context, base, tip, onto string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	// One by one, commits can conflict with code that has all of them already.
-	if whole, err := r.Merge(ctx, base, tip, onto); err != nil || whole == r.Resolve(ctx, onto+"^{tree}") {
+	// Try the whole change first: if onto has all of it already, its commits could still conflict one by one.
+	whole, err := r.Merge(ctx, base, tip, onto)
+	if err != nil || whole == r.Resolve(ctx, onto+"^{tree}") {
 		return onto, err
 	}
 	for commit := range strings.FieldsSeq(commits) {
@@ -73,7 +63,8 @@ func (r *Repo) Merge(ctx context.Context, from, to, onto string) (string, error)
 	}
 	edits, conflict := map[string]Entry{}, &ConflictError{}
 	for _, delta := range theirs {
-		switch now := ours[delta.Path]; {
+		now := ours[delta.Path]
+		switch {
 		case now == delta.Old || now == delta.New:
 			edits[delta.Path] = delta.New
 		case now.ID == "" || delta.Old.ID == "" || delta.New.ID == "":
@@ -92,7 +83,7 @@ func (r *Repo) Merge(ctx context.Context, from, to, onto string) (string, error)
 }
 
 // filesThatAreFolders lists each name that the edits leave as both a file and a
-// folder, with the files in that folder. Git would settle that by dropping one side without a word.
+// folder, with the files in that folder. Git would settle that by dropping one side silently.
 func filesThatAreFolders(files, edits map[string]Entry) []string {
 	merged := maps.Clone(files)
 	maps.Copy(merged, edits)
@@ -132,4 +123,21 @@ func (r *Repo) mergeFile(ctx context.Context, theirs Delta, ours Entry) (Entry, 
 	}
 	ours.ID, err = r.Store(ctx, merged)
 	return ours, err
+}
+
+// Transplant applies to the tree onto those changes between from and to whose paths keep accepts.
+func (r *Repo) Transplant(ctx context.Context, from, to, onto string, keep func(path string) bool) (tree string, files []string, err error) {
+	deltas, err := r.Deltas(ctx, from, to)
+	if err != nil {
+		return "", nil, err
+	}
+	edits := map[string]Entry{}
+	for _, delta := range deltas {
+		if keep(delta.Path) {
+			edits[delta.Path] = delta.New
+			files = append(files, delta.Path)
+		}
+	}
+	tree, err = r.Edit(ctx, onto, edits)
+	return tree, files, err
 }

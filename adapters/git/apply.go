@@ -74,13 +74,14 @@ func (r *Repo) MoveHead(ctx context.Context, from, to string, held *os.File) err
 	return nil
 }
 
-// RemoveHeadLocks removes what a killed MoveHead has left. The commit in the lock shows whose it is.
+// RemoveHeadLocks removes what a killed MoveHead has left. A lock that names another commit is not loopgate's, and stays.
 func (r *Repo) RemoveHeadLocks(branch, to string) {
 	locks := []string{filepath.Join(r.GitDir, "HEAD.lock")}
 	if branch != "" {
 		locks = append(locks, filepath.Join(r.CommonDir, "refs", "heads", branch+".lock"))
 	}
-	if content, _ := os.ReadFile(locks[len(locks)-1]); strings.TrimSpace(string(content)) != to {
+	content, _ := os.ReadFile(locks[len(locks)-1])
+	if strings.TrimSpace(string(content)) != to {
 		return
 	}
 	for _, lock := range locks {

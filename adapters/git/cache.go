@@ -10,8 +10,8 @@ import (
 	"loopgate/state/xdg"
 )
 
-// memo holds answers that cannot change, since one round asks for the same ones several times.
-type memo struct {
+// cache holds answers that cannot change, since one round asks for the same ones several times.
+type cache struct {
 	globalIgnores func() []byte
 
 	mu     sync.Mutex
@@ -21,8 +21,8 @@ type memo struct {
 // maxRemembered covers one round.
 const maxRemembered = 8
 
-func newMemo(ctx context.Context, r *Repo) *memo {
-	return &memo{globalIgnores: sync.OnceValue(func() []byte {
+func newCache(ctx context.Context, r *Repo) *cache {
+	return &cache{globalIgnores: sync.OnceValue(func() []byte {
 		path := r.Setting(context.WithoutCancel(ctx), "path", "core.excludesFile")
 		if path == "" {
 			path = filepath.Join(xdg.ConfigHome(), "git", "ignore")
@@ -35,20 +35,20 @@ func newMemo(ctx context.Context, r *Repo) *memo {
 // deltas remembers differences between object IDs. A name such as HEAD could move, so it is not kept.
 func (r *Repo) deltas(ctx context.Context, from, to, renames string) ([]Delta, error) {
 	key := [3]string{from, to, renames}
-	r.memo.mu.Lock()
-	deltas, known := r.memo.deltas[key]
-	r.memo.mu.Unlock()
+	r.cache.mu.Lock()
+	deltas, known := r.cache.deltas[key]
+	r.cache.mu.Unlock()
 	if known || from == to {
 		return deltas, nil
 	}
 	deltas, err := r.diffTree(ctx, from, to, renames)
 	if err == nil && isID(from) && isID(to) {
-		r.memo.mu.Lock()
-		defer r.memo.mu.Unlock()
-		if r.memo.deltas == nil || len(r.memo.deltas) >= maxRemembered {
-			r.memo.deltas = map[[3]string][]Delta{}
+		r.cache.mu.Lock()
+		defer r.cache.mu.Unlock()
+		if r.cache.deltas == nil || len(r.cache.deltas) >= maxRemembered {
+			r.cache.deltas = map[[3]string][]Delta{}
 		}
-		r.memo.deltas[key] = deltas
+		r.cache.deltas[key] = deltas
 	}
 	return deltas, err
 }
