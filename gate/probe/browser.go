@@ -17,7 +17,7 @@ import (
 	"loopgate/adapters/proc"
 )
 
-const browserStart = time.Minute
+const browserStartTimeout = time.Minute
 
 var browserNames = []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome-headless-shell", "microsoft-edge"}
 
@@ -38,9 +38,9 @@ var browserFlags = []string{
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 }
 
-// keeperScript gives the browser its protocol on descriptors 3 and 4, and removes
+// wrapperScript gives the browser its protocol on descriptors 3 and 4, and removes
 // its folder afterwards. It does that even when loopgate was killed.
-const keeperScript = `folder=$1; shift
+const wrapperScript = `folder=$1; shift
 finish() {
 	trap '' TERM PIPE
 	kill -s KILL $! 2>/dev/null
@@ -109,13 +109,14 @@ func (b *browser) start(ctx context.Context, spec Spec) error {
 		close(b.ended)
 		return err
 	}
-	defer time.AfterFunc(browserStart, b.stop).Stop()
+	deadline := time.AfterFunc(browserStartTimeout, b.stop)
+	defer deadline.Stop()
 	ctx, _ = chromedp.NewAllocatorContext(ctx, b) // both end with ctx
 	b.root, _ = chromedp.NewContext(ctx)
 	if chromedp.Do(b.root) != nil {
 		b.stop()
 		<-b.ended
-		return unavailable(fmt.Sprintf("%s did not start (%s): install Chrome or Chromium, or set browser under [app]", path, cause(b.log.telling())))
+		return unavailable(fmt.Sprintf("%s did not start (%s): install Chrome or Chromium, or set browser under [app]", path, causeLine(b.log.excerpt())))
 	}
 	return nil
 }
@@ -126,7 +127,7 @@ func (b *browser) launch(ctx context.Context, path string, withheld []string) er
 	if err != nil {
 		return err
 	}
-	argv := slices.Concat([]string{"/bin/sh", "-c", keeperScript, "sh", folder, path, "--user-data-dir=" + filepath.Join(folder, "profile")}, browserFlags)
+	argv := slices.Concat([]string{"/bin/sh", "-c", wrapperScript, "sh", folder, path, "--user-data-dir=" + filepath.Join(folder, "profile")}, browserFlags)
 	if os.Geteuid() == 0 {
 		argv = append(argv, "--no-sandbox") // it refuses to start as root otherwise
 	}

@@ -16,16 +16,18 @@ func describeException(details *runtime.ExceptionDetails) string {
 		text = "Uncaught " + describeValue(details.Exception)
 		// An error that a framework caught and threw again has its origin in its own stack alone.
 		for line := range strings.Lines(details.Exception.Description) {
-			if _, address, found := strings.Cut(line, "://"); found && strings.HasPrefix(line, "    at ") && strings.HasPrefix(address, "localhost:") && !strings.Contains(line, "node_modules") {
-				return text + place("http://"+address)
+			_, address, _ := strings.Cut(line, "://")
+			isOwnCode := strings.HasPrefix(address, "localhost:") && !strings.Contains(line, "node_modules")
+			if isOwnCode && strings.HasPrefix(line, "    at ") {
+				return text + moduleOf("http://"+address)
 			}
 		}
 	}
-	return text + place(module)
+	return text + moduleOf(module)
 }
 
-// place gives " (in /src/main.js)" for a module's address.
-func place(address string) string {
+// moduleOf gives " (in /src/main.js)" for a module's address.
+func moduleOf(address string) string {
 	_, rest, _ := strings.Cut(address, "://")
 	start := strings.Index(rest, "/")
 	if start < 0 {
@@ -53,16 +55,21 @@ func formatConsole(args []*runtime.RemoteObject) string {
 	format, values := values[0], values[1:]
 	var text strings.Builder
 	for i := 0; i < len(format); i++ {
-		if format[i] != '%' || i+1 == len(format) || !strings.ContainsRune("sdifoOc", rune(format[i+1])) || len(values) == 0 {
+		if len(values) == 0 || !startsWithVerb(format[i:]) {
 			text.WriteByte(format[i])
 			continue
 		}
-		if i++; format[i] != 'c' { // a style shows nothing
+		i++
+		if format[i] != 'c' { // a style shows nothing
 			text.WriteString(values[0])
 		}
 		values = values[1:]
 	}
 	return strings.Join(append([]string{text.String()}, values...), " ")
+}
+
+func startsWithVerb(format string) bool {
+	return len(format) > 1 && format[0] == '%' && strings.ContainsRune("sdifoOc", rune(format[1]))
 }
 
 func describeValue(value *runtime.RemoteObject) string {

@@ -21,26 +21,27 @@ const (
 
 func (s *session) result(cutShort bool) Result {
 	result := Result{Digest: state.Digest{Runner: "probe", CutShort: cutShort}, Unavailable: s.unavailable}
-	var failed []*look
-	for _, look := range s.looks() {
+	var failed []*probeRun
+	for _, run := range s.runs() {
 		if s.down != nil {
-			look.skipped, look.Problems = false, []string{strings.TrimSuffix(s.down.why+": "+cause(s.down.log), ": ")}
+			run.skipped = false
+			run.Problems = []string{strings.TrimSuffix(s.down.why+": "+causeLine(s.down.log), ": ")}
 		}
-		if look.skipped {
-			result.Skipped = append(result.Skipped, look.name())
+		if run.skipped {
+			result.Skipped = append(result.Skipped, run.name())
 			continue
 		}
-		look.Problems, look.Console = s.plain(look.Problems), s.plain(look.Console)
-		result.Sightings = append(result.Sightings, look.ProbeResult)
-		if len(look.Problems) == 0 {
-			result.Passed = append(result.Passed, look.name())
+		run.Problems, run.Console = s.normalize(run.Problems), s.normalize(run.Console)
+		result.Probes = append(result.Probes, run.ProbeResult)
+		if len(run.Problems) == 0 {
+			result.Passed = append(result.Passed, run.name())
 			continue
 		}
-		failed = append(failed, look)
-		result.Failures = append(result.Failures, state.Failure{Name: look.name(), Test: true, Text: brief(strings.Join(look.Problems, "; "), 2*maxLine)})
+		failed = append(failed, run)
+		result.Failures = append(result.Failures, state.Failure{Name: run.name(), Test: true, Text: truncate(strings.Join(run.Problems, "; "), 2*maxLine)})
 	}
 	switch {
-	case slices.ContainsFunc(failed, func(l *look) bool { return l.unsound }):
+	case slices.ContainsFunc(failed, func(run *probeRun) bool { return run.invalid }):
 		result.Outcome = state.Broken
 	case len(failed) > 0:
 		result.Outcome = state.Failed
@@ -49,12 +50,13 @@ func (s *session) result(cutShort bool) Result {
 	default:
 		result.Outcome = state.Empty
 	}
-	result.Text, result.Fingerprint = s.text(result, failed), fingerprint(result.Outcome, failed)
+	result.Text = s.text(result, failed)
+	result.Fingerprint = fingerprint(result.Outcome, failed)
 	return result
 }
 
-// plain takes this run's ports and folder out of the lines.
-func (s *session) plain(lines []string) []string {
+// normalize takes this run's ports and folder out of the lines.
+func (s *session) normalize(lines []string) []string {
 	if s.app == nil {
 		return lines
 	}
@@ -62,7 +64,7 @@ func (s *session) plain(lines []string) []string {
 	if dir, err := filepath.EvalSymlinks(s.spec.Dir); err == nil && filepath.IsAbs(dir) {
 		pairs = append(pairs, "file://"+dir+"/", "", dir+"/", "", s.spec.Dir+"/", "", dir, ".")
 	}
-	pairs = append(pairs, s.app.front().origin()+"/", "/")
+	pairs = append(pairs, s.app.application().origin()+"/", "/")
 	for i, server := range s.app.servers {
 		if server.picked {
 			variable := ":$" + server.PortVariable()
@@ -72,23 +74,24 @@ func (s *session) plain(lines []string) []string {
 			pairs = append(pairs, fmt.Sprint(":", server.Port), variable, fmt.Sprint("port ", server.Port), "port "+variable[1:])
 		}
 	}
-	replacer, plain := strings.NewReplacer(pairs...), []string(nil)
+	replacer := strings.NewReplacer(pairs...)
+	var normalized []string
 	for _, line := range lines {
-		plain = append(plain, replacer.Replace(line))
+		normalized = append(normalized, replacer.Replace(line))
 	}
-	return plain
+	return normalized
 }
 
-func (s *session) text(result Result, failed []*look) string {
+func (s *session) text(result Result, failed []*probeRun) string {
 	var lines, log []string
 	if s.down != nil {
 		lines, log = []string{s.down.why}, s.down.log
-	} else if slices.ContainsFunc(failed, func(l *look) bool { return l.serverFault }) {
-		log = s.app.complaints()
+	} else if slices.ContainsFunc(failed, func(run *probeRun) bool { return run.serverFault }) {
+		log = s.app.loggedErrors()
 		log = log[:min(len(log), 4)]
 	}
 	var end []string
-	for _, line := range s.plain(log) {
+	for _, line := range s.normalize(log) {
 		end = append(end, "  log: "+line)
 	}
 	if s.unavailable != "" {
@@ -101,19 +104,20 @@ func (s *session) text(result Result, failed []*look) string {
 	return strings.Join(append(lines, end...), "\n")
 }
 
-// paragraphs tells each way of failing once, under the names of all that failed so.
-func paragraphs(failed []*look) [][]string {
+// paragraphs describes each distinct failure once, under the names of all the probes that had it.
+func paragraphs(failed []*probeRun) [][]string {
 	var found [][]string
 	for len(failed) > 0 {
-		first, names := failed[0], []string(nil)
-		failed = slices.DeleteFunc(slices.Clone(failed), func(other *look) bool {
+		first := failed[0]
+		var names []string
+		failed = slices.DeleteFunc(slices.Clone(failed), func(other *probeRun) bool {
 			alike := slices.Equal(other.Problems, first.Problems)
 			if alike {
 				names = append(names, other.name())
 			}
 			return alike
 		})
-		lines := []string{"FAIL " + brief(words.List(names), maxLine)}
+		lines := []string{"FAIL " + truncate(words.List(names), maxLine)}
 		for _, problem := range first.Problems {
 			lines = append(lines, "  "+problem)
 		}
@@ -147,15 +151,15 @@ func fit(paragraphs [][]string, room int) []string {
 	return slices.Concat(paragraphs...)
 }
 
-// unsteady matches what differs between two runs of one tree: times, ids, hashes and ports that the system picked.
-var unsteady = lazy.Regexp(`\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?|\b\d?\d:\d\d:\d\d(\.\d+)?( [AP]M)?|\b(in|after|took) [\d.]+ ?(ms|s)\b|\b1\d{9}(\d{3})?\b` +
+// volatile matches what differs between two runs of one tree: times, ids, hashes and ports that the system picked.
+var volatile = lazy.Regexp(`\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?|\b\d?\d:\d\d:\d\d(\.\d+)?( [AP]M)?|\b(in|after|took) [\d.]+ ?(ms|s)\b|\b1\d{9}(\d{3})?\b` +
 	`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{16,}\b|[?&](v|t|_|_rsc)=[\w.-]+|(localhost|127\.0\.0\.1|::1\]?):[3-6]\d{4}\b|(?i:pid|node):? ?\d+`)
 
-func fingerprint(outcome state.Outcome, failed []*look) string {
+func fingerprint(outcome state.Outcome, failed []*probeRun) string {
 	lines := []string{string(outcome)}
-	for _, look := range failed {
-		for _, problem := range look.Problems {
-			lines = append(lines, look.name()+": "+unsteady().ReplaceAllString(problem, ""))
+	for _, run := range failed {
+		for _, problem := range run.Problems {
+			lines = append(lines, run.name()+": "+volatile().ReplaceAllString(problem, ""))
 			if strings.HasPrefix(problem, "the dev server shows") {
 				break // it names the cause, and what follows from that varies
 			}
@@ -165,18 +169,11 @@ func fingerprint(outcome state.Outcome, failed []*look) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(slices.Compact(lines), "\n"))))
 }
 
-// brief is words.Truncate that cuts between words, since half a secret could no longer be masked.
-func brief(text string, limit int) string {
+// truncate is words.Truncate that cuts between words, since half a secret could no longer be masked.
+func truncate(text string, limit int) string {
 	line := words.Truncate(text, limit)
 	if kept, cut := strings.CutSuffix(line, "…"); cut && utf8.RuneCountInString(line) == limit {
 		return strings.TrimRightFunc(kept, func(r rune) bool { return r != ' ' && r != '"' && r <= unicode.MaxASCII }) + "…"
 	}
 	return line
-}
-
-// slug makes a name safe for a file.
-func slug(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	joined := strings.Join(words, "-")
-	return joined[:min(len(joined), 40)]
 }

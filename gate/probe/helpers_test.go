@@ -84,7 +84,7 @@ func site(t *testing.T, files map[string]string, tools ...string) probe.Spec {
 	dir := filepath.Join(env.Home, "my site")
 	testenv.Write(t, dir, map[string]string{"index.html": "<h1>Home</h1>"})
 	testenv.Write(t, dir, files)
-	spec := probe.Spec{Dir: dir, App: state.App{Start: serve}, Shots: filepath.Join(env.Home, "shots")}
+	spec := probe.Spec{Dir: dir, App: state.App{Start: serve}, Screenshots: filepath.Join(env.Home, "shots")}
 	if len(tools) == 0 {
 		spec.App.Browser = "no-browser"
 	}
@@ -122,10 +122,10 @@ func want(t *testing.T, result probe.Result, outcome state.Outcome, texts ...str
 // wantEach holds each probe to its name: "ok: …" passes, and "…: TEXT" fails with that text.
 func wantEach(t *testing.T, result probe.Result) {
 	t.Helper()
-	if len(result.Sightings) == 0 || result.Unavailable != "" {
+	if len(result.Probes) == 0 || result.Unavailable != "" {
 		t.Fatalf("not all was probed:\n%s", result.Text)
 	}
-	for _, seen := range result.Sightings {
+	for _, seen := range result.Probes {
 		problems := strings.Join(seen.Problems, "; ")
 		kind, text, _ := strings.Cut(seen.Probe, ": ")
 		if kind == "ok" && problems != "" || kind != "ok" && (problems == "" || !strings.Contains(problems, text)) {

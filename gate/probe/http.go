@@ -42,37 +42,37 @@ func (s *server) client(follow bool) *http.Client {
 	}
 }
 
-// request takes an HTTP probe.
-func (s *stack) request(ctx context.Context, look *look) {
-	probe := look.probe
+// request runs an HTTP probe.
+func (s *stack) request(ctx context.Context, run *probeRun) {
+	probe := run.probe
 	method, path := probe.Target()
-	look.URL = method + " " + path
-	status, body, err := s.front().send(ctx, probe)
+	run.URL = method + " " + path
+	status, body, err := s.application().send(ctx, probe)
 	if err != nil {
 		if failure, ok := errors.AsType[*url.Error](err); ok {
 			err = failure.Err
 		}
-		look.serverFault = true
+		run.serverFault = true
 		s.unanswered.Store(true)
-		look.fail("%s got no answer: %v", look.URL, err)
+		run.fail("%s got no answer: %v", run.URL, err)
 		return
 	}
-	excerpt := brief(strings.ToValidUTF8(body[:min(len(body), 8*maxExcerpt)], "?"), maxExcerpt)
-	look.Steps = []string{look.URL, strings.TrimSpace(fmt.Sprintf("got %d %s", status, excerpt))}
-	look.serverFault = status >= http.StatusInternalServerError
+	excerpt := truncate(strings.ToValidUTF8(body[:min(len(body), 8*maxExcerpt)], "?"), maxExcerpt)
+	run.Steps = []string{run.URL, strings.TrimSpace(fmt.Sprintf("got %d %s", status, excerpt))}
+	run.serverFault = status >= http.StatusInternalServerError
 	switch {
 	case probe.Status != 0 && status != probe.Status:
-		look.fail("%s: expected status %d, %s", look.URL, probe.Status, look.Steps[1])
+		run.fail("%s: expected status %d, %s", run.URL, probe.Status, run.Steps[1])
 	case probe.Status == 0 && status >= http.StatusMultipleChoices:
-		look.fail("%s: expected success, %s", look.URL, look.Steps[1])
+		run.fail("%s: expected success, %s", run.URL, run.Steps[1])
 	case !strings.Contains(body, probe.Contains):
-		look.fail("%s: expected the body to contain %q, %s", look.URL, probe.Contains, look.Steps[1])
+		run.fail("%s: expected the body to contain %q, %s", run.URL, probe.Contains, run.Steps[1])
 	case probe.JSON == "":
 	case !gjson.Valid(body):
-		look.fail("%s: expected JSON, %s", look.URL, look.Steps[1])
+		run.fail("%s: expected JSON, %s", run.URL, run.Steps[1])
 	default:
 		for _, difference := range differences("", gjson.Parse(probe.JSON), gjson.Parse(body)) {
-			look.fail("%s: %s", look.URL, difference)
+			run.fail("%s: %s", run.URL, difference)
 		}
 	}
 }
@@ -98,32 +98,4 @@ func (s *server) send(ctx context.Context, probe state.Probe) (status int, body 
 	defer response.Body.Close()
 	content, err := io.ReadAll(io.LimitReader(response.Body, maxBody))
 	return response.StatusCode, string(content), err
-}
-
-// differences lists where got departs from want. An object may have more fields than are wanted;
-// a list may not have more items. A key that is no field is tried as a path, such as users.0.name.
-func differences(at string, want, got gjson.Result) []string {
-	var found []string
-	switch {
-	case want.IsObject() && (got.IsObject() || got.IsArray() && len(want.Map()) > 0):
-		fields := got.Map()
-		want.ForEach(func(key, value gjson.Result) bool {
-			field, direct := fields[key.Str]
-			if !direct {
-				field = got.Get(key.Str)
-			}
-			found = append(found, differences(at+"."+key.Str, value, field)...)
-			return true
-		})
-	case want.IsArray() && got.IsArray() && len(want.Array()) == len(got.Array()):
-		items := got.Array()
-		for i, item := range want.Array() {
-			found = append(found, differences(fmt.Sprint(at, ".", i), item, items[i])...)
-		}
-	case !got.Exists():
-		found = []string{fmt.Sprintf("expected json%s to be %s, but it is missing", at, brief(want.Raw, maxExcerpt))}
-	case want.Type != got.Type || want.Type == gjson.JSON || want.Str != got.Str || want.Num != got.Num || want.Int() != got.Int():
-		found = []string{fmt.Sprintf("expected json%s to be %s, got %s", at, brief(want.Raw, maxExcerpt), brief(got.Raw, maxExcerpt))}
-	}
-	return found
 }

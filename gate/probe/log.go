@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"loopgate/state/lazy"
-
 	"github.com/charmbracelet/x/ansi"
+
+	"loopgate/state/lazy"
 )
 
 // sharedLog merges the servers' output, saying whose it is where there are several.
@@ -53,8 +53,8 @@ func (t *tail) Write(data []byte) (int, error) {
 
 var (
 	errorLine = lazy.Regexp(`(?i)(error|exception)\b|\b(fatal|panic|failed|cannot|unable|not found|denied|undefined)\b|(?-i:\bE(ADDR|CONN|ACCES|NOENT))`)
-	// chatter is stack frames, quoted code, and what package managers add to a failure.
-	chatter = lazy.Regexp(`^(at |throw |raise |> |npm (error|ERR!) (A complete|Lifecycle|path|workspace|location|command|code \d)|ELIFECYCLE|Node\.js v|[\^~{}\[\]│╭╰─| ]*$)`)
+	// noiseLine matches stack frames, quoted code, and what package managers add to a failure.
+	noiseLine = lazy.Regexp(`^(at |throw |raise |> |npm (error|ERR!) (A complete|Lifecycle|path|workspace|location|command|code \d)|ELIFECYCLE|Node\.js v|[\^~{}\[\]│╭╰─| ]*$)`)
 )
 
 func (t *tail) lines() []string {
@@ -62,23 +62,24 @@ func (t *tail) lines() []string {
 	defer t.Unlock()
 	var lines []string
 	for line := range strings.Lines(ansi.Strip(string(t.data))) {
-		if line = brief(line, maxLine); !chatter().MatchString(line) && !slices.Contains(lines, line) {
+		line = truncate(line, maxLine)
+		if !noiseLine().MatchString(line) && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
 	return lines
 }
 
-const toldLines = 8
+const maxLogLines = 8
 
-// errors gives the first lines that speak of an error.
+// errors gives the first lines that mention an error.
 func (t *tail) errors() []string {
 	found := slices.DeleteFunc(t.lines(), func(line string) bool { return !errorLine().MatchString(line) })
-	return found[:min(len(found), toldLines)]
+	return found[:min(len(found), maxLogLines)]
 }
 
-// telling gives the lines around the last error, or else the last lines.
-func (t *tail) telling() []string {
+// excerpt gives the lines around the last error, or else the last lines.
+func (t *tail) excerpt() []string {
 	lines := t.lines()
 	end := len(lines)
 	for i, line := range lines {
@@ -86,19 +87,18 @@ func (t *tail) telling() []string {
 			end = min(i+3, len(lines))
 		}
 	}
-	return lines[max(end-toldLines, 0):end]
+	return lines[max(end-maxLogLines, 0):end]
 }
 
-// cause picks the line that best names what went wrong.
-func cause(lines []string) string {
+// causeLine picks the line that best names what went wrong.
+func causeLine(lines []string) string {
 	best := ""
 	for _, line := range lines {
-		named := strings.Contains(line, "Error:") || strings.Contains(line, "Error [")
-		if named || errorLine().MatchString(line) || !errorLine().MatchString(best) {
-			best = line
+		if strings.Contains(line, "Error:") || strings.Contains(line, "Error [") {
+			return line
 		}
-		if named {
-			break
+		if errorLine().MatchString(line) || !errorLine().MatchString(best) {
+			best = line
 		}
 	}
 	return best

@@ -35,48 +35,53 @@ type tab struct {
 	lastAction string
 }
 
-// page takes a page probe in one viewport.
-func (s *session) page(l *look) error {
-	if <-s.browser.started; s.browser.err != nil {
+// page runs a page probe in one viewport.
+func (s *session) page(run *probeRun) error {
+	<-s.browser.started
+	if s.browser.err != nil {
 		return s.browser.err
 	}
-	fresh := *l
+	fresh := *run
 	for visit := 1; ; visit++ {
-		rebuilt, err := s.visit(l)
+		rebuilt, err := s.visit(run)
 		if s.browser.root.Err() != nil {
-			return unavailable(fmt.Sprintf("the browser ended early (%s): try again, or set another browser under [app]", cause(s.browser.log.telling())))
+			return unavailable(fmt.Sprintf("the browser ended early (%s): try again, or set another browser under [app]", causeLine(s.browser.log.excerpt())))
 		}
-		if err != nil || !rebuilt || len(l.Problems) == 0 || visit == maxVisits {
+		// A dev server that rebuilt its modules during the visit may have caused the problems.
+		worthRetrying := rebuilt && len(run.Problems) > 0
+		if err != nil || !worthRetrying || visit == maxVisits {
 			return err
 		}
-		*l = fresh
+		*run = fresh
 	}
 }
 
-func (s *session) visit(l *look) (rebuilt bool, err error) {
-	w := &watch{noise: slices.Concat(s.spec.App.Ignore, l.probe.Ignore), status: l.probe.Status, requests: map[network.RequestID]*request{}}
+func (s *session) visit(run *probeRun) (rebuilt bool, err error) {
+	w := &watch{noise: slices.Concat(s.spec.App.Ignore, run.probe.Ignore), status: run.probe.Status, requests: map[network.RequestID]*request{}}
 	ctx, closeTab := chromedp.NewContext(s.browser.root, chromedp.WithNewBrowserContext(), chromedp.WithListener(w.event))
 	defer closeTab()
 	w.accept = func() {
 		_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 	}
 	t := &tab{ctx: ctx, watch: w, wait: cmp.Or(time.Duration(s.spec.App.Wait), defaultWait)}
-	if err := t.resize(l.Viewport); err != nil {
+	if err := t.resize(run.Viewport); err != nil {
 		return false, unavailable(fmt.Sprintf("the browser opened no page (%v): set another browser under [app]", err))
 	}
-	l.URL = s.app.front().origin() + l.probe.Path
-	failure := t.walk(l)
+	run.URL = s.app.application().origin() + run.probe.Path
+	failure := t.runSteps(run)
 	if !errors.Is(failure, errHung) {
-		err = t.photograph(l, s.spec.Shots)
+		err = t.screenshot(run, s.spec.Screenshots)
 	}
 	w.Lock()
 	defer w.Unlock()
-	l.Problems, l.Console, l.serverFault = w.problems(), slices.Clone(w.console), w.serverFault
+	run.Problems = w.problems()
+	run.Console = slices.Clone(w.console)
+	run.serverFault = w.serverFault
 	if failure != nil {
-		_, l.unsound = errors.AsType[unsound](failure)
-		l.fail("%v", failure)
+		_, run.invalid = errors.AsType[invalidProbe](failure)
+		run.fail("%v", failure)
 		if open := w.unanswered(); len(open) > 0 {
-			l.fail("no answer came to %s", words.List(open))
+			run.fail("no answer came to %s", words.List(open))
 		}
 	}
 	return w.rebuilt, err
@@ -93,30 +98,30 @@ func (t *tab) resize(viewport string) error {
 	return err
 }
 
-// walk opens the page and takes the steps, up to the first that fails.
-func (t *tab) walk(l *look) error {
-	for i, step := range l.probe.Steps {
-		if err := t.vet(step); err != nil {
+// runSteps opens the page and takes the steps, up to the first that fails.
+func (t *tab) runSteps(run *probeRun) error {
+	for i, step := range run.probe.Steps {
+		if err := t.checkStep(step); err != nil {
 			return fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
-	l.Steps = []string{"open " + l.probe.Path}
-	if err := t.open(l.URL); err != nil {
+	run.Steps = []string{"open " + run.probe.Path}
+	if err := t.open(run.URL); err != nil {
 		return err
 	}
-	steps := l.probe.Steps
-	if l.probe.Contains != "" {
-		steps = append(slices.Clone(steps), state.ProbeStep{Expect: "body", Text: l.probe.Contains})
+	steps := run.probe.Steps
+	if run.probe.Contains != "" {
+		steps = append(slices.Clone(steps), state.ProbeStep{Expect: "body", Text: run.probe.Contains})
 	}
 	for i, step := range steps {
-		l.Steps = append(l.Steps, step.String())
-		if err := t.take(step); err != nil {
+		run.Steps = append(run.Steps, step.String())
+		if err := t.runStep(step); err != nil {
 			_ = t.inspect() // for a cause to go with the failure
 			return fmt.Errorf("step %d, %s: %w", i+1, step, err)
 		}
 	}
 	// What a timer or a late answer sets off belongs to the visit too.
-	t.settle(lastCalm, max(streamAfter, t.wait))
+	t.settle(idleAtEnd, max(streamAfter, t.wait))
 	return t.inspect()
 }
 
@@ -136,7 +141,7 @@ func (t *tab) open(address string) error {
 	if opened.ErrorText != "" {
 		return errors.New("the page did not open: " + opened.ErrorText)
 	}
-	t.settle(firstCalm, streamAfter)
+	t.settle(idleAfterOpen, streamAfter)
 	return t.inspect()
 }
 
@@ -149,7 +154,7 @@ func (t *tab) inspect() error {
 		_, err := t.await(flaw.query, state.ProbeStep{})
 		if seen, ok := errors.AsType[unmet](err); ok {
 			t.Lock()
-			t.note(fault{rank: flaw.rank, text: string(seen)})
+			t.addFault(fault{rank: flaw.rank, text: string(seen)})
 			t.Unlock()
 		} else if err != nil {
 			return err
@@ -158,10 +163,10 @@ func (t *tab) inspect() error {
 	return nil
 }
 
-// photograph also notes the address that the steps led to.
-func (t *tab) photograph(l *look, folder string) error {
-	if found, err := t.ask("address", state.ProbeStep{}); err == nil && found.Target != "" {
-		l.URL = found.Target
+// screenshot saves a picture of the page, and notes the address that the steps led to.
+func (t *tab) screenshot(run *probeRun, folder string) error {
+	if found, err := t.query("address", state.ProbeStep{}); err == nil && found.Target != "" {
+		run.URL = found.Target
 	}
 	if folder == "" {
 		return nil
@@ -170,11 +175,11 @@ func (t *tab) photograph(l *look, folder string) error {
 	defer cancel()
 	shot, err := chromedp.Call(ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{})
 	if err != nil {
-		return nil // the sighting shows that it has none
+		return nil // the result shows that it has none
 	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	l.Screenshot = l.shot
-	return os.WriteFile(filepath.Join(folder, l.shot), shot.Data, 0o600)
+	run.Screenshot = run.screenshotName
+	return os.WriteFile(filepath.Join(folder, run.screenshotName), shot.Data, 0o600)
 }

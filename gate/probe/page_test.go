@@ -54,8 +54,8 @@ func TestEachViewportHasItsOwnStorageAndScreenshot(t *testing.T) {
 	if !slices.Equal(result.Passed, []string{"../log in > 1280x800"}) {
 		t.Errorf("passed: %q", result.Passed)
 	}
-	for _, seen := range result.Sightings {
-		file, err := os.Open(filepath.Join(spec.Shots, filepath.Base(seen.Screenshot)))
+	for _, seen := range result.Probes {
+		file, err := os.Open(filepath.Join(spec.Screenshots, filepath.Base(seen.Screenshot)))
 		if err != nil {
 			t.Fatal(err)
 		}

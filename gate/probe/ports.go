@@ -27,8 +27,8 @@ func listening(port int) bool {
 	return err == nil
 }
 
-// vacated gives a server that is on its way out a moment to let go of the port.
-func vacated(ctx context.Context, port int) bool {
+// becomesFree reports whether the port is free, after a moment for a server that is stopping to release it.
+func becomesFree(ctx context.Context, port int) bool {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	for listening(port) {
@@ -43,7 +43,7 @@ func vacated(ctx context.Context, port int) bool {
 func assignPorts(ctx context.Context, servers []*server) error {
 	for _, s := range servers {
 		if s.Port != 0 {
-			if !vacated(ctx, s.Port) {
+			if !becomesFree(ctx, s.Port) {
 				return unavailable(fmt.Sprintf("port %d, which %s needs, is taken by another program: stop that program", s.Port, s.title()))
 			}
 			continue
@@ -59,7 +59,7 @@ func assignPorts(ctx context.Context, servers []*server) error {
 	return nil
 }
 
-// pause is the gap between two looks at a condition. It reports whether ctx still lives.
+// pause waits between two polls of a condition. It reports false if ctx has ended.
 func pause(ctx context.Context) bool {
 	select {
 	case <-ctx.Done():

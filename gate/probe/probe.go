@@ -25,11 +25,11 @@ type Spec struct {
 	Withheld []string
 	App      state.App
 	Probes   []state.Probe
-	// Shots is the folder for screenshots. Without one, none is taken.
-	Shots string
+	// Screenshots is the folder for screenshots. Without one, none is taken.
+	Screenshots string
 	// Log gets the servers' output.
 	Log io.Writer
-	// Timeout is for the whole. Zero is no limit.
+	// Timeout covers starting the application and all the probes. Zero is no limit.
 	Timeout time.Duration
 }
 
@@ -37,70 +37,16 @@ type Spec struct {
 // at fault, and empty when none could run.
 type Result struct {
 	state.Digest
-	// Sightings name their screenshots by base names in Shots.
-	Sightings []state.ProbeResult
+	// Probes has a result for each probe and viewport. They name their screenshots by base names in Spec.Screenshots.
+	Probes []state.ProbeResult
 	// Unavailable says what to install or set, when some probes were skipped.
 	Unavailable string
-}
-
-var defaultViewports = []string{"1280x800", "390x844"}
-
-// look is one probe in one viewport, and what came of it.
-type look struct {
-	state.ProbeResult
-	probe state.Probe
-	// shot is the name that its screenshot gets.
-	shot    string
-	skipped bool
-	// unsound is set when no application could satisfy the probe as it is written.
-	unsound bool
-	// serverFault is set when the servers' logs may tell the cause.
-	serverFault bool
-}
-
-func (l *look) name() string {
-	if l.Viewport == "" {
-		return l.Probe
-	}
-	return l.Probe + state.NameSeparator + l.Viewport
-}
-
-func (l *look) fail(format string, args ...any) {
-	l.Problems = append(l.Problems, brief(fmt.Sprintf(format, args...), maxLine))
-}
-
-// plan gives each probe's looks, under a name that no other probe has.
-func plan(probes []state.Probe) [][]*look {
-	var groups [][]*look
-	var names []string
-	for i, probe := range probes {
-		name := probe.Title()
-		for n := 2; slices.Contains(names, name); n++ {
-			name = fmt.Sprintf("%s (%d)", probe.Title(), n)
-		}
-		names = append(names, name)
-		viewports := probe.Viewports
-		if probe.Path == "" {
-			viewports = []string{""}
-		} else if len(viewports) == 0 {
-			viewports = defaultViewports
-		}
-		var group []*look
-		for _, viewport := range viewports {
-			group = append(group, &look{
-				ProbeResult: state.ProbeResult{Probe: name, Viewport: viewport, URL: probe.Path + probe.Request},
-				probe:       probe, shot: fmt.Sprintf("%d-%s-%s.png", i+1, slug(name), viewport),
-			})
-		}
-		groups = append(groups, group)
-	}
-	return groups
 }
 
 // session is one start of the application.
 type session struct {
 	spec        Spec
-	groups      [][]*look
+	groups      [][]*probeRun
 	app         *stack
 	browser     *browser
 	unavailable string
@@ -119,8 +65,8 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 		defer cancel()
 	}
 	err := s.run(limited)
-	if taken, ok := errors.AsType[unavailable](err); ok {
-		s.giveUp(string(taken))
+	if why, ok := errors.AsType[unavailable](err); ok {
+		s.giveUp(string(why))
 		err = nil
 	}
 	if err = errors.Join(ctx.Err(), err); err != nil {
@@ -134,13 +80,13 @@ type unavailable string
 
 func (u unavailable) Error() string { return string(u) }
 
-func (s *session) looks() []*look { return slices.Concat(s.groups...) }
+func (s *session) runs() []*probeRun { return slices.Concat(s.groups...) }
 
-// giveUp voids what was seen so far.
+// giveUp marks every probe as skipped, including those that have run.
 func (s *session) giveUp(why string) {
 	s.unavailable, s.down = why, nil
-	for _, look := range s.looks() {
-		look.skipped = true
+	for _, run := range s.runs() {
+		run.skipped = true
 	}
 }
 
@@ -158,24 +104,25 @@ func (s *session) run(ctx context.Context) (err error) {
 		s.browser = startBrowser(ctx, s.spec)
 		defer s.browser.close()
 	}
-	if s.down = s.app.start(ctx); s.down == nil {
+	s.down = s.app.start(ctx)
+	if s.down == nil {
 		err = s.probeAll(ctx)
-		s.down = s.app.died()
+		s.down = s.app.firstEnded()
 	}
 	return errors.Join(err, s.app.stop())
 }
 
-// validate lets nothing run while a probe is malformed.
+// validate fails the malformed probes. If there are any, it skips all the others and reports false.
 func (s *session) validate() bool {
 	valid := true
-	for _, look := range s.looks() {
-		if err := look.probe.Validate(); err != nil {
-			look.fail("%v (%s)", err, state.HintOf(err))
-			look.unsound, valid = true, false
+	for _, run := range s.runs() {
+		if err := run.probe.Validate(); err != nil {
+			run.fail("%v (%s)", err, state.HintOf(err))
+			run.invalid, valid = true, false
 		}
 	}
-	for _, look := range s.looks() {
-		look.skipped = !valid && !look.unsound
+	for _, run := range s.runs() {
+		run.skipped = !valid && !run.invalid
 	}
 	return valid
 }
@@ -184,8 +131,8 @@ func (s *session) probeAll(ctx context.Context) error {
 	for _, group := range s.groups {
 		errs := make([]error, len(group))
 		var viewports sync.WaitGroup
-		for i, look := range group {
-			viewports.Go(func() { errs[i] = s.take(ctx, look) })
+		for i, run := range group {
+			viewports.Go(func() { errs[i] = s.runProbe(ctx, run) })
 		}
 		viewports.Wait()
 		for i, err := range errs {
@@ -199,14 +146,14 @@ func (s *session) probeAll(ctx context.Context) error {
 	return nil
 }
 
-func (s *session) take(ctx context.Context, look *look) (err error) {
-	if look.Viewport == "" {
-		s.app.request(ctx, look)
+func (s *session) runProbe(ctx context.Context, run *probeRun) (err error) {
+	if run.Viewport == "" {
+		s.app.request(ctx, run)
 	} else {
-		err = s.page(look)
+		err = s.page(run)
 	}
 	if ctx.Err() != nil {
-		look.Problems = []string{context.Cause(ctx).Error()}
+		run.Problems = []string{context.Cause(ctx).Error()}
 		return nil
 	}
 	return err

@@ -24,9 +24,9 @@ type server struct {
 	log    *tail
 	shared *sharedLog
 	stop   context.CancelFunc
-	// ended is closed when no process of it is left. Then fate says how it ended, unless it was stopped.
-	ended chan struct{}
-	fate  string
+	// ended is closed when no process of it is left. Then exitReason says how it ended, unless it was stopped.
+	ended      chan struct{}
+	exitReason string
 }
 
 func (s *server) title() string {
@@ -53,20 +53,20 @@ func (s *server) launch(ctx context.Context, spec Spec, env []string) {
 			Withheld: spec.Withheld, Sandbox: spec.Sandbox,
 		})
 		if err == nil {
-			s.fate = fmt.Sprint("exited with status ", exit.Code)
+			s.exitReason = fmt.Sprint("exited with status ", exit.Code)
 		} else if ctx.Err() == nil {
-			s.fate = "failed"
+			s.exitReason = "failed"
 			fmt.Fprintln(output, err)
 		}
 	}()
 }
 
-// death is nil while the server runs.
-func (s *server) death(when string) *outage {
+// outageIfEnded is nil while the server runs.
+func (s *server) outageIfEnded(when string) *outage {
 	select {
 	case <-s.ended:
-		if s.fate != "" {
-			return s.outage(s.fate + " " + when)
+		if s.exitReason != "" {
+			return s.outage(s.exitReason + " " + when)
 		}
 	default:
 	}
@@ -74,32 +74,32 @@ func (s *server) death(when string) *outage {
 }
 
 func (s *server) outage(what string) *outage {
-	return &outage{why: s.title() + " " + what, log: s.log.telling()}
+	return &outage{why: s.title() + " " + what, log: s.log.excerpt()}
 }
 
 // await returns nil once the server answers.
 func (s *server) await(ctx context.Context, limit time.Duration) *outage {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("waited %s", state.Duration(limit)))
 	defer cancel()
-	lack := errNotListening
+	notReady := errNotListening
 	for {
-		latest := s.answer(ctx)
-		if down := s.death("before it answered"); down != nil || latest == nil {
+		latest := s.checkReady(ctx)
+		if down := s.outageIfEnded("before it answered"); down != nil || latest == nil {
 			return down
 		}
 		if ctx.Err() == nil {
-			lack = latest
+			notReady = latest
 		}
 		if !pause(ctx) {
-			return s.outage(fmt.Sprintf("%v (%v)", lack, context.Cause(ctx)))
+			return s.outage(fmt.Sprintf("%v (%v)", notReady, context.Cause(ctx)))
 		}
 	}
 }
 
 var errNotListening = errors.New("never listened on $PORT")
 
-// answer says what the server still lacks. A service with no ready path need not speak HTTP.
-func (s *server) answer(ctx context.Context) error {
+// checkReady says why the server is not ready yet, or returns nil. A service with no ready path need not speak HTTP.
+func (s *server) checkReady(ctx context.Context) error {
 	if s.Ready == "" && s.Name != state.AppName {
 		if !listening(s.Port) {
 			return errNotListening
@@ -125,7 +125,9 @@ func (s *server) answer(ctx context.Context) error {
 	default:
 		return errors.New("gave no answer to GET " + path)
 	}
-	if status := response.StatusCode; status == http.StatusServiceUnavailable || s.Ready != "" && status >= http.StatusBadRequest {
+	status := response.StatusCode
+	readyPathFails := s.Ready != "" && status >= http.StatusBadRequest
+	if readyPathFails || status == http.StatusServiceUnavailable {
 		return fmt.Errorf("kept answering GET %s with %d", path, status)
 	}
 	return nil

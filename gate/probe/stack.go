@@ -42,7 +42,7 @@ func newStack(ctx context.Context, spec Spec) (*stack, error) {
 	return s, assignPorts(ctx, s.servers)
 }
 
-func (s *stack) front() *server { return s.servers[len(s.servers)-1] }
+func (s *stack) application() *server { return s.servers[len(s.servers)-1] }
 
 func (s *stack) env() []string {
 	direct := cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY"))
@@ -68,17 +68,17 @@ func (s *stack) start(ctx context.Context) *outage {
 	return nil
 }
 
-// died tells of the first server that has ended by itself.
-func (s *stack) died() *outage {
+// firstEnded reports the first server that has ended by itself.
+func (s *stack) firstEnded() *outage {
 	for _, server := range s.servers {
-		// One that has just dropped its port is about to be seen to end. It may drop a request first.
+		// A server that has closed its port or dropped a request may be about to exit, so give it a moment.
 		if s.unanswered.Load() || !listening(server.Port) {
 			select {
 			case <-server.ended:
 			case <-time.After(time.Second):
 			}
 		}
-		if down := server.death("while it was probed"); down != nil {
+		if down := server.outageIfEnded("while it was probed"); down != nil {
 			return down
 		}
 	}
@@ -96,7 +96,7 @@ func (s *stack) stop() error {
 		stopping.Go(func() {
 			server.stop()
 			<-server.ended
-			if !vacated(context.Background(), server.Port) {
+			if !becomesFree(context.Background(), server.Port) {
 				errs[i] = unavailable(fmt.Sprintf("port %d still answers after %s was stopped, so another program has it: stop that program", server.Port, server.title()))
 			}
 		})
@@ -105,8 +105,8 @@ func (s *stack) stop() error {
 	return errors.Join(errs...)
 }
 
-// complaints are the errors that the running servers have logged.
-func (s *stack) complaints() []string {
+// loggedErrors are the errors that the running servers have logged.
+func (s *stack) loggedErrors() []string {
 	var lines []string
 	for _, server := range s.servers {
 		lines = append(lines, server.log.errors()...)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -15,17 +13,17 @@ import (
 	"loopgate/state"
 )
 
-// vet finds a mistake in a step that a failing page would keep from ever being reached.
-func (t *tab) vet(step state.ProbeStep) error {
+// checkStep finds a mistake in a step before the page opens, since an earlier step that fails would hide it.
+func (t *tab) checkStep(step state.ProbeStep) error {
 	if key, _ := readChord(step.Press); step.Press != "" && key == nil {
-		return unsound(fmt.Sprintf("%q is not a key; name one such as Enter, Escape, ArrowDown or Shift+Tab", step.Press))
+		return invalidProbe(fmt.Sprintf("%q is not a key; name one such as Enter, Escape, ArrowDown or Shift+Tab", step.Press))
 	}
-	_, err := t.ask("selectors", step)
+	_, err := t.query("selectors", step)
 	return err
 }
 
-// take does one step with the events that a mouse and a keyboard would send.
-func (t *tab) take(step state.ProbeStep) (err error) {
+// runStep does one step with the events that a mouse and a keyboard would send.
+func (t *tab) runStep(step state.ProbeStep) (err error) {
 	switch {
 	case step.Expect != "":
 		_, err = t.await("expect", step)
@@ -43,7 +41,7 @@ func (t *tab) take(step state.ProbeStep) (err error) {
 	if err != nil {
 		return err
 	}
-	t.settle(actionCalm, streamAfter)
+	t.settle(idleAfterAction, streamAfter)
 	if step.Fill != "" {
 		return nil
 	}
@@ -71,13 +69,13 @@ func (t *tab) fill(step state.ProbeStep) error {
 	case err != nil || found.Done:
 		return err
 	case step.With == "":
-		return t.strike(kb.Keys['\b'], 0)
+		return t.sendKey(kb.Keys['\b'], 0)
 	case len(step.With) > typedAtMost:
 		return send(t, input.InsertText, input.InsertTextParams{Text: step.With})
 	}
 	for _, r := range step.With {
 		if r >= ' ' && r <= '~' {
-			err = t.strike(kb.Keys[r], 0)
+			err = t.sendKey(kb.Keys[r], 0)
 		} else {
 			err = send(t, input.InsertText, input.InsertTextParams{Text: string(r)})
 		}
@@ -88,67 +86,16 @@ func (t *tab) fill(step state.ProbeStep) error {
 	return nil
 }
 
-var modifiers = map[string]kb.Modifier{
-	"alt": kb.ModifierAlt, "control": kb.ModifierCtrl, "ctrl": kb.ModifierCtrl, "meta": kb.ModifierMeta, "cmd": kb.ModifierMeta, "shift": kb.ModifierShift,
-}
-
-// readChord reads "Enter" or "Shift+Tab". The key is nil if there is none of that name.
-func readChord(chord string) (*kb.Key, kb.Modifier) {
-	name, held := chord, kb.ModifierNone
-	for {
-		prefix, rest, _ := strings.Cut(name, "+")
-		modifier, known := modifiers[strings.ToLower(prefix)]
-		if !known || rest == "" {
-			return keyNamed(name), held
-		}
-		name, held = rest, held|modifier
-	}
-}
-
-// press sends a key to whatever has the focus.
-func (t *tab) press(chord string) error {
-	focus, err := t.ask("focus", state.ProbeStep{})
-	if err != nil {
-		return err
-	}
-	t.lastAction = chord + " with the focus on " + focus.Target
-	return t.strike(readChord(chord))
-}
-
-func keyNamed(name string) *kb.Key {
-	if len(name) == 1 {
-		return kb.Keys[rune(name[0])]
-	}
-	for _, key := range kb.Keys {
-		if utf8.RuneCountInString(key.Key) > 1 && strings.EqualFold(key.Key, name) || !key.Shift && strings.EqualFold(key.Code, name) {
-			return key
-		}
-	}
-	return nil
-}
-
-// strike puts the text in the key-down event itself, so that a page which prevents that event gets no text.
-func (t *tab) strike(key *kb.Key, held kb.Modifier) error {
-	if key.Shift && held == 0 {
-		held = kb.ModifierShift
-	}
-	up := input.DispatchKeyEventParams{Type: kb.KeyUp, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows, Modifiers: held.Int64()}
-	down := up
-	down.Type = kb.KeyRawDown
-	if key.Print && held&^kb.ModifierShift == 0 {
-		down.Type, down.Text, down.UnmodifiedText = kb.KeyDown, key.Text, key.Unmodified
-	}
-	return send(t, input.DispatchKeyEvent, down, up)
-}
-
 // send gives the page input, which it acknowledges once its handlers have run.
 func send[P, R any](t *tab, command cdp.Command[P, R], events ...P) error {
 	ctx, cancel := context.WithTimeout(t.ctx, max(hungAfter, t.wait))
 	defer cancel()
 	for _, event := range events {
-		if _, err := chromedp.Call(ctx, command, event); ctx.Err() != nil {
+		_, err := chromedp.Call(ctx, command, event)
+		if ctx.Err() != nil {
 			return errHung
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}

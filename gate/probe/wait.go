@@ -17,16 +17,16 @@ import (
 var pageScript string
 
 const (
-	// The calms are how long the network must rest: after the page opens, after an action, and at the end.
-	firstCalm  = 250 * time.Millisecond
-	actionCalm = 60 * time.Millisecond
-	lastCalm   = 400 * time.Millisecond
+	// These are how long the network must be idle: after the page opens, after an action, and at the end.
+	idleAfterOpen   = 250 * time.Millisecond
+	idleAfterAction = 60 * time.Millisecond
+	idleAtEnd       = 400 * time.Millisecond
 	// briefWait is for a page that has failed anyway, and for a layout that may only be in motion.
 	briefWait = time.Second
 	hungAfter = 20 * time.Second
 	// streamAfter is how long a request for data may hold up a page on which no step waits.
 	streamAfter = 2 * time.Second
-	// busyWaits is how many times its wait a step allows a page that keeps loading.
+	// busyWaits multiplies the wait of a step on a page that keeps loading.
 	busyWaits = 6
 )
 
@@ -37,13 +37,13 @@ type unmet string
 
 func (u unmet) Error() string { return string(u) }
 
-// unsound is a mistake in the probe.
-type unsound string
+// invalidProbe is a mistake in the probe.
+type invalidProbe string
 
-func (u unsound) Error() string { return string(u) }
+func (u invalidProbe) Error() string { return string(u) }
 
-// finding is page.js's answer to a query.
-type finding struct {
+// queryResult is page.js's answer to a query.
+type queryResult struct {
 	// Unmet is empty when the query holds. Settled says that only the layout is wrong, or that waiting cannot help.
 	Unmet   string `json:"unmet"`
 	Settled bool   `json:"settled"`
@@ -56,47 +56,41 @@ type finding struct {
 	Done bool `json:"done"`
 }
 
-// ask runs one of page.js's queries.
-func (t *tab) ask(query string, step state.ProbeStep) (finding, error) {
+// query runs one of page.js's queries.
+func (t *tab) query(query string, step state.ProbeStep) (queryResult, error) {
 	t.Lock()
 	crashed := t.crashed
 	t.Unlock()
 	if crashed {
-		return finding{}, fmt.Errorf("%w: it crashed", errHung)
+		return queryResult{}, fmt.Errorf("%w: it crashed", errHung)
 	}
 	ctx, cancel := context.WithTimeout(t.ctx, max(hungAfter, t.wait))
 	defer cancel()
 	argument, _ := json.Marshal(step)
-	found, err := chromedp.Run(ctx, chromedp.Evaluate[finding](fmt.Sprintf("(%s)(%q, %s)", pageScript, query, argument), chromedp.EvalAwaitPromise))
+	found, err := chromedp.Run(ctx, chromedp.Evaluate[queryResult](fmt.Sprintf("(%s)(%q, %s)", pageScript, query, argument), chromedp.EvalAwaitPromise))
+	timedOut := ctx.Err() != nil && t.ctx.Err() == nil
 	switch {
-	case ctx.Err() != nil && t.ctx.Err() == nil && t.quiet(0) == 0:
-		return finding{Unmet: "the page is still loading"}, nil // queries are held back while a document is fetched
+	case timedOut && t.idleFor(0) == 0:
+		return queryResult{Unmet: "the page is still loading"}, nil // queries are held back while a document is fetched
 	case ctx.Err() != nil:
 		return found, errHung
 	case err != nil:
-		return finding{Unmet: "the page could not be read: " + err.Error()}, nil // as between two documents
+		return queryResult{Unmet: "the page could not be read: " + err.Error()}, nil // as between two documents
 	case found.Unsound != "":
-		return found, unsound(found.Unsound)
+		return found, invalidProbe(found.Unsound)
 	}
 	return found, nil
 }
 
-// await asks until the query holds. Its patience runs only while the page is not loading anything.
-func (t *tab) await(query string, step state.ProbeStep) (finding, error) {
-	for began := time.Now(); ; {
-		found, err := t.ask(query, step)
+// await repeats a query until it holds, or it is time to give up.
+func (t *tab) await(query string, step state.ProbeStep) (queryResult, error) {
+	began := time.Now()
+	for {
+		found, err := t.query(query, step)
 		if err != nil || found.Unmet == "" {
 			return found, err
 		}
-		patience, waited := t.wait, time.Since(began)
-		idle := min(waited, t.quiet(slowServer))
-		switch {
-		case found.Settled:
-			patience, idle = min(patience, briefWait), waited
-		case t.doomed():
-			patience, idle = min(patience, briefWait), t.quiet(streamAfter)
-		}
-		if idle >= patience || waited >= busyWaits*t.wait && t.quiet(0) > 0 || waited >= max(2*slowServer, t.wait) {
+		if t.hasWaitedEnough(time.Since(began), found.Settled) {
 			return found, unmet(found.Unmet)
 		}
 		if !pause(t.ctx) {
@@ -105,19 +99,34 @@ func (t *tab) await(query string, step state.ProbeStep) (finding, error) {
 	}
 }
 
+// hasWaitedEnough counts only the time in which the page was not loading anything, up to an overall limit.
+func (t *tab) hasWaitedEnough(waited time.Duration, settled bool) bool {
+	limit, idle := t.wait, min(waited, t.idleFor(slowServer))
+	switch {
+	case settled:
+		limit, idle = min(limit, briefWait), waited
+	case t.hasFailed():
+		limit, idle = min(limit, briefWait), t.idleFor(streamAfter)
+	}
+	keepsLoadingData := waited >= busyWaits*t.wait && t.idleFor(0) > 0
+	return idle >= limit || keepsLoadingData || waited >= max(2*slowServer, t.wait)
+}
+
 // settle waits until the page's code has loaded and run, and the network has rested.
 // A request for data holds it up for no longer than stream, and a page that never rests is taken as it is.
-func (t *tab) settle(calm, stream time.Duration) {
-	t.stir()
-	for began, loaded := time.Now(), time.Now(); time.Since(began) < slowServer && pause(t.ctx); {
-		if t.quiet(0) == 0 {
+func (t *tab) settle(idle, stream time.Duration) {
+	t.markActivity()
+	began, loaded := time.Now(), time.Now()
+	for time.Since(began) < slowServer && pause(t.ctx) {
+		if t.idleFor(0) == 0 {
 			loaded = time.Now()
 		}
-		if t.quiet(stream) < calm && time.Since(loaded) < stream {
+		if t.idleFor(stream) < idle && time.Since(loaded) < stream {
 			continue
 		}
-		found, err := t.ask("idle", state.ProbeStep{})
-		if err != nil || found.Unmet == "" && t.quiet(stream) >= calm || time.Since(loaded) >= stream {
+		found, err := t.query("idle", state.ProbeStep{})
+		atRest := found.Unmet == "" && t.idleFor(stream) >= idle
+		if err != nil || atRest || time.Since(loaded) >= stream {
 			return
 		}
 	}

@@ -25,7 +25,7 @@ func (c *Checks) runProbes(ctx context.Context, check state.Check, timeout time.
 	process := c.checkProcess(ctx)
 	report, err := probe.Run(ctx, probe.Spec{
 		Dir: c.Dir(), Env: process.Env, Withheld: process.Withheld, Sandbox: process.Sandbox, Wrap: c.config.Wrap,
-		App: project.App(ctx, c.view, c.config.App), Probes: check.Probes, Shots: screenshots, Log: masked, Timeout: timeout,
+		App: project.App(ctx, c.view, c.config.App), Probes: check.Probes, Screenshots: screenshots, Log: masked, Timeout: timeout,
 	})
 	if err = errors.Join(err, masked.Close()); err != nil {
 		return runResult{}, err
@@ -36,13 +36,13 @@ func (c *Checks) runProbes(ctx context.Context, check state.Check, timeout time.
 			texts[i] = c.Mask.String(texts[i])
 		}
 	}
-	for i, each := range report.Sightings {
+	for i, each := range report.Probes {
 		mask(each.Console)
 		mask(each.Problems)
 		mask(each.Steps)
-		report.Sightings[i].URL = c.Mask.String(each.URL)
+		report.Probes[i].URL = c.Mask.String(each.URL)
 	}
-	result := runResult{digest: c.masked(report.Digest), probes: report.Sightings, unavailable: report.Unavailable}
+	result := runResult{digest: c.masked(report.Digest), probes: report.Probes, unavailable: report.Unavailable}
 	if report.Outcome == state.Failed {
 		result.exit = 1
 	}

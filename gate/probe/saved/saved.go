@@ -25,11 +25,11 @@ func IsFile(file string) bool {
 }
 
 // AsCheck is the check that starts the application and runs the probes. Its Run
-// stands for their content, so that the same probes run once on a tree.
+// holds a hash of their content, so that the same probes run only once on a tree.
 func AsCheck(name string, probes []state.Probe) state.Check {
 	names := make([]string, len(probes))
-	for i, each := range probes {
-		names[i] = each.Title()
+	for i, probe := range probes {
+		names[i] = probe.Title()
 	}
 	sum := sha256.Sum256(Encode(probes))
 	return state.Check{Name: name, Kind: state.KindRuntime, Probes: probes, Run: fmt.Sprintf("probe %s (%x)", words.List(names), sum[:3])}
@@ -37,7 +37,7 @@ func AsCheck(name string, probes []state.Probe) state.Check {
 
 // Unretired drops the probes that a tester has retired.
 func Unretired(probes []state.Probe, retired []state.Retirement) []state.Probe {
-	return slices.DeleteFunc(slices.Clone(probes), func(each state.Probe) bool {
-		return len(census.Unretired([]string{each.Title()}, retired)) == 0
+	return slices.DeleteFunc(slices.Clone(probes), func(probe state.Probe) bool {
+		return len(census.Unretired([]string{probe.Title()}, retired)) == 0
 	})
 }
