@@ -3,6 +3,7 @@ package paint_test
 import (
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
@@ -36,6 +37,24 @@ func TestABoxIsAsWideAsAskedWhicheverWayATerminalMeasures(t *testing.T) {
 		for _, row := range rows {
 			if ansi.StringWidth(row) != width || ansi.StringWidthWc(row) != width {
 				t.Fatalf("%q is %d or %d wide, want %d", row, ansi.StringWidth(row), ansi.StringWidthWc(row), width)
+			}
+		}
+	})
+}
+
+// Lip Gloss pads all rows to the widest, so one row that it measured differently would widen the whole box.
+func TestLipGlossMeasuresAnyTextAsALineDoes(t *testing.T) {
+	letters := rapid.RuneFrom([]rune("a 1#─👍🏽🇩\u200d\ufe0f\u20e3"), unicode.Mn, unicode.Mc, unicode.Cf, unicode.So, unicode.Devanagari, unicode.Hangul)
+	rapid.Check(t, func(t *rapid.T) {
+		var text paint.Line
+		for _, s := range rapid.SliceOfN(rapid.StringOfN(letters, 0, 6, -1), 1, 4).Draw(t, "spans") {
+			text = paint.Cat(text, paint.Plain(s))
+		}
+		width := rapid.IntRange(4, 30).Draw(t, "width")
+		box := paint.Box{Title: text, Foot: text, Thumb: [2]int{0, 1}}.Draw([]paint.Line{text}, width, 4)
+		for _, row := range paint.Beside(box, box) {
+			if row.Width() != 2*width {
+				t.Fatalf("%+q is %d wide, want %d", row, row.Width(), 2*width)
 			}
 		}
 	})
