@@ -1,13 +1,13 @@
 package detail_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
 	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/ui/detail"
+	"loopgate/ui/scroll"
 )
 
 func folded(events ...state.Event) *state.Run {
@@ -21,6 +21,14 @@ func folded(events ...state.Event) *state.Run {
 		run.Apply(state.Entry{Event: event})
 	}
 	return run
+}
+
+func shown(items []scroll.Item) string {
+	var lines []string
+	for _, item := range items {
+		lines = append(lines, strings.TrimSpace(item.String()))
+	}
+	return strings.Join(lines, "|")
 }
 
 func TestACaseShowsItsProofBeforeAndAfter(t *testing.T) {
@@ -42,28 +50,55 @@ func TestACaseShowsItsProofBeforeAndAfter(t *testing.T) {
 	} {
 		events = append(events, step.events...)
 		run := folded(events...)
-		var lines []string
-		for _, item := range detail.Stage(run, run.Focus(), state.StageGate, nil) {
-			lines = append(lines, strings.TrimSpace(item.String()))
-		}
-		got, light := strings.Join(lines, "|"), detail.Light(view.LatestGateResult(run, run.Focus().Slice).Standing()).String()
+		got := shown(detail.Stage(run, run.Focus(), state.StageGate, nil))
+		light := detail.Light(view.LatestGateResult(run, run.Focus().Slice).Standing()).String()
 		if !strings.Contains(got, step.want) || light != step.light {
 			t.Errorf("got %s and %q, want %s and %q", light, got, step.light, step.want)
 		}
 	}
 }
 
-func TestGapsInTheTestsAreGatheredByLine(t *testing.T) {
-	at := func(line int) state.Place { return state.Place{File: "a.go", Line: line} }
-	run := folded(
-		&state.Audited{Coverage: &state.Coverage{Uncovered: []state.Place{at(4), at(5), at(6), at(9)}}},
-		&state.Strength{Unguarded: []state.Unguarded{{Place: at(2), Change: "negated"}, {Place: at(2), Change: "undone"}}},
-	)
-	var got []string
-	for _, finding := range detail.Findings(run, run.Focus().Slice) {
-		got = append(got, fmt.Sprint(finding.Line, " ", finding.Text))
+func TestTheProofIsInTheMethodsWords(t *testing.T) {
+	skillGate := state.Gate{Check: &state.Check{Kind: state.KindSkill, Agent: "some agent"}}
+	for _, c := range []struct {
+		gate  state.Gate
+		proof state.Proof
+		want  string
+	}{
+		{state.Gate{}, state.ProofRed, "Red before the change, twice alike."},
+		{skillGate, state.ProofRed, "Red before the change."}, // an agent runs its cases, and only once
+		{state.Gate{}, state.ProofNone, "Never seen red."},
+	} {
+		run := folded(&state.Drafted{Gate: c.gate}, &state.Proved{Proof: c.proof})
+		if got := shown(detail.Stage(run, run.Focus(), state.StageGate, nil)); !strings.HasSuffix(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
 	}
-	if want := "2 negated; undone, and the gate stayed green|4 no test runs lines 4-6|9 no test runs this line"; strings.Join(got, "|") != want {
+}
+
+func TestADecisionShowsItsEvidenceByKind(t *testing.T) {
+	objection := state.Objection{Priority: "P1", Text: "two\nlines"}
+	asked := &state.Asked{Kind: state.AskRegression, Text: "Go back?"}
+	asked.SetEvidence([]state.EvidenceLine{
+		{Text: "FAIL is only a word here"},
+		{Kind: state.EvidenceCommand, Text: "make"},
+		{Kind: state.EvidenceFailure, Text: "TestAdd"},
+		{Kind: state.EvidenceMessage, Text: "got 1"},
+		{Kind: state.EvidenceFinding, Text: objection.String(), Finding: objection.ID()},
+	})
+	decide := func(asked *state.Asked) []scroll.Item {
+		run := folded(
+			&state.TurnStarted{N: 1, Role: state.Checker, From: "t0"},
+			&state.TurnEnded{N: 1, Tree: "t0", Reply: state.Reply{Verify: &state.VerifyReply{Findings: []state.Objection{objection}}}}, asked)
+		return detail.Decision(run, run.Focus().Waiting, "a")
+	}
+	items := decide(asked)
+	finding, _ := items[len(items)-1].Target.(detail.Finding)
+	if got, want := shown(items), "Go back?|FAIL is only a word here|$ make|✗ TestAdd|got 1|◆ checker P1"; !strings.HasPrefix(got, want) || finding.ID != objection.ID() {
+		t.Errorf("got %q and the finding %q, want %q", got, finding.ID, want)
+	}
+	asked.Evidence = nil // as the first release stored it
+	if got, want := shown(decide(asked)), "Go back?|FAIL is only a word here|$ make|FAIL TestAdd|got 1|P1 two|lines"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -25,7 +25,7 @@ func Stats(out io.Writer, stats report.Stats) error {
 	for _, task := range slices.Sorted(maps.Keys(stats.ByTask)) {
 		statsRow(table, "task "+task, stats.ByTask[task])
 	}
-	fmt.Fprintf(table, "\nstatus\t%s\nstuck at\t%s\nstuck on\t%s\n", tally(stats.ByStatus), tally(stats.StuckAt), tally(stats.StuckOn))
+	fmt.Fprintf(table, "\nstatus\t%s\nstuck at\t%s\nstuck on\t%s\n", countList(stats.ByStatus), countList(stats.StuckAt), countList(stats.StuckOn))
 	for _, role := range state.AllRoles {
 		if usage, spent := stats.ByRole[role]; spent {
 			fmt.Fprintf(table, "%s\t%s; tokens: %d in, %d cache read, %d cache write, %d out\n", role,
@@ -36,25 +36,35 @@ func Stats(out io.Writer, stats report.Stats) error {
 }
 
 func statsRow(table io.Writer, name string, group *report.Group) {
-	rate := func(format string, value *float64, scale float64) string {
-		if value == nil {
-			return "-"
-		}
-		return fmt.Sprintf(format, *value*scale)
-	}
 	stuck := 0
 	for _, count := range group.StuckOn {
 		stuck += count
 	}
+	cost := cmp.Or(text.SpentInAll(group.CostUSD, group.UnpricedTokens), "unknown")
 	fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\t%d\t%d\t%s\n", text.Line(name), group.Runs,
-		rate("%.0f%%", group.FirstClaimHeld, 100), rate("%.1f", group.RoundsPerSlice, 1), rate("%.0f%%", group.NeedsReviewShare, 100),
-		rate("%.1f", group.FilesToReview, 1), group.RegressionsCaught, stuck, cmp.Or(text.SpentInAll(group.CostUSD, group.UnpricedTokens), "unknown"))
+		percent(group.FirstClaimHeld), mean(group.RoundsPerSlice), percent(group.NeedsReviewShare), mean(group.FilesToReview),
+		group.RegressionsCaught, stuck, cost)
 }
 
-// tally lists counts, the highest first.
-func tally[Name ~string](counts map[Name]int) string {
+func percent(share *float64) string {
+	if share == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.0f%%", *share*100)
+}
+
+func mean(value *float64) string {
+	if value == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f", *value)
+}
+
+// countList lists counts, the highest first.
+func countList[Name ~string](counts map[Name]int) string {
+	highestFirst := func(a, b Name) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
 	var parts []string
-	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b Name) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+	for _, name := range slices.SortedFunc(maps.Keys(counts), highestFirst) {
 		parts = append(parts, fmt.Sprintf("%s %d", name, counts[name]))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "none")

@@ -12,57 +12,53 @@ import (
 	"loopgate/ui/scroll"
 )
 
-// entry is prose, a tool call or a ready item. Prose and calls are only laid out when seen.
+// entry is one of three things: a ready item, a tool call, or a line of prose. The last two are only laid out when seen.
 type entry struct {
-	item     *scroll.Item
-	prose    string
-	fenced   bool
-	raw      bool
-	call     *state.Output
-	result   *state.Output
-	unfolded bool
-	log      *detail.Log
+	item *scroll.Item
 
+	call, result *state.Output
+
+	prose string
+	// fenced is set for prose in a Markdown code block, and raw for a command's output, which is not Markdown.
+	fenced, raw bool
+
+	unfolded bool
+	// log is the log of the entry's turn, or nil.
+	log *detail.Log
+	// rows is the layout at width, or nil once the entry has changed.
 	rows  []paint.Line
 	width int
 }
 
 func (e *entry) folds() bool { return e.call != nil || e.isReply() }
 
-func (e *entry) isReply() bool {
-	rest, opens := strings.CutPrefix(e.prose, "{")
-	return opens && !e.raw && strings.HasPrefix(strings.TrimLeft(rest, " \t\r"), `"`)
-}
-
-// maxReply is above what any real reply needs.
-const maxReply = 32 << 10
-
-func (e *entry) roomyReply() bool { return e.isReply() && len(e.prose) < maxReply }
-
 func (e *entry) asItem() scroll.Item {
+	prose := strings.TrimSuffix(e.prose, "\r")
 	switch {
 	case e.item != nil:
 		return *e.item
 	case e.call != nil:
 		return e.callItem()
-	case e.folds():
+	case e.isReply():
 		return e.replyItem()
 	case e.raw:
-		return scroll.Item{Text: paint.Plain(strings.TrimSuffix(e.prose, "\r"))}
+		return scroll.Item{Text: paint.Plain(prose)}
 	case e.fenced:
-		return scroll.Item{Text: paint.Muted(strings.TrimSuffix(e.prose, "\r"))}
+		return scroll.Item{Text: paint.Muted(prose)}
 	default:
-		return scroll.Item{Text: paint.Markdown(strings.TrimSuffix(e.prose, "\r"))}
+		return scroll.Item{Text: paint.Markdown(prose)}
 	}
 }
 
 func (e *entry) callItem() scroll.Item {
-	verb := paint.In(themes.Function, e.call.Tool).Cut(24)
-	item := scroll.Item{Lead: verb.Fit(max(verb.Width()+1, 7)), Text: paint.Plain(e.call.Text), Clip: true}
+	const maxVerb, minLead = 24, 7 // the subjects of short verbs line up
+	verb := paint.In(themes.Function, e.call.Tool).Cut(maxVerb)
+	item := scroll.Item{Lead: verb.Fit(max(verb.Width()+1, minLead)), Text: paint.Plain(e.call.Text), Clip: true}
 	if e.result == nil {
 		return item
 	}
-	if item.Tail = paint.Good("✓"); e.result.Failed {
+	item.Tail = paint.Good("✓")
+	if e.result.Failed {
 		item.Tail = paint.Bad("✗")
 	}
 	if e.unfolded {

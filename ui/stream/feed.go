@@ -2,7 +2,6 @@
 package stream
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -14,8 +13,6 @@ import (
 )
 
 const (
-	// maxPiece splits a long line, so that no entry is costly to lay out.
-	maxPiece = 2000
 	// maxResult is how much of a tool's result the live feed keeps.
 	maxResult = 4000
 	// Kept is how many entries the live feed keeps at least. It holds twice as many at most.
@@ -28,9 +25,10 @@ type Feed struct {
 	Whole   bool
 	entries []*entry
 	// open is the line of prose that has not ended yet.
-	open   *entry
+	open *entry
+	// fenced is set inside a Markdown code block.
 	fenced bool
-	// log is that of the turn under way.
+	// log is the log of the turn under way, or nil.
 	log *detail.Log
 }
 
@@ -38,7 +36,9 @@ type Feed struct {
 func (f *Feed) Add(item scroll.Item) { f.push(&entry{item: &item}) }
 
 func (f *Feed) push(e *entry) {
-	e.log, f.open, f.entries = f.log, nil, append(f.entries, e)
+	e.log = f.log
+	f.entries = append(f.entries, e)
+	f.open = nil
 }
 
 // Output appends a piece of an agent's stream.
@@ -49,14 +49,15 @@ func (f *Feed) Output(item state.Output) {
 		f.push(&entry{call: &item})
 	case state.OutputResult:
 		item.Text = f.bounded(item.Text)
-		f.answer(&item)
+		f.addResult(&item)
 	case state.OutputError:
 		f.Add(scroll.Item{Lead: paint.Bad("! "), Text: paint.Bad(strings.TrimSpace(item.Text))})
 	default:
-		f.prose(item.Text)
+		f.addProse(item.Text)
 	}
 }
 
+// bounded cuts a tool's subject or result to what the live feed keeps.
 func (f *Feed) bounded(s string) string {
 	if f.Whole || len(s) <= maxResult {
 		return s
@@ -64,80 +65,32 @@ func (f *Feed) bounded(s string) string {
 	return text.Head(s, maxResult) + "\n… the turn's log has the rest"
 }
 
-func (f *Feed) answer(result *state.Output) {
-	for _, e := range slices.Backward(f.entries[max(len(f.entries)-200, 0):]) {
-		if e.call != nil && e.result == nil && e.call.ID == result.ID {
-			e.result, e.rows = result, nil
+// addResult gives a result to its call, or an entry of its own if that is not among the recent ones.
+func (f *Feed) addResult(result *state.Output) {
+	const searched = 200
+	for _, e := range slices.Backward(f.entries[max(len(f.entries)-searched, 0):]) {
+		waits := e.call != nil && e.result == nil
+		if waits && e.call.ID == result.ID {
+			e.result = result
+			e.rows = nil
 			return
 		}
 	}
 	f.push(&entry{call: &state.Output{Tool: "result"}, result: result})
 }
 
-func (f *Feed) prose(s string) {
-	for line := range strings.Lines(s) {
-		line, ends := strings.CutSuffix(line, "\n")
-		if f.open == nil && ends && strings.TrimSpace(line) == "" && f.afterBlank() {
-			continue
-		}
-		if f.open == nil {
-			f.open = f.continued(line)
-		}
-		for first := true; first || line != ""; first = false {
-			if f.open == nil || len(f.open.prose) >= maxPiece && !f.open.roomyReply() {
-				e := &entry{fenced: f.fenced}
-				f.push(e)
-				f.open = e
-			}
-			piece := text.Head(line, maxPiece)
-			// The copy lets a huge piece of output be collected.
-			f.open.prose, f.open.rows, line = strings.Clone(f.open.prose+piece), nil, line[len(piece):]
-		}
-		if ends {
-			if strings.HasPrefix(f.open.prose, "```") {
-				f.fenced, f.open.fenced = !f.fenced, true
-			}
-			f.open = nil
-		}
-	}
-}
-
-// continued returns the entry of a JSON reply that the line carries on, so that a reply of many lines folds as one.
-func (f *Feed) continued(line string) *entry {
-	if len(f.entries) == 0 || strings.IndexAny(strings.TrimSpace(line), `"{}[]`) != 0 {
-		return nil
-	}
-	last := f.entries[len(f.entries)-1]
-	if !last.roomyReply() && (last.prose != "{" || last.raw) || json.Valid([]byte(last.prose)) {
-		return nil
-	}
-	return last
-}
-
-// afterBlank reports whether another blank line would only add to the white space.
-func (f *Feed) afterBlank() bool {
-	if len(f.entries) == 0 {
-		return true
-	}
-	last := f.entries[len(f.entries)-1]
-	if last.item != nil {
-		return last.item.Ruled || last.item.Text == nil
-	}
-	return last.call == nil && last.prose == ""
-}
-
 // Skipped marks a place where output came faster than it could be kept.
 func (f *Feed) Skipped() { f.Add(logNotice("some output is only in the turn's log", f.log)) }
 
-func logNotice(words string, log *detail.Log) scroll.Item {
-	item := scroll.Item{Lead: paint.Accent("⋯ "), Text: paint.Muted(words), Clip: true}
+func logNotice(notice string, log *detail.Log) scroll.Item {
+	item := scroll.Item{Lead: paint.Accent("⋯ "), Text: paint.Muted(notice), Clip: true}
 	if log != nil {
 		item.Tail, item.Target = paint.Muted("log ▸"), *log
 	}
 	return item
 }
 
-// Trim drops the oldest entries once there are too many, and returns how many went.
+// Trim puts a notice in the place of the oldest entries once there are too many. It returns how far the others moved up.
 func (f *Feed) Trim() int {
 	if len(f.entries) <= 2*Kept {
 		return 0
@@ -166,7 +119,8 @@ func (f *Feed) Rows(item, width int) []paint.Line {
 
 // Text implements scroll.Source.
 func (f *Feed) Text(item int) string {
-	switch e := f.entries[item]; {
+	e := f.entries[item]
+	switch {
 	case e.item != nil:
 		return e.item.String()
 	case e.result != nil:
@@ -189,14 +143,16 @@ func (f *Feed) Unfold(item int) {
 func (f *Feed) Toggle(item int) bool {
 	e := f.entries[item]
 	if e.folds() {
-		e.unfolded, e.rows = !e.unfolded, nil
+		e.unfolded = !e.unfolded
+		e.rows = nil
 	}
 	return e.folds()
 }
 
 // Target returns what an entry opens: its own target, or else the log of its turn.
 func (f *Feed) Target(item int) any {
-	switch e := f.entries[item]; {
+	e := f.entries[item]
+	switch {
 	case e.item != nil:
 		return e.item.Target
 	case e.log != nil && !e.folds():

@@ -28,19 +28,21 @@ func Read(dir string, log detail.Log) (*Feed, error) {
 	if _, err := file.Seek(log.Offset, io.SeekStart); err != nil {
 		return nil, err
 	}
-	feed, reader := &Feed{Whole: true}, bufio.NewReader(file)
-	for end := log.Offset + pageBytes; log.Offset < end; {
+	feed := &Feed{Whole: true}
+	reader := bufio.NewReader(file)
+	end := log.Offset + pageBytes
+	for log.Offset < end {
 		line, err := reader.ReadString('\n')
 		log.Offset += int64(len(line))
-		var item state.Output
-		if log.Turn && json.NewDecoder(strings.NewReader(line)).Decode(&item) == nil {
-			feed.Output(item)
+		if log.Turn {
+			feed.addTurnLine(line)
 		} else {
-			feed.raw(line)
+			feed.addRaw(line)
 		}
 		if errors.Is(err, io.EOF) {
 			return feed, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -48,10 +50,20 @@ func Read(dir string, log detail.Log) (*Feed, error) {
 	return feed, nil
 }
 
-// raw appends a line of a command's output, in which no mark means anything.
-func (f *Feed) raw(line string) {
+// addTurnLine appends a line of a turn's log. One that a crash cut short is shown as it is.
+func (f *Feed) addTurnLine(line string) {
+	var item state.Output
+	if err := json.NewDecoder(strings.NewReader(line)).Decode(&item); err != nil {
+		f.addRaw(line)
+		return
+	}
+	f.Output(item)
+}
+
+// addRaw appends a line of a command's output, which is not read as Markdown.
+func (f *Feed) addRaw(line string) {
 	first := len(f.entries)
-	f.prose(line)
+	f.addProse(line)
 	for _, e := range f.entries[first:] {
 		e.raw = true
 	}

@@ -10,7 +10,8 @@ import (
 
 // Clock gives a time to the second: "42s", "4m02s", "1h05m".
 func Clock(d time.Duration) string {
-	switch seconds := int(d.Seconds()); {
+	seconds := int(d.Seconds())
+	switch {
 	case seconds < 60:
 		return fmt.Sprintf("%ds", seconds)
 	case seconds < 3600:
