@@ -46,6 +46,7 @@ type (
 )
 
 // connect starts to drive a session. That goes on, with or without a screen, until the run ends or is stopped.
+// A connection serves one screen, which gets the run's events from the first.
 func connect(ctx context.Context, session Session) *connection {
 	ctx, stop := context.WithCancel(ctx)
 	c := &connection{session: session, inbox: newInbox(), stop: stop, result: make(chan error, 1), lastSend: make(chan struct{})}

@@ -55,7 +55,8 @@ func TestWhatIsReadFromADamagedJournalCanBeShown(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d refused, %d shown", refused, shown); refused == 0 || shown == 0 {
+	t.Logf("%d refused, %d shown", refused, shown)
+	if refused == 0 || shown == 0 {
 		t.Error("the damage is not of both kinds")
 	}
 }

@@ -211,7 +211,8 @@ func asked(id string, kind state.DecisionKind, words string, options ...string) 
 	question := &state.Asked{ID: id, Kind: kind, Text: words, Detail: []string{words, words, words}, Options: options, Recommended: options[0], Tree: "t3"}
 	for _, option := range options {
 		choice := state.Choice{Option: option, Effect: words}
-		if choice.NeedsText = option == state.Reject || option == state.Revise || option == state.Other; choice.NeedsText {
+		choice.NeedsText = option == state.Reject || option == state.Revise || option == state.Other
+		if choice.NeedsText {
 			choice.Prompt = "Why"
 		}
 		question.Choices = append(question.Choices, choice)

@@ -88,6 +88,19 @@ func TestTheEditorsChangeIsVerifiedAndDelivered(t *testing.T) {
 	}
 }
 
+func TestAFieldGoesToTheEditorAndBack(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, staller, "", nil)
+	testenv.Write(t, u.env.Bin, map[string]string{"nano": "#!/bin/sh\necho ' the cents' >>\"$2\"\n"})
+	u.env.Vars = append(u.env.Vars, "EDITOR=nano")
+	u.start(small, gated...)
+	u.see("thinking hard 1")
+	u.press("n", "mind", "\x0f")
+	u.see("▸ mind the cents")
+	u.press("\x03")
+	u.exits(130)
+}
+
 func TestSteeringATurn(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, staller, "", nil)

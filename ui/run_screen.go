@@ -29,13 +29,12 @@ type ownership struct {
 	canDetach bool
 }
 
-// exit is how the person left a run's screen.
+// exit is how the person left a run's screen, if that was not by an ordinary quit.
 type exit int
 
 const (
-	exitNormal exit = iota
 	// exitDetached leaves the run going.
-	exitDetached
+	exitDetached exit = iota + 1
 	// exitForced does not wait for the run to stop.
 	exitForced
 )

@@ -10,6 +10,7 @@ import (
 
 	"loopgate/state"
 	"loopgate/ui/detail"
+	"loopgate/ui/pane"
 )
 
 func (b *bench) expectSent(t *testing.T, want string) {
@@ -189,8 +190,35 @@ func TestAWaitingScreenSetsNoTimer(t *testing.T) {
 	play(t, func(t *testing.T) {
 		b := benchAt(t, atVerdict)
 		b.wait(time.Minute)
-		if time.Sleep(time.Hour); len(b.messages) > 0 {
+		time.Sleep(time.Hour)
+		if len(b.messages) > 0 {
 			t.Errorf("%d messages came while nothing happened", len(b.messages))
+		}
+	})
+}
+
+func TestTheSpinnerSlowsDownAsAStepStaysQuiet(t *testing.T) {
+	play(t, func(t *testing.T) {
+		b := benchAt(t, 0)
+		messagesIn := func(d time.Duration) (n int) {
+			for end := time.After(d); ; n++ {
+				select {
+				case msg := <-b.messages:
+					b.update(msg)
+				case <-end:
+					return n
+				}
+			}
+		}
+		for range 2 {
+			fast := messagesIn(2 * time.Second)
+			b.wait(pane.QuietAfter)
+			quiet := messagesIn(time.Minute)
+			if fast < 16 || fast > 17 || quiet != 12 {
+				t.Errorf("%d ticks in the first two seconds, and %d in a quiet minute", fast, quiet)
+			}
+			b.expect(t, "quiet for 1m")
+			b.happen(&state.Note{Text: "wake up"})
 		}
 	})
 }
@@ -199,7 +227,8 @@ func TestAFloodNeverDropsAnEvent(t *testing.T) {
 	in := newInbox()
 	watch := in.watcher()
 	for n := range 100 * maxOutputs {
-		if watch.Output(1, state.Output{Text: "x"}); n%maxOutputs == 0 {
+		watch.Output(1, state.Output{Text: "x"})
+		if n%maxOutputs == 0 {
 			watch.Event(state.Entry{Event: &state.Note{}})
 		}
 	}

@@ -40,14 +40,16 @@ func TestNoLineOverflowsAtAnySize(t *testing.T) {
 	play(t, func(t *testing.T) {
 		b := newBench(t, hostile, Options{})
 		for scene, events := range story(hostile) {
-			if b.happen(events...); b.run.Result != nil {
+			b.happen(events...)
+			if b.run.Result != nil {
 				b.endDrive()
 			}
 			b.body.Live.Feed.Output(state.Output{Kind: state.OutputText, Text: hostile})
 			for key := range strings.FieldsSeq("esc tab 1 2 3 4 5 0 d t z z ? esc n esc b esc esc") {
 				b.keys(key)
 				for _, size := range sweptSizes {
-					if b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]}); misfit(b.root) != "" {
+					b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+					if misfit(b.root) != "" {
 						t.Fatalf("scene %d, after %s: %s", scene, key, misfit(b.root))
 					}
 				}
@@ -137,7 +139,8 @@ func TestHomeFitsAndFindsOneRunInAThousand(t *testing.T) {
 		for key := range strings.FieldsSeq("x tab ? esc G / 7 4 2 . enter enter") {
 			b.keys(key)
 			for _, size := range sweptSizes {
-				if b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]}); misfit(b.root) != "" {
+				b.update(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+				if misfit(b.root) != "" {
 					t.Fatalf("after %s: %s", key, misfit(b.root))
 				}
 			}

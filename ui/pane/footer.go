@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"slices"
+
 	"loopgate/ui/keys"
 	"loopgate/ui/paint"
 	"loopgate/ui/widget"
@@ -13,6 +15,14 @@ type Footer struct {
 	message paint.Line
 	// messageID counts the messages, so that the expiry of one does not remove a later one.
 	messageID int
+	hints     hintLine
+}
+
+// hintLine is a line of hints with what it was made from. It is kept because it is slow to lay out and seldom changes.
+type hintLine struct {
+	room          int
+	hints, pinned []keys.Hint
+	line          paint.Line
 }
 
 // FooterContent is what a footer shows when it has no message.
@@ -46,11 +56,23 @@ func (f *Footer) Draw(keyMap keys.Map, width int, content FooterContent) []paint
 		rows := paint.Hang(lead, f.message, width)
 		return paint.Block(rows, width, min(len(rows), maxMessageRows))
 	}
-	pinned := widget.Hints(keyMap, content.Pinned...)
 	room := width - 1 - lead.Width()
-	if !pinned.Empty() {
-		room -= len(widget.HintGap) + pinned.Width()
+	if !f.hints.isFor(room, content) {
+		f.hints = newHintLine(keyMap, room, content)
 	}
-	hints := paint.Join(paint.Plain(widget.HintGap), widget.HintsWithin(room, keyMap, content.Hints...), pinned)
-	return []paint.Line{paint.Cat(lead, hints).Fit(width)}
+	return []paint.Line{paint.Cat(lead, f.hints.line).Fit(width)}
+}
+
+func newHintLine(keyMap keys.Map, room int, content FooterContent) hintLine {
+	pinned := widget.Hints(keyMap, content.Pinned...)
+	left := room
+	if !pinned.Empty() {
+		left -= len(widget.HintGap) + pinned.Width()
+	}
+	line := paint.Join(paint.Plain(widget.HintGap), widget.HintsWithin(left, keyMap, content.Hints...), pinned)
+	return hintLine{room: room, hints: content.Hints, pinned: content.Pinned, line: line}
+}
+
+func (l hintLine) isFor(room int, content FooterContent) bool {
+	return l.room == room && slices.Equal(l.hints, content.Hints) && slices.Equal(l.pinned, content.Pinned)
 }
