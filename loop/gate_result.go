@@ -220,11 +220,12 @@ func GateOutcome(run *state.Run, slice *state.Slice, tree string) (state.Outcome
 	return own.whole.Outcome, own.cases
 }
 
-// GateProblem says why a slice's gate is not green on a tree. It is nil when the gate is green, or has no result yet.
-func GateProblem(run *state.Run, slice *state.Slice, tree string) *state.Feedback {
-	own, step := rulesOf(run, slice.Lane).judgeGate(slice, tree)
-	if step != nil {
-		return nil
+// JudgeGates says how a slice's gate, and those that must pass with it, fare on a tree. judged is false until all have run there.
+// The cases are those of the slice's own gate, and problem is nil when all are green.
+func JudgeGates(run *state.Run, slice *state.Slice, tree string) (cases []state.CaseResult, problem *state.Feedback, judged bool) {
+	all, step := rulesOf(run, slice.Lane).judgeGates(slice, tree)
+	if step != nil || len(all.results) == 0 {
+		return nil, nil, false
 	}
-	return own.problem
+	return all.cases, all.problem, true
 }

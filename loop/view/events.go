@@ -113,7 +113,8 @@ func (d *describer) workEvent() {
 		d.turnReply(e)
 	case *state.Checked:
 		d.checked(e)
-		if d.lane().Stage() == "" && e.Repeat == 0 { // the baseline
+		inBaseline := len(d.run.Visits) == 1
+		if inBaseline && e.Repeat == 0 {
 			standing := CheckStanding(e)
 			d.say(Report, standing.Tone, "%s: %s", e.Name, standing).about(e)
 		}

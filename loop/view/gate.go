@@ -84,14 +84,15 @@ func changedOutsideRounds(slice *state.Slice, latest *state.Round) bool {
 // judge asks the method how the gate fares on the slice's work. Until the gate has run there, the result stays as it is.
 func (r *GateResult) judge(run *state.Run, slice *state.Slice) {
 	tree := WorkTree(slice)
-	outcome, cases := loop.GateOutcome(run, slice, tree)
-	switch outcome {
-	case "":
-	case state.Passed:
-		r.passed(run, tree, cases)
-	default:
-		*r = GateResult{Gate: r.Gate, Tried: true, Cases: cases, Problem: loop.GateProblem(run, slice, tree)}
+	cases, problem, judged := loop.JudgeGates(run, slice, tree)
+	if !judged {
+		return
 	}
+	if problem == nil {
+		r.passed(run, tree, cases)
+		return
+	}
+	*r = GateResult{Gate: r.Gate, Tried: true, Cases: cases, Problem: problem}
 }
 
 func (r *GateResult) passed(run *state.Run, tree string, cases []state.CaseResult) {
