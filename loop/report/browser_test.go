@@ -72,7 +72,7 @@ func hostilePackage(t *testing.T) map[string]string {
 		Probe: hostile("probe"), Viewport: "390x844", URL: hostile("url"), Screenshot: "shot.png",
 		Steps: []string{hostile("step")}, Problems: []string{hostile("problem")}, Console: []string{script + hostile("console")},
 	}
-	s.amend(t, nil, sighted(s.env.Git(t, s.repo, "rev-parse", "HEAD^{tree}"), "", seen), sighted(s.result.Tree, "", seen))()
+	s.amend(t, nil, probed(s.env.Git(t, s.repo, "rev-parse", "HEAD^{tree}"), "", seen), probed(s.result.Tree, "", seen))()
 	return filesIn(t, s.result.Package)
 }
 

@@ -7,7 +7,7 @@ import (
 	"loopgate/state"
 )
 
-func TestOutsideTextIsInertInMarkdown(t *testing.T) {
+func TestOutsideTextIsEscapedInMarkdown(t *testing.T) {
 	for text, want := range map[string]escaped{
 		"a plain sentence, with snake_case and 12:30": "a plain sentence, with snake_case and 12:30",
 		"<img src=x> [a](b) ![c](d) &amp;":            `\<img src=x> \[a](b) !\[c](d) \&amp;`,

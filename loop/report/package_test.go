@@ -66,14 +66,14 @@ func TestEveryEndingIsExplainedInBoth(t *testing.T) {
 	}
 }
 
-func TestAJudgedChangeHasItsEvidenceAndNoBill(t *testing.T) {
+func TestAJudgedChangeHasItsEvidenceAndNoCosts(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, nil)
 	testenv.Write(t, s.repo, map[string]string{
 		"cart.sh": "label() { echo item; }\ntotal() { echo $(($1 * $2)); }\n", "test/new.test.sh": `check 'two at three' 6 "$(total 3 2)"`,
 	})
 	page := s.run(t, state.StatusPass, "check", "--base", "HEAD")[pageFile]
-	wantAll(t, page, "FAIL two at three", "total() { echo $((<mark>$1 * $2</mark>)); }")
+	wantAll(t, page, "FAIL two at three", "total() { echo $(($1<mark> * $2</mark>)); }")
 	if strings.Contains(page, `id="cost"`) || strings.Contains(page, "no reason was given") {
 		t.Error("the page speaks of agents, and none ran")
 	}
@@ -113,7 +113,7 @@ END`,
 	}
 }
 
-func sighted(tree, log string, seen ...state.ProbeResult) *state.Checked {
+func probed(tree, log string, seen ...state.ProbeResult) *state.Checked {
 	return &state.Checked{
 		CheckRequest: state.CheckRequest{Check: state.Check{Name: "runtime", Run: "probes", Kind: state.KindRuntime}, Tree: tree},
 		Digest:       state.Digest{Outcome: state.Passed}, ProbeResults: seen, Log: log,
@@ -134,17 +134,17 @@ func TestRuntimeEvidenceIsPairedAndCopied(t *testing.T) {
 	if err := os.Symlink("../../outside", filepath.Join(s.runDir(), "kept/link")); err != nil {
 		t.Fatal(err)
 	}
-	last := sighted(s.result.Tree, "app.log", seen("last"))
+	last := probed(s.result.Tree, "app.log", seen("last"))
 	last.Artifacts = []string{"kept", "kept/report/a #1.html", "gone.txt", "../outside"}
 	s.amend(t, secret.New([]string{"TOKEN=opensesame"}, nil),
-		sighted(base, "", seen("first")), sighted(base, "", seen("second")), sighted("between", "", seen("third")),
-		sighted(s.result.Tree, "", seen("fourth")), last)()
+		probed(base, "", seen("first")), probed(base, "", seen("second")), probed("between", "", seen("third")),
+		probed(s.result.Tree, "", seen("fourth")), last)()
 
 	files := filesIn(t, s.result.Package)
 	wantAll(t, files[pageFile], "<code>/first</code>", "base64,b25l", "<code>/last</code>", "base64,dHdv", `href="./kept/report/a%20%231.html"`)
 	for _, other := range []string{"/second", "/third", "/fourth"} {
 		if strings.Contains(files[pageFile], other) {
-			t.Errorf("the page shows the sighting %s", other)
+			t.Errorf("the page shows the probe result %s", other)
 		}
 	}
 	for name, want := range map[string]string{"shots/last.png": "two", "app.log": "using [masked]\n", "kept/report/a #1.html": "[masked]", "kept/link": ""} {

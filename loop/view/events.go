@@ -160,12 +160,12 @@ func (d *describer) personEvent() {
 }
 
 func (d *describer) opened(e *state.Opened) {
-	d.say(Plain, Neutral, "loopgate run %s: %s", d.run.ID, words.Truncate(d.run.Goal(), goalLength)).aboutRun()
+	d.say(Plain, Neutral, "loopgate run %s: %s", d.run.ID, words.Truncate(d.run.Goal(), goalLength)).AboutRun = true
 	if d.run.Demo {
-		d.say(Plain, Neutral, "This is the demo. Its agent is scripted; git, the checks and the verdict are real.").aboutRun()
+		d.say(Plain, Neutral, "This is the demo. Its agent is scripted; git, the checks and the verdict are real.").AboutRun = true
 	}
 	if e.Unconfined != "" {
-		d.say(Plain|Screen, Doubt, "%s", state.UnconfinedNotice(e.Unconfined)).aboutRun()
+		d.say(Plain|Screen, Doubt, "%s", state.UnconfinedNotice(e.Unconfined)).AboutRun = true
 	}
 }
 

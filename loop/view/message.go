@@ -61,11 +61,6 @@ func (m *Message) labelled(label string) *Message {
 	return m
 }
 
-func (m *Message) aboutRun() *Message {
-	m.AboutRun = true
-	return m
-}
-
 // shownIn returns the messages that an output shows.
 func (ms messages) shownIn(output Outputs) []Message {
 	var shown []Message
