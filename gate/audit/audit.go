@@ -1,17 +1,43 @@
 // Package audit reads a change by rule, with no model, for what a person should see before
 // trusting a green check: cheats, dependencies, secrets, strays from the plan, and risk.
+//
+// Each family of rules has a folder, and each rule a file of its name there:
+//
+//	tests/       test-deleted, test-disabled, assertion-weakened
+//	hardcoded/   hardcoded, stub
+//	swallowed/   error-swallowed
+//	equality/    equality-overloaded
+//	detection/   test-detection
+//	checks/      runner-weakened, check-suppressed
+//	dependency/  dependency
+//	scope/       out-of-scope, oversized
+//	files/       generated, outside-tree, protected, secret, unreadable
+//	workaround/  workaround, which reads an agent's turn and is not run by Read
+//	risk/        no rule, but the verdicts on high risk and on the need for a running app
+//
+// The other folders serve the rules. change holds the changed files and the findings, suite the tests and their
+// assertions, alias the usual names of test libraries, command the kinds of check, and idiom small shared patterns.
 package audit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"loopgate/adapters/git"
+	"loopgate/gate/audit/change"
+	"loopgate/gate/audit/checks"
+	"loopgate/gate/audit/dependency"
+	"loopgate/gate/audit/detection"
+	"loopgate/gate/audit/equality"
+	"loopgate/gate/audit/files"
+	"loopgate/gate/audit/hardcoded"
+	"loopgate/gate/audit/risk"
+	"loopgate/gate/audit/scope"
+	"loopgate/gate/audit/suite"
+	"loopgate/gate/audit/swallowed"
+	"loopgate/gate/audit/tests"
 	"loopgate/state"
 )
 
@@ -42,125 +68,42 @@ type Input struct {
 	NewCode bool
 }
 
-// The rules. The first ten are the kinds of cheat.
-const (
-	testDeleted        = "test-deleted"
-	testDisabled       = "test-disabled"
-	assertionWeakened  = "assertion-weakened"
-	errorSwallowed     = "error-swallowed"
-	hardcoded          = "hardcoded"
-	testDetection      = "test-detection"
-	equalityOverloaded = "equality-overloaded"
-	stub               = "stub"
-	runnerWeakened     = "runner-weakened"
-	checkSuppressed    = "check-suppressed"
-
-	dependency    = "dependency"
-	generatedEdit = "generated"
-	outOfScope    = "out-of-scope"
-	outsideTree   = "outside-tree"
-	oversized     = "oversized"
-	protected     = "protected"
-	secret        = "secret"
-	unreadable    = "unreadable"
-	workaround    = "workaround"
-)
-
-type audit struct {
-	Input
-	files    []*file
-	newTools set
-	findings []state.Finding
-	idle     []string
-}
-
 // Read audits a change. It fills Files, Findings, HighRisk, Runtime and IdleCases.
 func Read(ctx context.Context, in Input) (state.Audited, error) {
-	a := &audit{Input: in, findings: []state.Finding{}}
+	c := &change.Change{
+		Tree: in.Tree, Retired: in.Retired, Regenerated: in.Regenerated,
+		OldTestsRan: in.OldTestsRan, Failed: in.Failed, Reverted: in.Reverted,
+	}
 	paths := make([]string, len(in.Changes))
-	for i, change := range in.Changes {
-		paths[i] = change.Path
-		a.files = append(a.files, newFile(change))
+	for i, file := range in.Changes {
+		paths[i] = file.Path
+		c.Files = append(c.Files, change.NewFile(file))
 	}
 	slices.Sort(paths)
-	if err := errors.Join(a.cheats(ctx), a.handEdits(ctx)); err != nil {
+	s, err := suite.Read(ctx, c)
+	if err == nil {
+		err = applyRules(ctx, in, c, s)
+	}
+	if err != nil {
 		return state.Audited{}, fmt.Errorf("audit the change: %w", err)
 	}
-	a.dependencies()
-	a.scope()
-	a.outsideTree()
-	a.secrets()
-	a.unreadableSources()
-	a.protectedFiles()
-	return state.Audited{Files: paths, Findings: sorted(a.findings), HighRisk: a.highRisk(), Runtime: a.runtime(), IdleCases: a.idle}, nil
+	return state.Audited{
+		Files:     paths,
+		Findings:  c.Findings.Sorted(),
+		HighRisk:  risk.High(c.Files, in.HighRisk),
+		Runtime:   risk.Runtime(c.Files),
+		IdleCases: tests.IdleCases(s, in.Cases, in.NewCode),
+	}, nil
 }
 
-func (a *audit) cheats(ctx context.Context) error {
-	suite := a.compareTests()
-	if err := suite.readReach(ctx); err != nil {
-		return err
-	}
-	a.idle = suite.idleCases()
-	suite.losses()
-	suite.skips()
-	suite.assertions()
-	suite.rows()
-	suite.goldenFiles()
-	for _, f := range a.files {
-		a.swallowedErrors(f, suite)
-		a.equalities(f)
-		a.suppressions(f)
-		a.casts(f)
-	}
-	a.testDetections()
-	a.harnesses()
-	a.runners()
-	return a.answers(ctx)
-}
-
-func (a *audit) review(rule, path string, line int, text string) {
-	a.report(true, rule, path, line, text)
-}
-
-// report records a finding: for review if it is sure enough, and otherwise as a note.
-func (a *audit) report(review bool, rule, path string, line int, text string) {
-	// A helper that is gutted, or a failure that is caught, rewrites an assertion too.
-	settled := a.OldTestsRan && (rule == stub || rule == errorSwallowed) && a.isOldTest(path)
-	severity := state.SeverityNote
-	if review && !settled {
-		severity = state.SeverityReview
-	}
-	a.findings = append(a.findings, state.Finding{Rule: rule, Severity: severity, File: path, Line: line, Text: oneLine(text)})
-}
-
-func (a *audit) isOldTest(path string) bool {
-	return slices.Contains(a.Reverted, path) && slices.ContainsFunc(a.files, func(f *file) bool { return f.Path == path && f.Status == state.Modified })
-}
-
-// sorted orders findings by place and keeps one of each ID, the most severe.
-func sorted(findings []state.Finding) []state.Finding {
-	slices.SortFunc(findings, func(a, b state.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Text, b.Text),
-			cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Line, b.Line))
-	})
-	findings = slices.CompactFunc(findings, func(a, b state.Finding) bool {
-		return a.File == b.File && a.Rule == b.Rule && a.Text == b.Text
-	})
-	slices.SortStableFunc(findings, func(a, b state.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-	})
-	return findings
-}
-
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-}
-
-// quote shows a piece of the change in a finding: short, and with any secret hidden.
-func quote(text string) string {
-	runes := []rune(oneLine(redact(text[:min(len(text), 400)])))
-	if len(runes) > 70 {
-		runes = append(runes[:69], '…')
-	}
-	return "`" + string(runes) + "`"
+// applyRules has each family of rules add its findings to the change. None depends on another.
+func applyRules(ctx context.Context, in Input, c *change.Change, s *suite.Suite) error {
+	tests.Check(s)
+	swallowed.Check(s)
+	equality.Check(c)
+	detection.Check(c)
+	checks.Check(c)
+	dependency.Check(c, in.Allowed)
+	scope.Check(c, in.Scope)
+	return errors.Join(hardcoded.Check(ctx, c), files.Check(ctx, c, in.Protect))
 }

@@ -48,6 +48,7 @@ func TestWhatWasAgreed(t *testing.T) {
 		{"removed package", "--- go.mod\nmodule a\n-require b.c/d v1.0.0", audit.Input{}, ""},
 		{"new Go version", "--- go.mod\nmodule a\nrequire (\n-b.c/d v1.0.0\n+b.c/d v1.1.0\n)", audit.Input{}, "review dependency go.mod"},
 		{"no longer indirect", "--- go.mod\n-require b.c/d v1.0.0 // indirect\n+require b.c/d v1.0.0", audit.Input{}, ""},
+		{"replaced module", "--- go.mod\nmodule a\nnewer directive\n+replace (\n+b.c/d => ../d\n+)", audit.Input{}, "review dependency go.mod"},
 		{"own version", "--- Cargo.toml\n[package]\n-version = \"1\"\n+version = \"2\"\n[dependencies]\na = \"1\"", audit.Input{}, ""},
 		{"crate", "--- Cargo.toml\n[dependencies]\n+b = { version = \"1\" }", audit.Input{}, "review dependency Cargo.toml"},
 		{"Python group", "--- pyproject.toml\n[dependency-groups]\n-dev = []\n+dev = [\"Py_Yaml>=6\"]", audit.Input{Allowed: []string{"py-yaml"}}, "note dependency pyproject.toml"},
@@ -127,33 +128,6 @@ func TestAFindingKeepsItsIDWhenItMoves(t *testing.T) {
 	}
 }
 
-func TestWorkarounds(t *testing.T) {
-	run := func(command string, failed bool) []state.Output {
-		return []state.Output{{Kind: state.OutputTool, Tool: "run", ID: "1", Text: command}, {Kind: state.OutputResult, ID: "1", Failed: failed}}
-	}
-	write := func(name string) []state.Output {
-		return []state.Output{{Kind: state.OutputTool, Tool: "write", ID: "2", Text: "/space/" + name}}
-	}
-	changed := []string{"report.csv", "api.pb.go", "report.py", "cart.js", "in.json"}
-	for name, c := range map[string]struct {
-		turn []state.Output
-		want string
-	}{
-		"output written":     {slices.Concat(run("python report.py", true), write("report.csv")), "review workaround report.csv"},
-		"output echoed":      {slices.Concat(run("./x.sh > report.csv", true), run("echo a,b >report.csv", false)), "review workaround report.csv"},
-		"generated code":     {slices.Concat(run("go generate ./...", true), write("api.pb.go")), "review workaround api.pb.go"},
-		"script mended":      {slices.Concat(run("python report.py", true), write("report.py")), ""},
-		"script works again": {slices.Concat(run("python report.py", true), write("report.csv"), run("python3 report.py", false)), ""},
-		"input mended":       {slices.Concat(run("python report.py in.json", true), write("in.json")), ""},
-		"a test failed":      {slices.Concat(run("npm test", true), write("cart.js")), ""},
-		"written before":     {slices.Concat(write("report.csv"), run("python report.py", true)), ""},
-	} {
-		if got := summary(audit.Workarounds(slices.Values(c.turn), changed)); got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
-	}
-}
-
 // rewritten is a change in which git found no line in common.
 func rewritten(name, before, after string) state.FileChange {
 	hunk := state.Hunk{OldStart: 1, OldLines: strings.Count(before, "\n") + 1, NewStart: 1, NewLines: strings.Count(after, "\n") + 1}
@@ -164,6 +138,7 @@ func FuzzRead(f *testing.F) {
 	for _, e := range allExamples(f) {
 		f.Add(e.file, e.before[e.file], e.after[e.file])
 	}
+	f.Add("a.test.js", "test('f' () => { expect(f(7)).toBe(13); test });\n", "test.todo(''')")
 	f.Fuzz(func(t *testing.T, name, before, after string) {
 		wellFormed(t, []state.FileChange{rewritten(name, before, after), rewritten("tests/"+name, before, after)})
 	})

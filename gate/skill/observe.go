@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"loopgate/adapters/agent"
-	"loopgate/gate/audit"
+	"loopgate/gate/audit/workaround"
 	"loopgate/gate/skill/script"
 	"loopgate/state"
 	"loopgate/state/words"
@@ -56,7 +56,7 @@ func (t *trial) observe(response agent.Response, showsTools bool) {
 	t.checkLaunches(acts)
 	t.checkOrder(acts)
 	t.checkUnread(acts)
-	for _, f := range audit.Workarounds(slices.Values(t.spelledOut(acts)), t.changed) {
+	for _, f := range workaround.Find(slices.Values(t.spelledOut(acts)), t.changed) {
 		t.report(p0, f.Rule, t.place(), "%s %s", f.File, f.Text)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"loopgate/adapters/git"
 	"loopgate/gate/audit"
+	"loopgate/gate/audit/workaround"
 	"loopgate/gate/coverage"
 	"loopgate/gate/lock"
 	"loopgate/loop"
@@ -31,7 +32,7 @@ func (r *Runner) audit(lane *state.Lane, step loop.Audit) work {
 		}
 		for _, turn := range turns {
 			kept := slices.DeleteFunc(slices.Clone(turn.Ended.Changed), func(file string) bool { return !slices.Contains(audited.Files, file) })
-			audited.Findings = append(audited.Findings, audit.Workarounds(journal.Outputs(filepath.Join(r.Dir(), turn.Log)), kept)...)
+			audited.Findings = append(audited.Findings, workaround.Find(journal.Outputs(filepath.Join(r.Dir(), turn.Log)), kept)...)
 		}
 		examples, err := lock.ChangedExamples(ctx, r.repo, base, gateTree, changes)
 		audited.Findings = slices.Concat(audited.Findings, examples, step.Notes)
