@@ -44,7 +44,7 @@ func counterparts(have, want []item) []int {
 		found[w] = -1
 		if same := byKey[it.key]; len(same) > 0 {
 			// A test-only function may have a namesake under cfg(not(test)).
-			pick := max(0, slices.IndexFunc(same, func(i int) bool { return have[i].test == it.test }))
+			pick := max(0, slices.IndexFunc(same, func(i int) bool { return have[i].isTest == it.isTest }))
 			found[w] = same[pick]
 			byKey[it.key] = slices.Delete(same, pick, pick+1)
 		}
@@ -52,11 +52,19 @@ func counterparts(have, want []item) []int {
 	return found
 }
 
+// keepsTests reports whether every wanted test is there unchanged.
 func keepsTests(have, want []item) bool {
 	for w, h := range counterparts(have, want) {
-		switch it := want[w]; {
-		case !it.test && len(testSpans(it.children)) == 0:
-		case h < 0, it.test && !keepsItem(have[h], it), !it.test && !keepsTests(have[h].children, it.children):
+		wanted := want[w]
+		switch {
+		case !wanted.holdsTests():
+		case h < 0:
+			return false
+		case wanted.isTest:
+			if !keepsItem(have[h], wanted) {
+				return false
+			}
+		case !keepsTests(have[h].children, wanted.children):
 			return false
 		}
 	}
@@ -75,7 +83,7 @@ func keepsItem(have, want item) bool {
 		}
 		matched[h] = true
 	}
-	used := map[string]bool{}
+	used := Set{}
 	for _, token := range want.tokens {
 		used[token.Text] = token.Kind == Identifier
 	}
@@ -88,48 +96,61 @@ func keepsItem(have, want item) bool {
 }
 
 // shadows reports whether an item is an inner attribute, or takes over a name that is in use.
-func shadows(it item, used map[string]bool) bool {
+func shadows(it item, used Set) bool {
 	if !strings.HasPrefix(it.key, "use ") {
-		return strings.HasPrefix(it.name, "#!") || !it.function && used[it.name]
+		redefinesName := used[it.name] && !it.isTestFunction
+		return redefinesName || strings.HasPrefix(it.name, "#!")
 	}
-	for i, token := range it.tokens[1:] {
-		if slices.Contains([]string{";", ",", "}"}, token.Text) && used[it.tokens[i].Text] {
+	for i, token := range it.tokens {
+		isImportedName := it.tokens.Is(i+1, ";", ",", "}")
+		if isImportedName && used[token.Text] {
 			return true
 		}
 	}
 	return false
 }
 
-func sameTokens(a, b []Token) bool {
+func sameTokens(a, b Run) bool {
 	return slices.EqualFunc(a, b, func(x, y Token) bool { return x.Text == y.Text })
 }
 
 // graft lists the edits within one module. Tests that it lacks go in at the offset end.
 func graft(have, want []item, from []byte, end int) []edit {
 	var edits []edit
-	settled := make([]bool, len(have))
+	handled := make([]bool, len(have))
 	for w, h := range counterparts(have, want) {
-		it := want[w]
-		text := string(from[it.Start:it.End])
+		wanted := want[w]
+		text := string(from[wanted.Start:wanted.End])
 		switch {
-		case h >= 0 && it.test:
-			edits, settled[h] = append(edits, edit{have[h].Span, text}), true
-		case h >= 0 && !have[h].test && have[h].head < len(have[h].tokens):
-			closer := have[h].tokens[len(have[h].tokens)-1].Offset
-			if n := len(have[h].children); n > 0 {
-				closer = max(closer, have[h].children[n-1].End)
+		case h < 0:
+			if wanted.holdsTests() {
+				edits = append(edits, edit{Span{end, end}, "\n" + text + "\n"})
 			}
-			edits, settled[h] = append(edits, graft(have[h].children, it.children, from, closer)...), true
-		case h < 0 && (it.test || len(testSpans(it.children)) > 0):
-			edits = append(edits, edit{Span{end, end}, "\n" + text + "\n"})
+		case wanted.isTest:
+			edits = append(edits, edit{have[h].Span, text})
+			handled[h] = true
+		case !have[h].isTest && have[h].hasBody():
+			edits = append(edits, graft(have[h].children, wanted.children, from, have[h].bodyEnd())...)
+			handled[h] = true
 		}
 	}
 	for h, it := range have {
-		if !settled[h] {
+		if !handled[h] {
 			for _, span := range testSpans([]item{it}) {
 				edits = append(edits, edit{Span: span})
 			}
 		}
 	}
 	return edits
+}
+
+func (it item) hasBody() bool { return it.head < len(it.tokens) }
+
+// bodyEnd is the offset of the item's closing brace, at which a new child can go.
+func (it item) bodyEnd() int {
+	end := it.tokens.Last().Offset
+	if n := len(it.children); n > 0 {
+		end = max(end, it.children[n-1].End)
+	}
+	return end
 }

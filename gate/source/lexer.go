@@ -1,6 +1,9 @@
 package source
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Tokens splits content into tokens, leaving out only white space. It accepts any bytes.
 func Tokens(lang Language, content []byte) []Token {
@@ -30,6 +33,7 @@ func Tokens(lang Language, content []byte) []Token {
 type lexer struct {
 	lang Language
 	text string
+	// last is the last token that is not a comment.
 	last Token
 	// unclosed holds, by delimiter, the offset up to which none closes, so that no line is searched twice.
 	unclosed [128]int
@@ -46,8 +50,7 @@ func (l *lexer) scan(at int) (Kind, int) {
 		return Identifier, end
 	case isDigit(c):
 		return Number, l.number(at)
-	case l.lang == Python && c == '#', l.lang != Python && strings.HasPrefix(rest, "//"),
-		l.lang == JS && at == 0 && strings.HasPrefix(rest, "#!"):
+	case l.startsLineComment(at):
 		return Comment, l.skip(at, func(c byte) bool { return c != '\n' })
 	case l.lang != Python && strings.HasPrefix(rest, "/*"):
 		return Comment, l.blockComment(at)
@@ -56,6 +59,15 @@ func (l *lexer) scan(at int) (Kind, int) {
 		return String, end
 	}
 	return Operator, at + operatorLength(rest)
+}
+
+func (l *lexer) startsLineComment(at int) bool {
+	rest := l.text[at:]
+	if l.lang == Python {
+		return rest[0] == '#'
+	}
+	isShebang := l.lang == JS && at == 0 && strings.HasPrefix(rest, "#!")
+	return isShebang || strings.HasPrefix(rest, "//")
 }
 
 func (l *lexer) skip(at int, while func(byte) bool) int {
@@ -78,8 +90,10 @@ func (l *lexer) number(start int) int {
 	if l.peek(at) == '.' && isDigit(l.peek(at+1)) {
 		at = l.skip(at+1, isWord)
 	}
-	exponent := l.text[at-1]|0x20 == 'e' && l.peek(start+1)|0x20 != 'x'
-	if sign := l.peek(at); exponent && (sign == '-' || sign == '+') && isDigit(l.peek(at+1)) {
+	isHex := toLower(l.peek(start+1)) == 'x'
+	endsInExponent := toLower(l.text[at-1]) == 'e' && !isHex
+	signFollows := l.peek(at) == '-' || l.peek(at) == '+'
+	if endsInExponent && signFollows && isDigit(l.peek(at+1)) {
 		at = l.skip(at+1, isWord)
 	}
 	return at
@@ -119,6 +133,12 @@ func operatorLength(rest string) int {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isWord(c byte) bool  { return isLetter(c) || isDigit(c) }
+
+// isLetter reports whether a name may start with the byte. Any part of a non-ASCII character may.
 func isLetter(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '$' || c >= 0x80
+	isASCIILetter := 'a' <= toLower(c) && toLower(c) <= 'z'
+	return isASCIILetter || c == '_' || c == '$' || c >= utf8.RuneSelf
 }
+
+// toLower is right only for ASCII letters, and turns nothing else into one.
+func toLower(c byte) byte { return c | 0x20 }

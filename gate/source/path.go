@@ -48,40 +48,34 @@ func IsCode(file string) bool {
 	return LanguageOf(file) != None
 }
 
+var (
+	testFolders = SetOf(`test tests Tests testdata test_data test-data __tests__ __test__ __snapshots__ __mocks__ __fixtures__
+		e2e cypress integration_tests integration-tests unit_tests`)
+	// gradleTestFolders count only directly under src.
+	gradleTestFolders = SetOf("testFixtures androidTest integrationTest commonTest jvmTest functionalTest")
+)
+
 // IsTest reports whether the file is a test, a test's helper, its data, or a saved probe.
 func IsTest(file string) bool {
-	dirs := strings.Split(path.Dir(file), "/")
-	if testName(path.Base(file)) || path.Dir(file) == ".loopgate/probes" && path.Ext(file) == ".toml" {
+	isSavedProbe := path.Dir(file) == ".loopgate/probes" && path.Ext(file) == ".toml"
+	if isSavedProbe || isTestName(path.Base(file)) {
 		return true
 	}
-	for i, dir := range dirs {
-		if dir == "main" && i > 0 && dirs[i-1] == "src" {
+	folders := strings.Split(path.Dir(file), "/")
+	for i, folder := range folders {
+		isUnderSrc := i > 0 && folders[i-1] == "src"
+		switch {
+		case isUnderSrc && folder == "main":
 			return false // Maven's product tree, where a package may be called "test"
-		}
-		if testFolder(dir) || i > 0 && dirs[i-1] == "src" && testSourceSet(dir) {
+		case isUnderSrc && gradleTestFolders[folder], testFolders[folder], HasAnySuffix(folder, ".Tests", "-snapshots"):
 			return true
 		}
 	}
 	// Elsewhere a spec folder holds documents; in RSpec it holds Ruby.
-	return path.Ext(file) == ".rb" && slices.Contains(dirs, "spec")
+	return path.Ext(file) == ".rb" && slices.Contains(folders, "spec")
 }
 
-func testFolder(name string) bool {
-	switch name {
-	case "test", "tests", "Tests", "testdata", "test_data", "test-data", "__tests__", "__test__", "__snapshots__",
-		"__mocks__", "__fixtures__", "e2e", "cypress", "integration_tests", "integration-tests", "unit_tests":
-		return true
-	}
-	return strings.HasSuffix(name, ".Tests") || strings.HasSuffix(name, "-snapshots")
-}
-
-// testSourceSet knows Gradle's folders, such as src/integrationTest.
-func testSourceSet(name string) bool {
-	return name == "testFixtures" || name == "androidTest" || name == "integrationTest" ||
-		name == "commonTest" || name == "jvmTest" || name == "functionalTest"
-}
-
-func testName(name string) bool {
+func isTestName(name string) bool {
 	ext := path.Ext(name)
 	stem := strings.TrimSuffix(name, ext)
 	switch ext {
@@ -97,10 +91,14 @@ func testName(name string) bool {
 		// These keep their tests in folders; ABTest.java and SpeedTest.java are products.
 		return false
 	}
-	if LanguageOf(name) == JS {
+	switch {
+	case LanguageOf(name) == JS:
 		return stem == "test" || stem == "setupTests" ||
 			HasAnySuffix(stem, ".test", ".spec", ".test-d", ".cy", ".e2e", ".e2e-spec", "_test", "_spec")
+	case strings.HasSuffix(stem, ".golden"):
+		return true
+	case IsCode(name):
+		return strings.HasPrefix(stem, "test_") || HasAnySuffix(stem, "_test", "_spec", ".test", ".spec", "_unittest")
 	}
-	return IsCode(name) && (HasAnySuffix(stem, "_test", "_spec", ".test", ".spec", "_unittest") || strings.HasPrefix(stem, "test_")) ||
-		strings.HasSuffix(stem, ".golden")
+	return false
 }

@@ -58,5 +58,6 @@ func IsManifest(file string) bool {
 
 // IsRequirements reports whether the file lists Python packages.
 func IsRequirements(file string) bool {
-	return strings.HasSuffix(file, ".txt") && (strings.Contains(path.Base(file), "requirements") || path.Base(path.Dir(file)) == "requirements")
+	isNamedSo := strings.Contains(path.Base(file), "requirements") || path.Base(path.Dir(file)) == "requirements"
+	return isNamedSo && strings.HasSuffix(file, ".txt")
 }

@@ -8,6 +8,7 @@ import (
 // literal finds the end of the string, character or regular expression that starts at the offset.
 func (l *lexer) literal(at int) (int, bool) {
 	c, rest := l.text[at], l.text[at:]
+	hasTripleQuotes := l.lang == Python || l.lang == Java
 	switch {
 	case c == '`' && l.lang == Go:
 		return l.until(at+1, "`", false), true
@@ -18,7 +19,7 @@ func (l *lexer) literal(at int) (int, bool) {
 		return l.skip(end, isLetter), ok
 	case c != '"' && c != '\'':
 		return 0, false
-	case (l.lang == Python || l.lang == Java) && (strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''")):
+	case hasTripleQuotes && HasAnyPrefix(rest, `"""`, "'''"):
 		return l.until(at+3, rest[:3], true), true
 	case l.lang == Rust && c == '"':
 		return l.until(at+1, `"`, true), true
@@ -31,20 +32,34 @@ func (l *lexer) literal(at int) (int, bool) {
 
 // prefixedString reads strings such as f"…" and r#"…"#, whose prefix lies between start and at.
 func (l *lexer) prefixedString(start, at int) (int, bool) {
-	prefix, next := l.text[start:at], l.peek(at)
-	switch {
-	case len(prefix) > 2 || next != '"' && next != '\'' && next != '#':
+	prefix := l.text[start:at]
+	mayBeQuoted := strings.IndexByte(`"'#`, l.peek(at)) >= 0
+	if len(prefix) > 2 || !mayBeQuoted {
 		return 0, false
-	case l.lang == Rust && (prefix == "r" || prefix == "br" || prefix == "cr"):
-		quote := l.skip(at, func(c byte) bool { return c == '#' })
-		if l.peek(quote) != '"' {
-			return 0, false
+	}
+	switch l.lang {
+	case Python:
+		if strings.Trim(prefix, "rbfutRBFUT") == "" {
+			return l.literal(at)
 		}
-		return l.until(quote+1, `"`+l.text[at:quote], false), true
-	case l.lang == Rust && (prefix == "b" || prefix == "c"), l.lang == Python && strings.Trim(prefix, "rbfutRBFUT") == "":
-		return l.literal(at)
+	case Rust:
+		switch prefix {
+		case "r", "br", "cr":
+			return l.rustRawString(at)
+		case "b", "c":
+			return l.literal(at)
+		}
 	}
 	return 0, false
+}
+
+// rustRawString reads a string that ends with as many "#" as it starts with.
+func (l *lexer) rustRawString(at int) (int, bool) {
+	quote := l.skip(at, func(c byte) bool { return c == '#' })
+	if l.peek(quote) != '"' {
+		return 0, false
+	}
+	return l.until(quote+1, `"`+l.text[at:quote], false), true
 }
 
 // until returns the offset after the closing delimiter, or the end of the text.
@@ -70,8 +85,10 @@ func (l *lexer) oneLine(start int) (int, bool) {
 		switch c := l.text[at]; {
 		case c == '\\':
 			at++
-		case delimiter == '/' && (c == '[' || c == ']'):
-			inClass = c == '['
+		case delimiter == '/' && c == '[':
+			inClass = true
+		case c == ']':
+			inClass = false
 		case c == delimiter && !inClass:
 			return at + 1, true
 		}
