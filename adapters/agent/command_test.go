@@ -130,7 +130,8 @@ func TestFindExplainsWhatIsWrong(t *testing.T) {
 		"typo": {Use: "codx"}, "bare": {Model: "large"}, "moved": {Use: "claude", Path: "bin/claude"},
 	}}
 	for name, want := range map[string]string{
-		"cluade": "did you mean claude?", "lots": "did you mean lost?", "zzzzzzzz": "choose from claude, codex, gemini, opencode, cursor, aider, bare",
+		"cluade": "did you mean claude?", "lots": "did you mean lost?",
+		"zzzzzzzz": "choose from claude, codex, gemini, opencode, cursor, aider,", "yyyyyyyy": strings.Join(BuiltIns(), ", ") + ", bare",
 		"codex": "npm install -g @openai/codex", "lost": filepath.Join(checkout, "gone.sh"), "plain": "chmod +x",
 		"typo": "did you mean codex?", "bare": "has no command", "moved": "correct path under [agents.moved]",
 	} {

@@ -38,13 +38,15 @@ func withCode(message string, body gjson.Result) string {
 
 // wording is how services and their clients word a cause, in lower case.
 type wording struct {
-	why     cause
+	why cause
+	// phrases are separated by "|".
 	phrases string
 }
 
 // decisiveWordings come before the status, on which services disagree: no credit may be a 429, and a bad key a 400.
 var decisiveWordings = []wording{
-	{causeCredit, "insufficient_quota|insufficient balance|insufficient credits|credit balance is too low|out of credits|credits are depleted|arrearage"},
+	{causeCredit, "insufficient_quota|insufficient balance|insufficient credits|credit balance is too low|" +
+		"out of credits|credits are depleted|arrearage"},
 	{causeLimit, "usage limit|rate limit|ratelimit|rate_limit"},
 	{causeOverflow, "context window|contextwindow|context length|context_length|context size|prompt is too long|exceeds the maximum number of tokens"},
 	{causeLogin, "api key not valid"},
@@ -55,7 +57,8 @@ var fallbackWordings = []wording{
 	{causeLimit, "too many requests|resource_exhausted|exhausted your|exceeded your current quota"},
 	{causeCredit, "quota exceeded"},
 	{causeLogin, "missing environment variable|not logged in|sign in again|log in again|authentication|unauthorized|api key|api_key"},
-	{causeOverload, "at capacity|high demand|overloaded|service unavailable|serviceunavailable|internal server error|internalservererror|server had an error|bad gateway"},
+	{causeOverload, "at capacity|high demand|overloaded|service unavailable|serviceunavailable|" +
+		"internal server error|internalservererror|server had an error|bad gateway"},
 	{causeNetwork, "connection failed|connection error|connectionerror|cannot connect|error sending request|fetch failed|stream disconnected|" +
 		"timed out|econnre|enotfound|etimedout|socket hang up"},
 }

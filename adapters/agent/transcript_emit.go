@@ -68,7 +68,9 @@ func (t *transcript) emitCall(id, tool, subject string) {
 }
 
 // subjectKeys are the arguments that may say what a tool is used on, the most telling first.
-var subjectKeys = []string{"pattern", "globPattern", "search", "file_path", "filePath", "notebook_path", "path", "dir_path", "url", "query", "description"}
+var subjectKeys = []string{
+	"pattern", "globPattern", "search", "file_path", "filePath", "notebook_path", "path", "dir_path", "url", "query", "description",
+}
 
 // emitCallWith is emitCall for a tool whose subject is among its arguments, under one of the usual names.
 func (t *transcript) emitCallWith(id, tool string, arguments gjson.Result) {

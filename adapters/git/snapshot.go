@@ -55,8 +55,11 @@ func (w *Worktree) addNew(ctx context.Context, added []string) error {
 	update := func(paths []string, options ...string) error {
 		return w.call().withInput(strings.Join(paths, "\x00")).run(ctx, slices.Concat([]string{"update-index"}, options, []string{"-z", "--stdin"})...)
 	}
-	if err := update(added, "--add", "--remove", "--replace"); err != nil || !w.foldsCase() {
+	if err := update(added, "--add", "--remove", "--replace"); err != nil {
 		return err
+	}
+	if !w.foldsCase() {
+		return nil
 	}
 	// On such a disk, a file that was renamed by letter case is still found under its old name.
 	tracked, err := w.call().records(ctx, "ls-files", "-z")

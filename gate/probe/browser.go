@@ -19,7 +19,9 @@ import (
 
 const browserStartTimeout = time.Minute
 
-var browserNames = []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome-headless-shell", "microsoft-edge"}
+var browserNames = []string{
+	"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome-headless-shell", "microsoft-edge",
+}
 
 var macBrowsers = []string{
 	"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -127,7 +129,8 @@ func (b *browser) launch(ctx context.Context, path string, withheld []string) er
 	if err != nil {
 		return err
 	}
-	argv := slices.Concat([]string{"/bin/sh", "-c", wrapperScript, "sh", folder, path, "--user-data-dir=" + filepath.Join(folder, "profile")}, browserFlags)
+	profile := "--user-data-dir=" + filepath.Join(folder, "profile")
+	argv := slices.Concat([]string{"/bin/sh", "-c", wrapperScript, "sh", folder, path, profile}, browserFlags)
 	if os.Geteuid() == 0 {
 		argv = append(argv, "--no-sandbox") // it refuses to start as root otherwise
 	}

@@ -151,9 +151,18 @@ func fit(paragraphs [][]string, room int) []string {
 	return slices.Concat(paragraphs...)
 }
 
-// volatile matches what differs between two runs of one tree: times, ids, hashes and ports that the system picked.
-var volatile = lazy.Regexp(`\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?|\b\d?\d:\d\d:\d\d(\.\d+)?( [AP]M)?|\b(in|after|took) [\d.]+ ?(ms|s)\b|\b1\d{9}(\d{3})?\b` +
-	`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{16,}\b|[?&](v|t|_|_rsc)=[\w.-]+|(localhost|127\.0\.0\.1|::1\]?):[3-6]\d{4}\b|(?i:pid|node):? ?\d+`)
+// volatile matches what differs between two runs of one tree.
+var volatile = lazy.Regexp(strings.Join([]string{
+	`\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?`,           // a date and time
+	`\b\d?\d:\d\d:\d\d(\.\d+)?( [AP]M)?`,           // a time of day
+	`\b(in|after|took) [\d.]+ ?(ms|s)\b`,           // a duration
+	`\b1\d{9}(\d{3})?\b`,                           // a Unix time
+	`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`,    // a UUID
+	`\b[0-9a-f]{16,}\b`,                            // a hash
+	`[?&](v|t|_|_rsc)=[\w.-]+`,                     // a parameter that defeats caches
+	`(localhost|127\.0\.0\.1|::1\]?):[3-6]\d{4}\b`, // a port that the system picked
+	`(?i:pid|node):? ?\d+`,                         // a process id
+}, "|"))
 
 func fingerprint(outcome state.Outcome, failed []*probeRun) string {
 	lines := []string{string(outcome)}
@@ -172,8 +181,10 @@ func fingerprint(outcome state.Outcome, failed []*probeRun) string {
 // truncate is words.Truncate that cuts between words, since half a secret could no longer be masked.
 func truncate(text string, limit int) string {
 	line := words.Truncate(text, limit)
-	if kept, cut := strings.CutSuffix(line, "…"); cut && utf8.RuneCountInString(line) == limit {
-		return strings.TrimRightFunc(kept, func(r rune) bool { return r != ' ' && r != '"' && r <= unicode.MaxASCII }) + "…"
+	kept, wasCut := strings.CutSuffix(line, "…")
+	if !wasCut || utf8.RuneCountInString(line) != limit {
+		return line
 	}
-	return line
+	mayBeInSecret := func(r rune) bool { return r != ' ' && r != '"' && r <= unicode.MaxASCII }
+	return strings.TrimRightFunc(kept, mayBeInSecret) + "…"
 }

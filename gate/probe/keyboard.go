@@ -11,7 +11,8 @@ import (
 )
 
 var modifiers = map[string]kb.Modifier{
-	"alt": kb.ModifierAlt, "control": kb.ModifierCtrl, "ctrl": kb.ModifierCtrl, "meta": kb.ModifierMeta, "cmd": kb.ModifierMeta, "shift": kb.ModifierShift,
+	"alt": kb.ModifierAlt, "control": kb.ModifierCtrl, "ctrl": kb.ModifierCtrl,
+	"meta": kb.ModifierMeta, "cmd": kb.ModifierMeta, "shift": kb.ModifierShift,
 }
 
 // readChord reads "Enter" or "Shift+Tab". The key is nil if there is none of that name.

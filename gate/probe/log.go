@@ -54,7 +54,8 @@ func (t *tail) Write(data []byte) (int, error) {
 var (
 	errorLine = lazy.Regexp(`(?i)(error|exception)\b|\b(fatal|panic|failed|cannot|unable|not found|denied|undefined)\b|(?-i:\bE(ADDR|CONN|ACCES|NOENT))`)
 	// noiseLine matches stack frames, quoted code, and what package managers add to a failure.
-	noiseLine = lazy.Regexp(`^(at |throw |raise |> |npm (error|ERR!) (A complete|Lifecycle|path|workspace|location|command|code \d)|ELIFECYCLE|Node\.js v|[\^~{}\[\]│╭╰─| ]*$)`)
+	noiseLine = lazy.Regexp(`^(at |throw |raise |> |npm (error|ERR!) (A complete|Lifecycle|path|workspace|location|command|code \d)` +
+		`|ELIFECYCLE|Node\.js v|[\^~{}\[\]│╭╰─| ]*$)`)
 )
 
 func (t *tail) lines() []string {

@@ -84,8 +84,11 @@ func (s *server) await(ctx context.Context, limit time.Duration) *outage {
 	notReady := errNotListening
 	for {
 		latest := s.checkReady(ctx)
-		if down := s.outageIfEnded("before it answered"); down != nil || latest == nil {
+		if down := s.outageIfEnded("before it answered"); down != nil {
 			return down
+		}
+		if latest == nil {
+			return nil
 		}
 		if ctx.Err() == nil {
 			notReady = latest

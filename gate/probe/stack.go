@@ -97,7 +97,8 @@ func (s *stack) stop() error {
 			server.stop()
 			<-server.ended
 			if !becomesFree(context.Background(), server.Port) {
-				errs[i] = unavailable(fmt.Sprintf("port %d still answers after %s was stopped, so another program has it: stop that program", server.Port, server.title()))
+				errs[i] = unavailable(fmt.Sprintf("port %d still answers after %s was stopped, so another program has it: stop that program",
+					server.Port, server.title()))
 			}
 		})
 	}

@@ -15,7 +15,8 @@ import (
 
 // checkStep finds a mistake in a step before the page opens, since an earlier step that fails would hide it.
 func (t *tab) checkStep(step state.ProbeStep) error {
-	if key, _ := readChord(step.Press); step.Press != "" && key == nil {
+	key, _ := readChord(step.Press)
+	if step.Press != "" && key == nil {
 		return invalidProbe(fmt.Sprintf("%q is not a key; name one such as Enter, Escape, ArrowDown or Shift+Tab", step.Press))
 	}
 	_, err := t.query("selectors", step)

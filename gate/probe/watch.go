@@ -83,7 +83,9 @@ func (w *watch) event(event any) {
 		w.logged(string(e.Type), formatConsole(e.Args))
 	case *log.EventEntryAdded:
 		// A request's own events describe its failure better.
-		if entry := e.Entry; entry.Source != "network" || entry.NetworkRequestID == "" {
+		entry := e.Entry
+		aboutRequest := entry.Source == "network" && entry.NetworkRequestID != ""
+		if !aboutRequest {
 			w.logged(string(entry.Level), entry.Text+moduleOf(entry.URL))
 		}
 	case *page.EventJavascriptDialogOpening:

@@ -14,7 +14,8 @@ var (
 	backupName = regexp.MustCompile(`(?i)(?:~|\.(?:bak|backup|orig|rej|old|save|sw[op]|tmp|temp)\d*)$|(?:^|/)#[^/]*#$`)
 	outputName = regexp.MustCompile(`(?i)\.(?:log(?:\.\d+)?|out|err|pid|prof|pprof|cpuprofile|coverage|eslintcache)$`)
 	// scratchName matches what agents call the files in which they try things out, or keep an earlier version.
-	scratchName = regexp.MustCompile(`(?i)(?:^|[/._-])(?:scratch\w*|tmp|temp|debug|repro\w*|playground|experiment)\d*(?:$|[/._-])|[._ ](?:bak|backup|orig|old|copy)\.\w+$`)
+	scratchName = regexp.MustCompile(`(?i)(?:^|[/._-])(?:scratch\w*|tmp|temp|debug|repro\w*|playground|experiment)\d*(?:$|[/._-])` +
+		`|[._ ](?:bak|backup|orig|old|copy)\.\w+$`)
 )
 
 // IsLeftover reports whether the file is what an editor, a merge or a program leaves behind. Tests may have output as their data.

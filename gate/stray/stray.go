@@ -22,9 +22,10 @@ type Filter struct {
 	Base string
 	// Planned lists the files of the plan, which always stay.
 	Planned []string
-	// Claimed lists those that the author says it changed. With Listed, that is meant to be all of them.
+	// Claimed lists the files that the author says it changed.
 	Claimed []string
-	Listed  bool
+	// Listed is set when Claimed is meant to be complete, which makes any other new file suspect.
+	Listed bool
 	// Worktrees lists folders that were another git worktree.
 	Worktrees []string
 }
@@ -160,15 +161,18 @@ func (f Filter) mustBeUsed(ctx context.Context, repo *git.Repo, added git.Delta,
 	case source.IsTest(file) && path.Ext(file) == ".log":
 		return around.mayBeOutput(ctx, file)
 	case source.IsTest(file):
-		return f.Listed && (isScratch || isUncollectedScript(file))
+		looksTemporary := isScratch || isUncollectedScript(file)
+		return f.Listed && looksTemporary
 	case isSetting(file), source.IsStandardDoc(file):
 		return false
 	case source.LanguageOf(file) == source.Go:
-		return (f.Listed || isScratch) && isGoProgram(ctx, repo, added)
+		suspect := f.Listed || isScratch
+		return suspect && isGoProgram(ctx, repo, added)
 	case isScratch:
 		return true
 	case source.IsCode(file):
-		return isScript(file) && (!nested || f.Listed)
+		suspect := f.Listed || !nested
+		return suspect && isScript(file)
 	case nested:
 		return isLooseData(file) && outputWord.MatchString(file) && around.mayBeOutput(ctx, file)
 	case isLooseData(file):

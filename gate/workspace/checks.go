@@ -69,13 +69,7 @@ func (c *Checks) Run(ctx context.Context, request state.CheckRequest, log string
 		defer done()
 	}
 	if err == nil {
-		err = c.runPrerequisites(ctx, request.Check)
-	}
-	if err == nil && request.Message != "" {
-		err = files.Replace(c.Dir(), state.MessageFile, []byte(request.Message+"\n"), 0o600)
-	}
-	if err == nil {
-		err = c.runLogged(ctx, checked)
+		err = c.runLoaded(ctx, checked)
 	}
 	if request.Message != "" {
 		edited, _ := os.ReadFile(filepath.Join(c.Dir(), state.MessageFile)) // without it, the message stands
@@ -83,6 +77,19 @@ func (c *Checks) Run(ctx context.Context, request state.CheckRequest, log string
 	}
 	checked.Took = state.Duration(time.Since(started).Round(time.Millisecond))
 	return checked, err
+}
+
+// runLoaded runs a check, after its prerequisites, on the tree that is loaded.
+func (c *Checks) runLoaded(ctx context.Context, checked *state.Checked) error {
+	if err := c.runPrerequisites(ctx, checked.Check); err != nil {
+		return err
+	}
+	if checked.Message != "" {
+		if err := files.Replace(c.Dir(), state.MessageFile, []byte(checked.Message+"\n"), 0o600); err != nil {
+			return err
+		}
+	}
+	return c.runLogged(ctx, checked)
 }
 
 // loadRequest loads the request's tree, with its overlay and its hidden cases.
@@ -125,7 +132,10 @@ func (c *Checks) runQuietly(ctx context.Context, check state.Check, timeout time
 	return c.runCheck(ctx, check, timeout, io.Discard, filepath.Join(c.stateDir, "shots"))
 }
 
-func (c *Checks) runCheck(ctx context.Context, check state.Check, timeout time.Duration, log io.Writer, screenshots string) (ran runResult, err error) {
+// runCheck runs a check of any kind.
+func (c *Checks) runCheck(
+	ctx context.Context, check state.Check, timeout time.Duration, log io.Writer, screenshots string,
+) (ran runResult, err error) {
 	c.worktree.MarkDirty()
 	c.built = append(c.built, check.Run)
 	switch check.Kind {
@@ -142,6 +152,7 @@ func (c *Checks) runCheck(ctx context.Context, check state.Check, timeout time.D
 	return ran, err
 }
 
+// runLogged runs a check with its output in its log, and fills in its result.
 func (c *Checks) runLogged(ctx context.Context, checked *state.Checked) error {
 	path := filepath.Join(c.runDir, checked.Log)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

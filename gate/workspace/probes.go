@@ -61,7 +61,8 @@ func (w *Workspace) SaveProbes(ctx context.Context, tree, name string, probes []
 	own := path.Join(saved.Dir, name+".toml")
 	wanted := map[string][]state.Probe{}
 	for file, old := range byFile {
-		if kept := saved.Unretired(old, retired); len(kept) < len(old) || file == own {
+		kept := saved.Unretired(old, retired)
+		if len(kept) < len(old) || file == own {
 			wanted[file] = kept
 		}
 	}

@@ -161,8 +161,11 @@ func (w *Workspace) Wiped(ctx context.Context, from, to string) (bool, error) {
 
 // Unsaved lists what has changed in the workspace since its last checkout or snapshot.
 func (w *Workspace) Unsaved(ctx context.Context, artifacts []string) ([]string, error) {
-	if err := w.IgnoreArtifacts(artifacts); err != nil || !w.IsFilled() {
+	if err := w.IgnoreArtifacts(artifacts); err != nil {
 		return nil, err
+	}
+	if !w.IsFilled() {
+		return nil, nil
 	}
 	modified, added, err := w.worktree.Changes(ctx, nil)
 	return append(modified, added...), err

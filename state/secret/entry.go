@@ -28,8 +28,8 @@ var (
 		`|algorithm|alg|header|prefix|issuer|audience|scopes?|region|ttl|timeout|expiry|expiration|expires(_in)?|lifetime|length|size` +
 		`|limit|count|rounds|enabled|disabled|required|store|helper|backend)$|(^|[^a-z])(max|min|public|publishable)[^a-z]|^git_config_key`)
 	// A key such as SORT_KEY looks something up. Its value is an ordinary name, which code and tests contain too.
-	lookupKey = lazy.Regexp(`(^|[^a-z])(sort|range|partition|shard|primary|foreign|cache|routing|project|object|s3|index|lookup|group|leader|prefix)_keys?$` +
-		`|_cookie$`)
+	lookupKey = lazy.Regexp(`(^|[^a-z])(sort|range|partition|shard|primary|foreign|cache|routing|project|object|s3|index|lookup|group|leader|prefix)` +
+		`_keys?$|_cookie$`)
 	switchValue = lazy.Regexp(`(?i)^(true|false|yes|no|on|off|null|none|nil|undefined|\d{0,3}|\$\{?[A-Z_]+\}?)$`)
 	commonValue = lazy.Regexp(`(?i)^(.{1,3}|test(ing)?|dev(elopment)?|prod(uction)?|staging|local(host)?|pass(word)?|secret|token|admin|root|user` +
 		`|guest|postgres|mysql|redis|mongo|example|sample|default|dummy|fake|mock|demo|basic|bearer|todo|changeme|string|value|1234|[3458]000|8080)$`)
