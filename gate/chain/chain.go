@@ -22,8 +22,8 @@ type Step struct {
 	Words []string
 	// Stops is set when its failure keeps a later step from running.
 	Stops bool
-	// Unread is set when it runs steps of its own that could not be followed.
-	Unread bool
+	// Opaque is set when it runs steps of its own that could not be followed.
+	Opaque bool
 
 	// guarded is set when the script looks at the step's status, so that set -e does not.
 	guarded bool

@@ -49,7 +49,7 @@ func TestReadFindsTheStepsThatStopOthers(t *testing.T) {
 			if step.Stops {
 				mark += "!"
 			}
-			if step.Unread {
+			if step.Opaque {
 				mark += "?"
 			}
 			got = append(got, mark)

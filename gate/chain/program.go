@@ -46,7 +46,7 @@ func (r *reader) program(words []string, sh *shell) {
 		unread = strings.Contains(name, Unknown)
 	}
 	if !followed {
-		r.add(Step{Words: words, Unread: unread}, sh)
+		r.add(Step{Words: words, Opaque: unread}, sh)
 	}
 }
 

@@ -50,7 +50,7 @@ func (r *reader) source(text string, sh *shell) {
 	r.Text += text + "\n"
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {
-		r.add(Step{Words: []string{Unknown}, Stops: true, Unread: true}, sh)
+		r.add(Step{Words: []string{Unknown}, Stops: true, Opaque: true}, sh)
 		return
 	}
 	r.nested(file.Stmts, sh)
@@ -59,7 +59,7 @@ func (r *reader) source(text string, sh *shell) {
 // nested reads the body of a script or a function.
 func (r *reader) nested(statements []*syntax.Stmt, sh *shell) {
 	if r.depth >= maxDepth || len(r.Steps) >= maxSteps {
-		r.add(Step{Words: []string{Unknown}, Stops: true, Unread: true}, sh)
+		r.add(Step{Words: []string{Unknown}, Stops: true, Opaque: true}, sh)
 		return
 	}
 	r.depth++

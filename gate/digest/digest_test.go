@@ -14,6 +14,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
 
+	"loopgate/gate/digest/result"
+	"loopgate/gate/digest/runners"
+	"loopgate/gate/digest/scan"
 	"loopgate/state"
 )
 
@@ -92,36 +95,6 @@ func TestRecordings(t *testing.T) {
 				t.Error("a changed value has the same fingerprint")
 			}
 		})
-	}
-}
-
-func TestSteadyHash(t *testing.T) {
-	for _, c := range []struct {
-		a, b string
-		same bool
-	}{
-		{"took 12ms, want under 10ms", "took 1.3s, want under 10ms", true},
-		{"done in 3 ms", "done in 41 ms", true},
-		{"<Cart object at 0x7f0e840a8440>", "<Cart object at 0x7f11aa0a0010>", true},
-		{"shop.Cart@1b6d3586 is empty", "shop.Cart@4554617c is empty", true},
-		{"GET http://127.0.0.1:36851/a", "GET http://127.0.0.1:40112/a", true},
-		{"open /tmp/TestA123/001/a.txt: denied", "open /tmp/TestA98765/001/a.txt: denied", true},
-		{"2026/01/02 12:45:20 refused", "2026/01/03 09:00:01 refused", true},
-		{"cart_test.go:12: no", "cart_test.go:14: no", true},
-		{"delay = 1.35s, want 1.75s", "delay = 1.5s, want 1.75s", false},
-		{"sum 0xdeadbeef", "sum 0xdeadbeee", false},
-		{"due 2026-03-30T00:00:00.000Z", "due 2026-03-29T00:00:00.000Z", false},
-		{"got localhost:8080", "got localhost:8081", false},
-		{"got /api/users/1", "got /api/orders/1", false},
-		{"got /workers/1", "got /workers/2", false},
-		{"got 'a b'", "got 'a  b'", false},
-		{"got 'end.'", "got 'end'", false},
-		{"got src/a.go", "got lib/a.go", false},
-		{"expected line 3", "expected line 4", false},
-	} {
-		if same := steadyHash(c.a) == steadyHash(c.b); same != c.same {
-			t.Errorf("%q and %q alike: %t", c.a, c.b, same)
-		}
 	}
 }
 
@@ -207,7 +180,7 @@ func TestPrintedReportYieldsToTheRunnersText(t *testing.T) {
 }
 
 func TestPrintedReportMayBeLongerThanALine(t *testing.T) {
-	output := `{"numTotalTests":1,"padding":"` + strings.Repeat("x", 10*maxLine) +
+	output := `{"numTotalTests":1,"padding":"` + strings.Repeat("x", 10*scan.MaxLine) +
 		`","testResults":[{"name":"a.js","assertionResults":[{"title":"adds","status":"failed"}]}]}`
 	if got := failedTests(read("", output, 1)); !slices.Equal(got, []string{"a.js > adds"}) {
 		t.Errorf("failed %q", got)
@@ -217,13 +190,13 @@ func TestPrintedReportMayBeLongerThanALine(t *testing.T) {
 func TestEveryFailureReachesTheFingerprint(t *testing.T) {
 	failures := func(last int) string {
 		var out strings.Builder
-		for i := range maxFailures + 50 {
+		for i := range result.MaxFailures + 50 {
 			fmt.Fprintf(&out, "--- FAIL: Test%d (0.00s)\n    a_test.go:3: got 0\n", i)
 		}
 		return fmt.Sprintf("%s--- FAIL: TestLast (0.00s)\n    a_test.go:3: got %d\nFAIL\tshop\t0.1s\n", &out, last)
 	}
 	one, other := read("", failures(1), 1), read("", failures(2), 1)
-	if one.Fingerprint == other.Fingerprint || len(one.Failures) != maxFailures {
+	if one.Fingerprint == other.Fingerprint || len(one.Failures) != result.MaxFailures {
 		t.Errorf("fingerprints %s and %s, with %d failures kept", one.Fingerprint, other.Fingerprint, len(one.Failures))
 	}
 }
@@ -232,7 +205,7 @@ func TestChunkingDoesNotMatter(t *testing.T) {
 	all := recordings(t)
 	rapid.Check(t, func(t *rapid.T) {
 		c := rapid.SampledFrom(all).Draw(t, "recording")
-		output := c.files["output"] + "error: " + strings.Repeat("长x", rapid.IntRange(0, 3*maxLine).Draw(t, "long line"))
+		output := c.files["output"] + "error: " + strings.Repeat("长x", rapid.IntRange(0, 3*scan.MaxLine).Draw(t, "long line"))
 		r := New(home)
 		for chunk := range slices.Chunk([]byte(output), rapid.IntRange(1, 5000).Draw(t, "size")) {
 			_, _ = r.Write(chunk)
@@ -251,7 +224,7 @@ func checkPromises(t *testing.T, d state.Digest, exit int) {
 		t.Errorf("%d lines", len(lines))
 	}
 	for _, text := range slices.Concat(lines, d.Passed, d.Skipped, d.Missing, failedTests(d)) {
-		if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || utf8.RuneCountInString(text) > maxName {
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || utf8.RuneCountInString(text) > result.MaxName {
 			t.Errorf("not fit to show: %q", text)
 		}
 	}
@@ -290,14 +263,14 @@ func FuzzSplicedRuns(f *testing.F) {
 	})
 }
 
-func FuzzAsk(f *testing.F) {
+func FuzzInstrument(f *testing.F) {
 	for _, command := range []string{"go test -C a ./...", "cd a && cargo test -q", "python -m unittest discover", "node --test", "npm run -s"} {
 		f.Add(command)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		if asked := Ask(command, "testdata", "").Command; asked != command {
-			if _, plain := plainCall(asked); !plain {
-				t.Errorf("%q became %q", command, asked)
+		if rewritten := Instrument(command, "testdata", "").Command; rewritten != command {
+			if _, plain := runners.ParseCall(rewritten); !plain {
+				t.Errorf("%q became %q", command, rewritten)
 			}
 		}
 	})

@@ -1,24 +1,26 @@
 package digest
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"loopgate/gate/chain"
+	"loopgate/gate/digest/result"
+	"loopgate/gate/digest/runners"
+	"loopgate/gate/digest/scan"
 )
 
-// ending weighs the evidence that a command reached its end. With a failure and
-// no such evidence, the doubt stands: the failure may have hidden other tests.
+// ending decides whether a command reached its last test. A failure may have hidden other tests,
+// so a command that failed counts as complete only on evidence.
 type ending struct {
 	*Reader
-	found *tally
+	found *result.Tally
 	exit  int
 	dir   string
-	// passedOver is how many failures stand-ins hid from the command.
-	passedOver int
-	steps      func() chain.Chain
+	// masked is how many failures the wrappers hid from the command.
+	masked int
+	chain  func() chain.Chain
 }
 
 // Why tests may be unseen.
@@ -29,133 +31,150 @@ const (
 	noSignOfEnd    = "nothing in its output shows that it reached its last test"
 )
 
+// tailLines is how many of the output's last lines are looked at for how it ended.
+const tailLines = 12
+
 // unseen says why the command may have left tests out, or "" if it ran them all.
 func (e ending) unseen() string {
 	switch {
-	case e.found.cutShort:
+	case e.found.CutShort:
 		return stoppedEarly
-	case e.passedOver != e.explained:
+	case e.masked != e.maskedExplained:
 		return noSignOfEnd
-	case e.exit == 0 && len(e.found.failures) == 0:
+	case e.exit == 0 && !e.found.HasFailures():
 		return ""
-	case e.setToStop():
+	case e.isSetToStop():
 		return stopsAtFailure
 	case !e.sawEnd():
 		return noSignOfEnd
-	case e.exit != 0 && e.mayHideLater():
+	case e.exit != 0 && e.mayHideLaterSteps():
 		return hidesLater
 	}
 	return ""
 }
 
-// mayGoOn reports whether tests failed in a runner that a rerun can take further.
-func (e ending) mayGoOn() bool {
-	return slices.ContainsFunc(e.tallies, func(t *tally) bool { return !t.static && t.runner != unlisted && len(t.failures) > 0 })
+// knownRunnerFailed reports whether tests failed in a runner that a rerun can take further.
+func (e ending) knownRunnerFailed() bool {
+	return slices.ContainsFunc(e.tallies, func(t *result.Tally) bool {
+		return !t.Static && t.Runner != result.Unlisted && t.HasFailures()
+	})
 }
 
-// failing lists the known tools that reported failures which the command got to see.
-func (e ending) failing() []*tally {
-	if e.passedOver > 0 && e.exit != 0 {
-		return e.closedLast
+// failedAfterMasking reports whether the command went past masked failures, and then failed for another reason.
+func (e ending) failedAfterMasking() bool { return e.masked > 0 && e.exit != 0 }
+
+// failedTools lists the known tools whose failures may have ended the command.
+func (e ending) failedTools() []*result.Tally {
+	if e.failedAfterMasking() {
+		return e.failedUnmasked
 	}
-	return slices.DeleteFunc(slices.Clone(e.tallies), func(t *tally) bool { return len(t.failures) == 0 })
+	return slices.DeleteFunc(slices.Clone(e.tallies), func(t *result.Tally) bool { return !t.HasFailures() })
+}
+
+// isSetToStop reports whether a runner is set to stop at its first failure, where its output would not show that.
+func (e ending) isSetToStop() bool {
+	settings := runners.Settings{Chain: e.chain(), Dir: e.dir, Overridden: e.masked > 0 && e.exit == 0}
+	failed := e.failedTools()
+	if len(failed) == 0 { // the runner has no parser
+		tail := strings.Join(e.generic.history.Last(tailLines), "\n")
+		return settings.MentionFailFast(settings.ReadFiles(".rspec", "phpunit.xml", "phpunit.xml.dist") + tail)
+	}
+	return slices.ContainsFunc(failed, func(t *result.Tally) bool {
+		stops := runnerNamed(t.Runner).StopsAtFailure
+		return stops != nil && stops(settings)
+	})
 }
 
 // sawEnd reports whether whatever failed went on to the end of its own tests.
 func (e ending) sawEnd() bool {
-	failing := e.failing()
+	failed := e.failedTools()
+	lacksSummary := slices.ContainsFunc(failed, func(t *result.Tally) bool { return t.NoSummary })
 	switch {
-	case len(failing) > 0 && !slices.ContainsFunc(failing, func(t *tally) bool { return t.unsummed }):
+	case len(failed) > 0 && !lacksSummary:
 		return true
-	case e.passedOver > 0:
+	case e.masked > 0:
 		return false
-	case len(e.printed.failures) > 0:
+	case e.printed.HasFailures():
 		return true // a report is written last
+	case e.callsUnrecognisedRunner():
+		return false // any totals in the output may be those of the tests before a crash
 	}
-	// The count of a runner that was not recognised as itself may be of the tests before a crash.
-	unheard := slices.ContainsFunc(e.steps().Steps, func(step chain.Step) bool {
-		runner := runnerOf(step)
-		return runner != "" && !slices.ContainsFunc(e.tallies, func(t *tally) bool { return t.runner == runner })
-	})
-	return !unheard && (e.generic.totals.failed > 0 || e.scriptNamesFailures())
+	return e.generic.totals.failed > 0 || e.scriptNamesFailures()
 }
 
-// scriptNamesFailures reports a shell script that is the test runner. Its end is that of its steps.
+// callsUnrecognisedRunner reports whether a step starts a known runner whose parser did not recognise the output.
+func (e ending) callsUnrecognisedRunner() bool {
+	return slices.ContainsFunc(e.chain().Steps, func(step chain.Step) bool {
+		runner := runnerCalledBy(step)
+		return runner != "" && e.tallies.Find(runner) == nil
+	})
+}
+
+// scriptNamesFailures reports whether a shell script is itself the test runner. It then ends when its steps do.
 func (e ending) scriptNamesFailures() bool {
-	hasNamedFailure := slices.ContainsFunc(e.found.failures, func(f *failure) bool { return f.test })
-	return hasNamedFailure && slices.ContainsFunc(e.steps().Prints, func(text string) bool {
-		m, _ := shapeOf(strings.ReplaceAll(text, chain.Unknown, "name"))
-		return m == markFail || startsWith(text, "not ok ")
+	if !e.found.Any(func(f *result.Failure) bool { return f.Test }) {
+		return false
+	}
+	return slices.ContainsFunc(e.chain().Prints, func(text string) bool {
+		status, _ := readResult(strings.ReplaceAll(text, chain.Unknown, "name"))
+		return status == scan.Failed || scan.StartsWith(text, "not ok ")
 	})
 }
 
-// printedClosing reports whether the output ends with what the command's script prints last.
-func (e ending) printedClosing() bool {
-	closing := e.steps().Closing
-	if closing == "" {
+// printedClosingLine reports whether the output ends with what the command's script prints last.
+func (e ending) printedClosingLine() bool {
+	closing := e.chain().Closing
+	lines := slices.DeleteFunc(e.generic.history.Last(tailLines), isNoise)
+	if closing == "" || len(lines) == 0 {
 		return false
 	}
 	shape, err := regexp.Compile("^" + strings.ReplaceAll(regexp.QuoteMeta(closing), chain.Unknown, ".*") + "$")
-	lines := slices.DeleteFunc(e.generic.recent.last(12), func(text string) bool { return text == "" || isChatter(text) })
-	return err == nil && len(lines) > 0 && shape.MatchString(lines[len(lines)-1])
+	return err == nil && shape.MatchString(lines[len(lines)-1])
 }
 
-// mayHideLater reports whether a step that may be the failing one keeps others from running.
-func (e ending) mayHideLater() bool {
-	steps, failing := e.steps().Steps, e.failing()
-	callsFailing := func(step chain.Step) bool {
-		return slices.ContainsFunc(failing, func(t *tally) bool { return t.runner == runnerOf(step) })
+// mayHideLaterSteps reports whether a step that may be the failing one keeps others from running.
+func (e ending) mayHideLaterSteps() bool {
+	steps, failed := e.chain().Steps, result.Tallies(e.failedTools())
+	callsFailedTool := func(step chain.Step) bool { return failed.Find(runnerCalledBy(step)) != nil }
+	// If a step calls the tool that failed, the steps that call other programs did not fail.
+	failingStepIsKnown := slices.ContainsFunc(steps, callsFailedTool)
+	isOnlyStep := failingStepIsKnown && len(steps) == 1
+	switch {
+	case e.printedClosingLine():
+		steps = steps[:e.chain().ClosingFrom] // the script that printed it reached its end
+	case e.knownRunnerFailed() && e.errorAfterRunner && !isOnlyStep:
+		// Whatever reports an error after the runner's last line had started it, and may have had more to run.
+		return true
 	}
-	// Where a step calls the tool that failed, the steps that call other programs did not fail.
-	isCalled := slices.ContainsFunc(steps, callsFailing)
-	if e.printedClosing() {
-		steps = steps[:e.steps().ClosingFrom]
-	} else if e.mayGoOn() && e.alarmAfterEnd && (!isCalled || len(steps) > 1) {
-		return true // what speaks of failure after the runner's last line had started it, and may have had more to run
-	}
-	startedByUnread := len(failing) > 0 && !e.scriptNamesFailures()
+	onlyReportShowsFailure := !failingStepIsKnown && e.printed.HasFailures()
+	opaqueStepMayHaveFailed := len(failed) > 0 && !e.scriptNamesFailures()
 	return slices.ContainsFunc(steps, func(step chain.Step) bool {
-		switch {
-		case runnerOf(step) != "":
-			return (callsFailing(step) || !isCalled && len(e.printed.failures) > 0) && (step.Stops || inEveryPackage(step))
-		case step.Unread && startedByUnread:
+		if runnerCalledBy(step) != "" {
+			mayHaveFailed := callsFailedTool(step) || onlyReportShowsFailure
+			hasMoreToRun := step.Stops || runsInEveryPackage(step)
+			return mayHaveFailed && hasMoreToRun
+		}
+		if step.Opaque && opaqueStepMayHaveFailed {
 			return true
 		}
-		return step.Stops && !isCalled
+		return step.Stops && !failingStepIsKnown
 	})
 }
 
-// inEveryPackage reports a runner that a package manager starts in one package after another.
-func inEveryPackage(step chain.Step) bool {
-	return step.Unread && slices.ContainsFunc(step.Words, func(word string) bool { return startsWith(word, "-r", "--recursive", "--filter", "--workspace") })
+// runsInEveryPackage reports whether a package manager starts the step's runner in one package after another.
+func runsInEveryPackage(step chain.Step) bool {
+	return step.Opaque && slices.ContainsFunc(step.Words, func(word string) bool {
+		return scan.StartsWith(word, "-r", "--recursive", "--filter", "--workspace")
+	})
 }
 
 // addLaterStep records the failure of a step that only a rerun reached, and that no known tool reports.
 func (e ending) addLaterStep() {
-	if e.passedOver > 0 && e.exit != 0 && len(e.closedLast) == 0 {
-		f := unexplained(e.generic.recent.last(min(e.generic.recent.count-e.passedOverAt, 12)))
-		f.name, f.untitled = "a later step of the command", false
-		e.found.add(f)
+	if !e.failedAfterMasking() || len(e.failedUnmasked) > 0 {
+		return
 	}
-}
-
-// runnerOf names the known test runner that a step calls, directly or through a launcher such as npx.
-func runnerOf(step chain.Step) string {
-	for i, word := range step.Words {
-		later := step.Words[i+1:]
-		switch name := strings.TrimSuffix(path.Base(word), ".js"); {
-		case name == "go" && slices.Contains(later, "test"), name == "gotestsum":
-			return goRunner
-		case name == "cargo" && slices.Contains(later, "test"):
-			return cargoRunner
-		case name == "node" && slices.Contains(later, "--test"):
-			return nodeRunner
-		case slices.Contains([]string{"mvn", "mvnw", "gradle", "gradlew"}, name):
-			return junitRunner
-		case name == "playwright" && slices.Contains(later, "test"),
-			slices.Contains([]string{"pytest", unittestRunner, "jest", "vitest", "mocha"}, name):
-			return name
-		}
-	}
-	return ""
+	history := &e.generic.history
+	f := unexplainedFailure(history.Last(min(history.Count()-e.lastMaskedAt, tailLines)))
+	f.Name, f.Untitled = "a later step of the command", false
+	e.found.Add(f)
 }

@@ -1,150 +1,89 @@
 package digest
 
 import (
-	"cmp"
-	"encoding/json"
+	"bytes"
 	"slices"
 	"strings"
+
+	"loopgate/gate/digest/result"
+	"loopgate/gate/digest/runners"
 )
 
 // maxPrinted is how many bytes of reports are read from the output itself.
 const maxPrinted = 4 << 20
 
-// The JSON of Jest, Vitest and ESLint is one long line.
-const (
-	jestReportStart   = `{"num`
-	eslintReportStart = `[{"filePath":`
-)
+// printedFormats holds the reports of all known runners. mayOpenReport holds their first bytes, as a quick test.
+var printedFormats, mayOpenReport = indexPrintedFormats()
 
-// reportFormat is a machine-readable report that a runner prints in place of its text.
-type reportFormat struct {
-	opens, closes string // how its first and last lines start
-	before        string // what the lines above the first one held
-	decode        func(r *Reader, text string, t *tally) error
+func indexPrintedFormats() (formats []runners.PrintedReport, firstBytes [256]bool) {
+	for _, runner := range knownRunners {
+		for _, format := range runner.Printed {
+			formats = append(formats, format)
+			firstBytes[format.Opens[0]] = true
+		}
+	}
+	return formats, firstBytes
 }
 
-var reportFormats = []reportFormat{
-	{"<testsuites", "</testsuites>", "", (*Reader).printedJUnit},
-	{"<testsuite ", "</testsuite>", "", (*Reader).printedJUnit},
-	{jestReportStart, jestReportStart, "", (*Reader).printedJest},
-	{`  "stats": {`, "}", "{", (*Reader).printedMocha},
-	{eslintReportStart, eslintReportStart, "", (*Reader).printedESLint},
-	{`    "cell": `, "]", "[{", (*Reader).printedRuff},
+// isOneLineReport reports whether a line is a whole report that is small enough to read.
+func isOneLineReport(line []byte) bool {
+	return len(line) <= maxPrinted && slices.ContainsFunc(printedFormats, func(format runners.PrintedReport) bool {
+		return format.Opens == format.Closes && bytes.HasPrefix(line, []byte(format.Opens))
+	})
 }
 
-// opensReport holds the first bytes of the formats above.
-var opensReport = [256]bool{'<': true, '{': true, '[': true, ' ': true}
-
-// printed gathers such reports. Their lines go to the parsers too, so a report
-// that cannot be decoded is still read as text.
-type printed struct {
-	tally
-	format *reportFormat // of the report being gathered
+// printedReports gathers the machine-readable reports in the output. Their lines go to the parsers too,
+// so a report that cannot be decoded is still read as text.
+type printedReports struct {
+	result.Tally
+	format *runners.PrintedReport // of the report being gathered, or nil
 	text   strings.Builder
 	size   int // of all reports so far
 }
 
-func (r *Reader) gather(raw string) {
-	p := &r.printed
-	if p.size > maxPrinted || p.format == nil && (raw == "" || !opensReport[raw[0]]) {
+func (p *printedReports) read(raw, root string) {
+	if p.size > maxPrinted {
 		return
 	}
-	if p.format == nil {
-		i := slices.IndexFunc(reportFormats, func(f reportFormat) bool { return startsWith(raw, f.opens) })
-		if i < 0 {
-			return
-		}
-		p.format = &reportFormats[i]
-		p.text.WriteString(p.format.before)
+	if p.format == nil && !p.open(raw) {
+		return
 	}
 	p.text.WriteString(raw + "\n")
 	p.size += len(raw) + 1
-	switch found := (&tally{}); {
+	switch {
 	case p.size > maxPrinted:
-		p.tally = tally{} // some of the reports would pass for all of them
-	case !startsWith(raw, p.format.closes):
+		p.Tally = result.Tally{} // or some of the reports would pass for all of them
+	case strings.HasPrefix(raw, p.format.Closes):
+		p.decode(root)
+	default:
 		return
-	case p.format.decode(r, p.text.String(), found) == nil && found.passed.count+found.skipped.count+len(found.failures) > 0:
-		p.runner = unlisted
-		p.take(found, "")
 	}
 	p.format = nil
 	p.text.Reset()
 }
 
-func (r *Reader) printedJUnit(text string, t *tally) error {
-	return r.readJUnitXML(strings.NewReader(text), t)
-}
-
-func (r *Reader) printedJest(text string, t *tally) error {
-	var report nodeReport
-	if err := json.Unmarshal([]byte(text), &report); err != nil {
-		return err
+// open reports whether a report starts with the line.
+func (p *printedReports) open(raw string) bool {
+	if raw == "" || !mayOpenReport[raw[0]] {
+		return false
 	}
-	r.recordNode(report, t)
-	for _, file := range report.TestResults {
-		if file.Message != "" && len(file.AssertionResults) == 0 {
-			r.noteAll(t.breakage(portable(r.below(file.Name))), file.Message)
+	for i := range printedFormats {
+		if strings.HasPrefix(raw, printedFormats[i].Opens) {
+			p.format = &printedFormats[i]
+			p.text.WriteString(p.format.Prefix)
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
-func (r *Reader) printedMocha(text string, t *tally) error {
-	var report struct {
-		Passes, Pending, Failures []struct {
-			FullTitle string
-			Err       struct{ Stack, Message string }
-		}
+func (p *printedReports) decode(root string) {
+	found := &result.Tally{}
+	if p.format.Decode(p.text.String(), root, found) != nil {
+		return
 	}
-	if err := json.NewDecoder(strings.NewReader(text)).Decode(&report); err != nil {
-		return err
+	if found.Passed.Count+found.Skipped.Count+len(found.Failures) > 0 {
+		p.Runner = result.Unlisted
+		p.Merge(found, "")
 	}
-	for _, test := range report.Passes {
-		t.passed.add(test.FullTitle)
-	}
-	for _, test := range report.Pending {
-		t.skipped.add(test.FullTitle)
-	}
-	for _, test := range report.Failures {
-		f := t.fail("", test.FullTitle)
-		f.broken = strings.Contains(test.FullTitle, `" hook`)
-		f.test = !f.broken
-		r.noteAll(f, cmp.Or(test.Err.Stack, test.Err.Message))
-	}
-	return nil
-}
-
-func (r *Reader) printedESLint(text string, t *tally) error {
-	const errorSeverity = 2
-	var files []struct {
-		FilePath string
-		Messages []struct {
-			RuleID, Message string
-			Severity, Line  int
-			Fatal           bool
-		}
-	}
-	err := json.Unmarshal([]byte(text), &files)
-	for _, file := range files {
-		for _, m := range file.Messages {
-			if m.Severity == errorSeverity {
-				t.finding(place{r.below(file.FilePath), m.Line}, m.Message+" "+m.RuleID).broken = m.Fatal
-			}
-		}
-	}
-	return err
-}
-
-func (r *Reader) printedRuff(text string, t *tally) error {
-	var findings []struct {
-		Filename, Code, Message string
-		Location                struct{ Row int }
-	}
-	err := json.NewDecoder(strings.NewReader(text)).Decode(&findings)
-	for _, f := range findings {
-		message := strings.TrimSpace(f.Code + " " + f.Message)
-		t.finding(place{r.below(f.Filename), f.Location.Row}, message).broken = isLintBreakage(message)
-	}
-	return err
 }

@@ -6,135 +6,122 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/gate/digest/result"
+	"loopgate/gate/digest/scan"
 	"loopgate/state"
 )
 
 const (
-	maxTextLines = 20
-	maxTextLine  = 400 // bytes
-	firstShare   = 7   // lines for the first failure, however many follow
+	maxTextLines      = 20
+	maxTextLine       = 400 // bytes
+	firstFailureLines = 7   // however many failures follow
 )
 
 // render writes the digest's text: a line of counts, then the failures.
-func render(outcome state.Outcome, t *tally, exit int) string {
-	lines := append([]string{headline(outcome, t, exit)}, failureLines(t, maxTextLines-1)...)
+func render(outcome state.Outcome, all *result.Tally, exit int) string {
+	lines := append([]string{headline(outcome, all, exit)}, renderFailures(all, maxTextLines-1)...)
 	for i, text := range lines {
-		lines[i] = printable(clip(text, maxTextLine))
+		lines[i] = scan.Printable(scan.Clip(text, maxTextLine))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func headline(outcome state.Outcome, t *tally, exit int) string {
-	var counts []string
+func headline(outcome state.Outcome, all *result.Tally, exit int) string {
+	var parts []string
 	count := func(n int, what string) {
 		if n > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", n, what))
+			parts = append(parts, fmt.Sprintf("%d %s", n, what))
 		}
 	}
-	failed := t.dropped
-	for _, f := range t.failures {
-		if f.test && !f.parent {
+	failed := all.Dropped
+	for _, f := range all.Failures {
+		if f.Test && !f.Parent {
 			failed++
 		}
 	}
 	count(failed, "failed")
-	count(t.passed.count, "passed")
-	count(t.skipped.count, "skipped")
+	count(all.Passed.Count, "passed")
+	count(all.Skipped.Count, "skipped")
 	if outcome == state.Empty {
-		counts = append(counts, "no test ran")
+		parts = append(parts, "no test ran")
 	}
-	if t.cutShort {
-		counts = append(counts, "cut short")
+	if all.CutShort {
+		parts = append(parts, "cut short")
 	}
-	return fmt.Sprintf("%s: %s", outcome, strings.Join(append(counts, fmt.Sprintf("exit %d", exit)), ", "))
+	parts = append(parts, fmt.Sprintf("exit %d", exit))
+	return fmt.Sprintf("%s: %s", outcome, strings.Join(parts, ", "))
 }
 
-// failureLines shares room lines among the failures. What broke comes first.
-func failureLines(t *tally, room int) []string {
-	var broken, others []*failure
-	for _, f := range t.failures {
+// renderFailures shares room lines among the failures. What could not run comes first.
+func renderFailures(all *result.Tally, room int) []string {
+	var broken, others []*result.Failure
+	for _, f := range all.Failures {
 		switch {
-		case f.broken:
+		case f.Broken:
 			broken = append(broken, f)
-		case !f.parent:
+		case !f.Parent:
 			others = append(others, f)
 		}
 	}
 	failures := slices.Concat(broken, others)
 	var lines []string
 	for i, f := range failures {
-		left, free := len(failures)-i+t.dropped, room-len(lines)
-		if free == 1 && left > 1 {
-			return append(lines, fmt.Sprintf("… and %d more", left))
+		failuresLeft, linesLeft := len(failures)-i+all.Dropped, room-len(lines)
+		if linesLeft == 1 && failuresLeft > 1 {
+			return append(lines, fmt.Sprintf("… and %d more", failuresLeft))
 		}
-		share := max(1, free/left)
+		share := max(1, linesLeft/failuresLeft)
 		if i == 0 {
-			share = max(share, firstShare)
+			share = max(share, firstFailureLines)
 		}
-		lines = append(lines, f.lines(share)...)
+		lines = append(lines, renderFailure(f, share)...)
 	}
 	return lines
 }
 
-// lines shows a failure in at most room lines. Short of room, details share a line.
-func (f *failure) lines(room int) []string {
-	details := best(f.gist(), max(room-1, 5))
-	head := f.heading(details)
-	if f.untitled && len(details) > 0 {
-		head, details = strings.TrimSpace(f.where(details)+" "+details[0].text), details[1:]
+// renderFailure shows a failure in at most room lines. Short of room, details share a line.
+func renderFailure(f *result.Failure, room int) []string {
+	details := f.Message(max(room-1, 5))
+	head := failureHeading(f, details)
+	if f.Untitled && len(details) > 0 {
+		head = strings.TrimSpace(otherPlaces(f, details) + " " + details[0].Text)
+		details = details[1:]
 	}
 	if room == 1 && len(details) > 0 {
-		return []string{head + "  " + inOneLine(details)}
+		return []string{head + "  " + result.OneLine(details)}
 	}
 	lines := []string{head}
 	for len(details) > 0 {
-		left := room - len(lines)
-		n := (len(details) + left - 1) / left
-		lines, details = append(lines, "  "+inOneLine(details[:n])), details[n:]
+		linesLeft := room - len(lines)
+		n := (len(details) + linesLeft - 1) / linesLeft
+		lines = append(lines, "  "+result.OneLine(details[:n]))
+		details = details[n:]
 	}
 	return lines
 }
 
-func (f *failure) heading(shown []detail) string {
-	head := cmp.Or(f.title, f.name)
-	if f.test {
+func failureHeading(f *result.Failure, shown []result.Detail) string {
+	head := cmp.Or(f.Title, f.Name)
+	if f.Test {
 		head = "FAIL " + head
 	}
-	if where := f.where(shown); where != "" {
-		head += "  " + where
+	if places := otherPlaces(f, shown); places != "" {
+		head += "  " + places
 	}
 	return head
 }
 
-// where lists the failure's places that the shown details do not name.
-func (f *failure) where(shown []detail) string {
-	var places []string
-	known := f.places
-	if p := f.place(); len(known) == 0 && p.file != "" {
-		known = []place{p}
+// otherPlaces lists the failure's places that the shown details do not name.
+func otherPlaces(f *result.Failure, shown []result.Detail) string {
+	known := f.Places
+	if at := f.Place(); len(known) == 0 && at.File != "" {
+		known = []scan.Place{at}
 	}
-	for _, p := range known {
-		if !slices.ContainsFunc(shown, func(d detail) bool { return strings.Contains(d.text, p.String()) }) {
-			places = append(places, p.String())
+	var places []string
+	for _, at := range known {
+		if !slices.ContainsFunc(shown, func(d result.Detail) bool { return strings.Contains(d.Text, at.String()) }) {
+			places = append(places, at.String())
 		}
 	}
 	return strings.Join(places, " from ")
-}
-
-// summary is the message in one line, values first.
-func (f *failure) summary() string {
-	details := f.details
-	if !f.brief {
-		details = slices.Clone(best(f.gist(), 5))
-		slices.SortStableFunc(details, func(a, b detail) int { return int(b.tone&contrasting) - int(a.tone&contrasting) })
-	}
-	return inOneLine(details)
-}
-
-func inOneLine(details []detail) string {
-	texts := make([]string, len(details))
-	for i, d := range details {
-		texts[i] = d.text
-	}
-	return strings.Join(texts, " | ")
 }

@@ -1,79 +1,47 @@
 package digest
 
 import (
+	"fmt"
 	"slices"
 
+	"loopgate/gate/digest/result"
+	"loopgate/gate/digest/scan"
 	"loopgate/state"
 )
 
-// judge merges what the parsers found with the exit status.
-func (r *Reader) judge(exit int) state.Digest {
-	all, tested := r.gathered(exit)
-	return digestOf(all, outcomeOf(all, exit, tested), exit)
-}
-
-// gathered is all that the output tells, and whether a test runner was recognised.
-func (r *Reader) gathered(exit int) (all *tally, tested bool) {
-	all, tested = r.merge(exit)
-	r.generic.complete(all, exit, tested)
-	return all, tested
-}
-
-func digestOf(all *tally, outcome state.Outcome, exit int) state.Digest {
-	digest := state.Digest{
-		Outcome:     outcome,
-		Fingerprint: fingerprint(outcome, all),
-		Text:        render(outcome, all, exit),
-		Runner:      all.runner,
-		Passed:      all.passed.shown(),
-		Skipped:     all.skipped.shown(),
-		CutShort:    all.cutShort,
-	}
-	for _, f := range all.failures {
-		// Under one name, any two such failures would pass for the same known one.
-		if f.name != nameless {
-			digest.Failures = append(digest.Failures, f.export())
-		}
-	}
-	if outcome == state.Broken && !couldNotStart(exit) {
-		digest.Missing = missing(all.failures)
-	}
-	return digest
-}
-
-// merge adds up the tools that ran, and says whether a test runner was among them.
-func (r *Reader) merge(exit int) (all *tally, tested bool) {
-	all = &tally{}
-	tested = slices.ContainsFunc(r.tallies, func(t *tally) bool { return !t.static })
+// combine adds up what the parsers, the printed reports and the generic reader found.
+// It also says whether a test runner was recognised.
+func (r *Reader) combine(exit int) (all *result.Tally, tested bool) {
+	all = &result.Tally{}
+	tested = slices.ContainsFunc(r.tallies, func(t *result.Tally) bool { return !t.Static })
 	// Beside a runner's own text, a report may be something that a test printed.
-	if !tested && r.printed.runner != "" && r.generic.tests.passed.count+len(r.generic.tests.failures) == 0 {
+	hasText := tested || r.generic.tests.Passed.Count > 0 || r.generic.tests.HasFailures()
+	if r.printed.Runner != "" && !hasText {
 		tested = true
-		all.take(&r.printed.tally, "")
+		all.Merge(&r.printed.Tally, "")
 	}
+	// Beside passing tests, what looks like a finding is something that a test printed.
+	hasTests := tested || r.generic.tests.Passed.Count > 0
 	for _, t := range r.tallies {
-		// Beside passing tests, what looks like a finding is something that a test printed.
-		if t.static && exit == 0 && (tested || r.generic.tests.passed.count > 0) {
+		if t.Static && exit == 0 && hasTests {
 			continue
 		}
-		if all.runner == "" && t.runner != unlisted {
-			all.runner = t.runner
+		if all.Runner == "" && t.Runner != result.Unlisted {
+			all.Runner = t.Runner
 		}
-		all.take(t, "")
+		all.Merge(t, "")
 	}
+	r.generic.fillGaps(all, exit, tested)
 	return all, tested
 }
 
-// unlisted is the runner of a format that many tools share.
-const unlisted = "unlisted"
-
-func outcomeOf(all *tally, exit int, tested bool) state.Outcome {
-	ran := all.passed.count > 0 || all.unnamed
+func outcomeOf(all *result.Tally, exit int, tested bool) state.Outcome {
 	switch {
-	case couldNotStart(exit), slices.ContainsFunc(all.failures, func(f *failure) bool { return f.broken }):
+	case couldNotStart(exit), all.Any(isBroken):
 		return state.Broken
-	case len(all.failures) > 0:
+	case all.HasFailures():
 		return state.Failed
-	case !ran && (all.noTests || exit == 0 && (tested || all.skipped.count > 0)):
+	case ranNoTest(all, exit, tested):
 		return state.Empty
 	case exit != 0:
 		return state.Failed
@@ -81,23 +49,69 @@ func outcomeOf(all *tally, exit int, tested bool) state.Outcome {
 	return state.Passed
 }
 
-// couldNotStart reports the shell's statuses for a command that is missing or not executable.
-func couldNotStart(exit int) bool { return exit == 126 || exit == 127 }
+func isBroken(f *result.Failure) bool { return f.Broken }
 
-func (n *names) shown() []string {
-	for i, name := range n.list {
-		n.list[i] = printable(name)
+// ranNoTest reports whether a command that should run tests ran none.
+func ranNoTest(all *result.Tally, exit int, tested bool) bool {
+	switch {
+	case all.Passed.Count > 0, all.UnnamedPassed:
+		return false
+	case all.NoTests:
+		return true
 	}
-	return n.list
+	isTestCommand := tested || all.Skipped.Count > 0
+	return exit == 0 && isTestCommand
 }
 
-func (f *failure) export() state.Failure {
-	at := f.place()
+// couldNotStart reports whether the status is the shell's for a command that is missing or not executable.
+func couldNotStart(exit int) bool { return exit == 126 || exit == 127 }
+
+func digestOf(all *result.Tally, outcome state.Outcome, exit int) state.Digest {
+	digest := state.Digest{
+		Outcome:     outcome,
+		Fingerprint: fingerprint(outcome, all),
+		Text:        render(outcome, all, exit),
+		Runner:      all.Runner,
+		Passed:      makePrintable(all.Passed.List),
+		Skipped:     makePrintable(all.Skipped.List),
+		CutShort:    all.CutShort,
+	}
+	for _, f := range all.Failures {
+		// All unexplained failures have one name, so a new one would pass for one that was known before.
+		if f.Name != unexplainedName {
+			digest.Failures = append(digest.Failures, exportFailure(f))
+		}
+	}
+	if outcome == state.Broken && !couldNotStart(exit) {
+		digest.Missing = missingNames(all.Failures)
+	}
+	return digest
+}
+
+// fingerprint sums the failures' hashes, so their order does not count.
+func fingerprint(outcome state.Outcome, all *result.Tally) string {
+	sum := scan.StableHash(string(outcome)) + all.DroppedHash()
+	for _, f := range all.Failures {
+		sum += f.Hash()
+	}
+	return fmt.Sprintf("%016x", scan.Mix(sum))
+}
+
+// makePrintable changes the names in place, since there may be very many.
+func makePrintable(names []string) []string {
+	for i, name := range names {
+		names[i] = scan.Printable(name)
+	}
+	return names
+}
+
+func exportFailure(f *result.Failure) state.Failure {
+	at := f.Place()
 	return state.Failure{
-		Name: printable(f.name),
-		Test: f.test,
-		File: printable(at.file),
-		Line: at.line,
-		Text: printable(clip(f.summary(), maxTextLine)),
+		Name: scan.Printable(f.Name),
+		Test: f.Test,
+		File: scan.Printable(at.File),
+		Line: at.Line,
+		Text: scan.Printable(scan.Clip(f.Summary(), maxTextLine)),
 	}
 }

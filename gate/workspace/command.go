@@ -62,7 +62,7 @@ func (w *Workspace) runCommand(ctx context.Context, call commandSpec) (runResult
 }
 
 func (w *Workspace) runPlain(ctx context.Context, call commandSpec, dir string) (runResult, error) {
-	reader, exit, err := w.runOnce(ctx, call, dir, digest.Asked{Command: call.command})
+	reader, exit, err := w.runOnce(ctx, call, dir, digest.Instrumented{Command: call.command})
 	if err != nil {
 		return runResult{}, err
 	}
@@ -70,11 +70,11 @@ func (w *Workspace) runPlain(ctx context.Context, call commandSpec, dir string) 
 }
 
 // runOnce runs a prepared command once, and returns the reader of its output.
-func (w *Workspace) runOnce(ctx context.Context, call commandSpec, dir string, asked digest.Asked) (*digest.Reader, proc.Exit, error) {
+func (w *Workspace) runOnce(ctx context.Context, call commandSpec, dir string, prepared digest.Instrumented) (*digest.Reader, proc.Exit, error) {
 	reader := digest.New(dir)
 	output := w.Mask.Writer(io.MultiWriter(reader, call.log))
 	exit, err := w.runCheckProcess(ctx, proc.Spec{
-		Argv: []string{"sh", "-c", asked.Command}, Dir: dir, Env: asked.Env,
+		Argv: []string{"sh", "-c", prepared.Command}, Dir: dir, Env: prepared.Env,
 		Stdout: output, Stderr: output, Timeout: call.timeout,
 	})
 	err = errors.Join(err, output.Close())

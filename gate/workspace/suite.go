@@ -22,21 +22,21 @@ func (w *Workspace) runSuite(ctx context.Context, call commandSpec, dir string) 
 		scratch = filepath.Join(w.Dir(), ".git", "reports") // a confined check may reach nothing but the workspace
 	}
 	suite := digest.NewSuite(call.command, dir, scratch, func(words []string, dir string) (string, bool) { return w.dryRun(ctx, words, dir) })
-	run := func(call commandSpec) (asked digest.Asked, reader *digest.Reader, exit proc.Exit, err error) {
+	run := func(call commandSpec) (prepared digest.Instrumented, reader *digest.Reader, exit proc.Exit, err error) {
 		if err = files.ResetDir(scratch); err == nil {
-			asked, err = suite.Ask()
+			prepared, err = suite.Instrument()
 		}
 		if err == nil {
-			reader, exit, err = w.runOnce(ctx, call, dir, asked)
+			reader, exit, err = w.runOnce(ctx, call, dir, prepared)
 		}
-		return asked, reader, exit, err
+		return prepared, reader, exit, err
 	}
 	started := time.Now()
-	asked, reader, first, err := run(call)
+	prepared, reader, first, err := run(call)
 	if err != nil {
 		return runResult{}, err
 	}
-	unfinished := suite.Add(asked, reader, first.Code)
+	unfinished := suite.Add(prepared, reader, first.Code)
 	again := unfinished && !call.once && !hitLimit(first)
 	reran := again
 	for again {
@@ -47,14 +47,14 @@ func (w *Workspace) runSuite(ctx context.Context, call commandSpec, dir string) 
 		}
 		fmt.Fprint(call.log, "\nloopgate: that run may have ended before its last test, so it runs again to reach the rest\n\n")
 		var exit proc.Exit
-		if asked, reader, exit, err = run(rerun); err != nil {
+		if prepared, reader, exit, err = run(rerun); err != nil {
 			return runResult{}, err
 		}
 		// A rerun that was stopped at a limit is not counted, so the suite stays marked as unfinished.
-		again = !hitLimit(exit) && suite.Add(asked, reader, exit.Code)
+		again = !hitLimit(exit) && suite.Add(prepared, reader, exit.Code)
 	}
 	result := withLimits(call, first, suite.Digest())
-	result.profile, result.reran = asked.Profile, reran
+	result.profile, result.reran = prepared.Profile, reran
 	return result, nil
 }
 
