@@ -16,11 +16,11 @@ function add(...flags) {
 }
 
 // Replaces a flag that stops the run at a failure, and so overrules the configuration too.
-function lift(flag, lifted) {
+function overrideFlag(flag, replacement) {
   const { argv } = process;
   const isItsNumber = (i) => /^\d+$/.test(argv[i]) && flag.test(argv[i - 1]);
   process.argv = argv.filter((arg, i) => i < 2 || !(flag.test(arg.split('=')[0]) || isItsNumber(i)));
-  add(lifted);
+  add(replacement);
 }
 
 // Calls back when a test ends the process. In a rerun that test fails instead, and the others run.
@@ -36,20 +36,20 @@ function watchExit(inTest, exited) {
   };
 }
 
-// Tests, and the programs that they start, do not get this script.
-function leave() {
+// Keeps this script from the tests, and from the programs that they start.
+function stopInheriting() {
   const options = (process.env.NODE_OPTIONS || '').replace(/--require "[^"]*\/loopgate-preload\.cjs"/, '').trim();
   if (options) process.env.NODE_OPTIONS = options;
   else delete process.env.NODE_OPTIONS;
 }
 
 function jest() {
-  lift(/^(--bail|-b)$/, '--bail=0');
+  overrideFlag(/^(--bail|-b)$/, '--bail=0');
   if (!given(/^--(json|output-?file|list-?tests|show-?config|init|watch)/i)) add('--json', `--outputFile=${report('jest')}`);
 }
 
 function vitest() {
-  if (!given(/^(list|bench|init)$/)) lift(/^--bail$/, '--bail=0');
+  if (!given(/^(list|bench|init)$/)) overrideFlag(/^--bail$/, '--bail=0');
   if (given(/^(--outputFile|--reporter=json$|json$|list$|bench$|init$)/)) return;
   if (!given(/^--reporter/)) add('--reporter=default');
   add('--reporter=json', `--outputFile.json=${report('vitest')}`);
@@ -57,7 +57,7 @@ function vitest() {
 
 function playwright() {
   if (args[0] !== 'test' || given(/^--list$/)) return;
-  lift(/^(--max-failures|-x)$/, '--max-failures=0');
+  overrideFlag(/^(--max-failures|-x)$/, '--max-failures=0');
   if (!given(/^--reporter/)) { add('--reporter=list,html'); process.env.PLAYWRIGHT_HTML_OPEN = 'never'; }
   process.argv = process.argv.map((arg) => arg.replace(/^--reporter=(dot|line)$/, '--reporter=list'));
 }
@@ -65,7 +65,7 @@ function playwright() {
 // Mocha takes one reporter only, so its events are written down in Jest's format.
 function mocha(home) {
   const { Runner: { prototype }, Suite } = require(home);
-  lift(/^(--bail|-b)$/, '--no-bail');
+  overrideFlag(/^(--bail|-b)$/, '--no-bail');
   const { bail } = Suite.prototype;
   Suite.prototype.bail = function (...value) { return bail.apply(this, value.map(() => false)); };
   const { emit } = prototype;
@@ -77,7 +77,7 @@ function mocha(home) {
   watchExit(() => running, () => {});
   prototype.emit = function (event, test) {
     if (event === 'start' || event === 'end') running = event === 'start';
-    if (event === 'start') leave();
+    if (event === 'start') stopInheriting();
     if (event === 'end') unreached = new Set(ended).size < this.grepTotal(this.suite) || Boolean(this._abort);
     if (event === 'test end') ended.push(test);
     if (statuses[event] && test && test.type !== 'hook' && test.titlePath) {
@@ -119,16 +119,16 @@ const runners = [
 
 try {
   if (process.env.NODE_TEST_CONTEXT) {
-    leave();
+    stopInheriting();
     if (isMainThread) nodeTestFile();
   } else if (isMainThread) {
     const program = fs.realpathSync(process.argv[1]);
-    const [pattern, ask] = runners.find(([pattern]) => pattern.test(program));
+    const [pattern, instrument] = runners.find(([pattern]) => pattern.test(program));
     fs.accessSync(__dirname, fs.constants.W_OK);
-    ask(pattern.exec(program)[1]);
-    // Mocha starts itself again when it is given flags for Node, so it leaves later.
-    if (ask !== mocha) leave();
+    instrument(pattern.exec(program)[1]);
+    // Mocha starts itself again when it is given flags for Node, so it keeps the script until its tests start.
+    if (instrument !== mocha) stopInheriting();
   }
 } catch {
-  // Not a test runner, or one that cannot be asked.
+  // Not a test runner, or one that cannot be instrumented.
 }
