@@ -40,7 +40,11 @@ func FailedTests(digest state.Digest) []string {
 func Leaves(names []string) []string {
 	parents := map[string]bool{}
 	for _, name := range names {
-		for end := strings.LastIndex(name, state.NameSeparator); end > 0; end = strings.LastIndex(name, state.NameSeparator) {
+		for {
+			end := strings.LastIndex(name, state.NameSeparator)
+			if end <= 0 {
+				break
+			}
 			name = name[:end]
 			parents[name] = true
 		}
@@ -57,7 +61,8 @@ func Without(names, others []string) []string {
 	}
 	var left []string
 	for _, name := range names {
-		if counts[name]--; counts[name] < 0 {
+		counts[name]--
+		if counts[name] < 0 {
 			left = append(left, name)
 		}
 	}
@@ -73,24 +78,32 @@ const Unnamed = "(the check as a whole)"
 // Fresh names the failures of now that before did not have.
 func Fresh(now, before state.Digest) []string {
 	switch {
-	case !Red(now), Red(before) && now.Fingerprint == before.Fingerprint:
+	case !Red(now):
+		return nil
+	case Red(before) && now.Fingerprint == before.Fingerprint:
 		return nil
 	case len(now.Failures) == 0:
 		return []string{Unnamed}
 	}
 	fresh := Without(Failures(now), Failures(before))
-	if len(fresh) == 0 && now.Outcome == state.Broken && before.Outcome != state.Broken {
+	newlyBroken := now.Outcome == state.Broken && before.Outcome != state.Broken
+	if len(fresh) == 0 && newlyBroken {
 		return []string{Unnamed}
 	}
 	return fresh
 }
 
-// Alike reports whether two runs failed in the same way. Tests that name
-// themselves may differ in their values, as one that prints the time does.
+// Alike reports whether two runs failed in the same way. It is enough that the same tests failed,
+// since their messages may differ, as those of a test that prints the time do.
 func Alike(one, other state.Digest) bool {
+	if one.Outcome != other.Outcome {
+		return false
+	}
+	if one.Fingerprint == other.Fingerprint {
+		return true
+	}
 	failed := FailedTests(one)
-	sameTests := len(failed) > 0 && len(failed) == len(other.Failures) && len(Without(failed, FailedTests(other))) == 0
-	return one.Outcome == other.Outcome && (one.Fingerprint == other.Fingerprint || sameTests)
+	return len(failed) > 0 && len(failed) == len(other.Failures) && len(Without(failed, FailedTests(other))) == 0
 }
 
 // Vanished names the tests that passed before and now neither pass nor fail.
@@ -116,7 +129,7 @@ func withoutDigits(name string) string {
 }
 
 // Binding reports whether a test's absence from now means that it did not run.
-// It does when the runner names what passes, or has fallen silent since before.
+// It does when the runner names what passes, or when it named tests before and is now not recognised at all.
 func Binding(before, now state.Digest) bool {
 	if now.Runner != "" {
 		return len(now.Passed)+len(now.Skipped) > 0

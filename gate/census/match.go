@@ -10,11 +10,11 @@ import (
 )
 
 // Select returns the test names that a person's or an agent's name stands for.
-// Runners dress names differently, so "TestCart/two items", "cart.py::test_two"
+// Runners spell names differently, so "TestCart/two items", "cart.py::test_two"
 // and a bare title all match; a suite's name stands for the tests in it.
 func Select(name string, names []string) []string {
 	name, _, _ = strings.Cut(name, " (line ") // cargo prints a doctest's, and the digest leaves it out
-	want := words(name)
+	want := normalize(name)
 	if want == "" {
 		return nil
 	}
@@ -27,7 +27,7 @@ func Select(name string, names []string) []string {
 		}
 		if spansParts(want, candidate) {
 			whole = append(whole, candidate)
-		} else if have := words(candidate); strings.HasSuffix(have, " "+want) || strings.HasSuffix(want, " "+have) {
+		} else if oneEndsInOther(want, normalize(candidate)) {
 			partial = append(partial, candidate)
 		}
 	}
@@ -37,6 +37,10 @@ func Select(name string, names []string) []string {
 	return partial
 }
 
+func oneEndsInOther(a, b string) bool {
+	return strings.HasSuffix(a, " "+b) || strings.HasSuffix(b, " "+a)
+}
+
 // spansParts reports whether want is a run of the name's parts, with or without a final [parameter].
 func spansParts(want, name string) bool {
 	if bare, _, ok := strings.Cut(name, "["); ok && strings.HasSuffix(name, "]") && spansParts(want, bare) {
@@ -44,7 +48,7 @@ func spansParts(want, name string) bool {
 	}
 	parts := strings.Split(name, state.NameSeparator)
 	for i := range parts {
-		parts[i] = words(parts[i])
+		parts[i] = normalize(parts[i])
 	}
 	for first := range parts {
 		for end := first + 1; end <= len(parts); end++ {
@@ -56,7 +60,8 @@ func spansParts(want, name string) bool {
 	return false
 }
 
-func words(name string) string {
+// normalize puts single spaces in place of the separators that runners use in names.
+func normalize(name string) string {
 	return strings.Join(strings.FieldsFunc(strings.ReplaceAll(name, " - ", " "), func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("_/:.>›#[]()", r)
 	}), " ")
@@ -84,12 +89,16 @@ func Cases(cases []state.Case, digest state.Digest) []state.CaseResult {
 	return results
 }
 
-// explain prefers a failure that says something, since a parent test's seldom does.
+// explain returns the failure of one of the tests. It prefers one with a message, which a parent test seldom has.
 func explain(names []string, failures []state.Failure) *state.Failure {
 	var best *state.Failure
 	for i, failure := range failures {
-		if slices.Contains(names, failure.Name) && (best == nil || best.Text == "") {
-			best = &failures[i]
+		if !slices.Contains(names, failure.Name) {
+			continue
+		}
+		best = &failures[i]
+		if best.Text != "" {
+			break
 		}
 	}
 	return best
@@ -109,8 +118,11 @@ func Named(results []state.CaseResult, outcome state.Outcome) []string {
 // InFiles reports whether the failure lies in one of the files. Tools print
 // paths from various folders, so a trailing part is enough.
 func InFiles(failure state.Failure, files []string) bool {
+	if failure.File == "" {
+		return false
+	}
 	printed := "/" + strings.TrimPrefix(failure.File, "./")
-	return failure.File != "" && slices.ContainsFunc(files, func(file string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
 		return strings.HasSuffix("/"+file, printed) || strings.HasSuffix(printed, "/"+file)
 	})
 }

@@ -38,6 +38,6 @@ type DryRun func(words []string, dir string) (string, bool)
 // Read follows a command that runs in dir.
 func Read(command, dir string, dryRun DryRun) Chain {
 	r := &reader{dryRun: dryRun}
-	r.script(command, &shell{dir: dir})
+	r.script(command, &shellState{dir: dir})
 	return r.Chain
 }

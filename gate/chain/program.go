@@ -22,35 +22,40 @@ var (
 )
 
 // program follows a call into what it runs, or else takes it for a step.
-func (r *reader) program(words []string, sh *shell) {
-	for len(words) > 1 && (slices.Contains(launchers, words[0]) || launcherOption.MatchString(words[0])) {
+func (r *reader) program(words []string, sh *shellState) {
+	for len(words) > 1 && isLauncherWord(words[0]) {
 		words = words[1:]
 	}
-	followed, unread := false, true
-	switch name := path.Base(words[0]); {
-	case words[0] == "." || name == "source":
+	followed, opaque := false, true
+	name := path.Base(words[0])
+	switch {
+	case words[0] == ".", name == "source":
 		followed = r.sourced(firstOperand(words[1:]), sh)
 	case slices.Contains(shells, name):
 		followed = r.shellCall(words[1:], sh)
-	case name == "make" || name == "gmake":
+	case name == "make", name == "gmake":
 		followed = sh.inRecipe || r.recipes(words, sh)
-	case name == "npm" || name == "pnpm" || name == "yarn":
+	case name == "npm", name == "pnpm", name == "yarn":
 		followed = !slices.ContainsFunc(words, otherPackages.MatchString) && r.packageScript(words[1:], sh)
 	case interpreter.MatchString(name):
 		runsFile := !slices.Contains(words, "--test") && !slices.Contains(words, "-m")
-		unread = runsFile && r.foreignScript(firstOperand(words[1:]), sh)
+		opaque = runsFile && r.foreignScript(firstOperand(words[1:]), sh)
 	case strings.Contains(words[0], "/"):
 		followed = r.executable(words[0], sh)
-		unread = !followed && r.foreignScript(words[0], sh)
+		opaque = !followed && r.foreignScript(words[0], sh)
 	default:
-		unread = strings.Contains(name, Unknown)
+		opaque = strings.Contains(name, Unknown)
 	}
 	if !followed {
-		r.add(Step{Words: words, Opaque: unread}, sh)
+		r.add(Step{Words: words, Opaque: opaque}, sh)
 	}
 }
 
-func (r *reader) sourced(file string, sh *shell) bool {
+func isLauncherWord(word string) bool {
+	return slices.Contains(launchers, word) || launcherOption.MatchString(word)
+}
+
+func (r *reader) sourced(file string, sh *shellState) bool {
 	text, found := readScript(sh.dir, file)
 	if found {
 		r.source(text, sh)
@@ -67,12 +72,12 @@ func firstOperand(args []string) string {
 	return ""
 }
 
-// inner reads a script that sh calls.
-func (r *reader) inner(text string, sh, inner *shell) {
+// calledScript reads a script that the caller starts in a shell of its own.
+func (r *reader) calledScript(text string, caller, own *shellState) {
 	start := len(r.Steps)
-	r.script(text, inner)
+	r.script(text, own)
 	if len(r.Steps) > start {
-		r.stopAlways(sh.first, sh.beforeExit)
+		r.markStopsEvenIfGuarded(caller.first, caller.beforeExit)
 	}
 }
 
@@ -89,30 +94,39 @@ func readScript(dir, file string) (string, bool) {
 	return string(text), err == nil
 }
 
-func (r *reader) shellCall(args []string, sh *shell) bool {
-	options, inline := 0, false
-	for ; options < len(args); options++ {
-		arg := args[options]
-		if !strings.HasPrefix(arg, "-") && (options == 0 || !strings.HasSuffix(args[options-1], "o")) {
-			break
-		}
-		inline = inline || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c")
-	}
-	if options == len(args) {
+// shellCall follows "sh file" and "sh -c text", and reports whether it could.
+func (r *reader) shellCall(args []string, sh *shellState) bool {
+	options, operands := cutShellOptions(args)
+	if len(operands) == 0 {
 		return false
 	}
-	text, found := args[options], !strings.Contains(args[options], Unknown)
-	if !inline {
-		text, found = readScript(sh.dir, text)
+	text, found := operands[0], !strings.Contains(operands[0], Unknown)
+	if !slices.ContainsFunc(options, isInlineOption) {
+		text, found = readScript(sh.dir, operands[0])
 	}
 	if found {
-		r.inner(text, sh, &shell{dir: sh.dir, errexit: errexitAfter(args[:options], false)})
+		r.calledScript(text, sh, &shellState{dir: sh.dir, errexit: errexitAfter(options, false)})
 	}
 	return found
 }
 
-// executable follows a file that a shell runs by its first line.
-func (r *reader) executable(file string, sh *shell) bool {
+func cutShellOptions(args []string) (options, operands []string) {
+	for i, arg := range args {
+		isOptionName := i > 0 && strings.HasSuffix(args[i-1], "o") // as in -euo pipefail
+		if !strings.HasPrefix(arg, "-") && !isOptionName {
+			return args[:i], args[i:]
+		}
+	}
+	return args, nil
+}
+
+// isInlineOption reports whether an option is -c, alone or among other letters.
+func isInlineOption(option string) bool {
+	return strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--") && strings.Contains(option, "c")
+}
+
+// executable follows a file whose first line names a shell.
+func (r *reader) executable(file string, sh *shellState) bool {
 	text, found := readScript(sh.dir, file)
 	if !found || isTool(file) {
 		return false
@@ -123,28 +137,29 @@ func (r *reader) executable(file string, sh *shell) bool {
 	if !strings.HasPrefix(first, "#!") || !isShell {
 		return false
 	}
-	r.inner(text, sh, &shell{dir: sh.dir, errexit: errexitAfter(words, false)})
+	r.calledScript(text, sh, &shellState{dir: sh.dir, errexit: errexitAfter(words, false)})
 	return true
 }
 
 // foreignScript reads a script of the project in another language, and reports whether it may start programs.
-func (r *reader) foreignScript(file string, sh *shell) bool {
+func (r *reader) foreignScript(file string, sh *shellState) bool {
 	if path.IsAbs(file) || isTool(file) {
 		return false
 	}
 	text, found := readScript(sh.dir, file)
 	r.Text += text + "\n"
-	return startsPrograms.MatchString(text) || !found && strings.Contains(file, Unknown)
+	isComputedName := !found && strings.Contains(file, Unknown)
+	return isComputedName || startsPrograms.MatchString(text)
 }
 
-// isTool reports a file in the project that only finds and starts an installed program.
+// isTool reports whether a file in the project only finds and starts an installed program.
 func isTool(file string) bool {
 	name := path.Base(file)
 	return name == "mvnw" || name == "gradlew" || strings.Contains(file, "node_modules/")
 }
 
 // recipes follows make, which ends at the first line that fails.
-func (r *reader) recipes(words []string, sh *shell) bool {
+func (r *reader) recipes(words []string, sh *shellState) bool {
 	if strings.Contains(strings.Join(words, " "), Unknown) {
 		return false
 	}
@@ -159,16 +174,17 @@ func (r *reader) recipes(words []string, sh *shell) bool {
 	// Each line has a shell of its own, so a cd does not reach the next.
 	var script strings.Builder
 	for line := range strings.Lines(strings.ReplaceAll(lines, "\\\n", " ")) {
-		if strings.TrimSpace(line) != "" && !strings.HasPrefix(strings.TrimSpace(line), "#") {
-			script.WriteString("(" + strings.TrimSpace(line) + "\n)\n")
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") {
+			script.WriteString("(" + line + "\n)\n")
 		}
 	}
-	r.inner(script.String(), sh, &shell{dir: sh.dir, errexit: true, inRecipe: true})
+	r.calledScript(script.String(), sh, &shellState{dir: sh.dir, errexit: true, inRecipe: true})
 	return true
 }
 
 // packageScript follows a script of package.json, with those that run before and after it.
-func (r *reader) packageScript(args []string, sh *shell) bool {
+func (r *reader) packageScript(args []string, sh *shellState) bool {
 	name := firstOperand(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "run" || arg == "run-script" }))
 	if name == "t" {
 		name = "test"
@@ -184,6 +200,6 @@ func (r *reader) packageScript(args []string, sh *shell) bool {
 			scripts = append(scripts, "("+script+"\n)")
 		}
 	}
-	r.inner(strings.Join(scripts, " && "), sh, &shell{dir: sh.dir})
+	r.calledScript(strings.Join(scripts, " && "), sh, &shellState{dir: sh.dir})
 	return true
 }

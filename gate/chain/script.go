@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"loopgate/adapters/shell"
 )
 
 // Scripts and functions that call themselves are followed only so far.
@@ -23,10 +25,10 @@ type reader struct {
 	branches int
 }
 
-// shell is the state of one script.
-type shell struct {
+// shellState is the state of the shell that runs one script.
+type shellState struct {
 	dir       string
-	errexit   bool
+	errexit   bool // set -e
 	functions map[string]*syntax.Stmt
 	// inRecipe is set for make's dry run, which lists what a nested make runs too.
 	inRecipe bool
@@ -37,7 +39,7 @@ type shell struct {
 }
 
 // script reads the text of a script that has a shell of its own.
-func (r *reader) script(text string, sh *shell) {
+func (r *reader) script(text string, sh *shellState) {
 	sh.first, sh.functions = len(r.Steps), map[string]*syntax.Stmt{}
 	r.Closing = ""
 	r.source(text, sh)
@@ -46,20 +48,21 @@ func (r *reader) script(text string, sh *shell) {
 	}
 }
 
-func (r *reader) source(text string, sh *shell) {
+// source reads a script in the present shell, as the dot command does.
+func (r *reader) source(text string, sh *shellState) {
 	r.Text += text + "\n"
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	file, err := shell.Parse(text)
 	if err != nil {
-		r.add(Step{Words: []string{Unknown}, Stops: true, Opaque: true}, sh)
+		r.addUnknown(sh)
 		return
 	}
 	r.nested(file.Stmts, sh)
 }
 
 // nested reads the body of a script or a function.
-func (r *reader) nested(statements []*syntax.Stmt, sh *shell) {
+func (r *reader) nested(statements []*syntax.Stmt, sh *shellState) {
 	if r.depth >= maxDepth || len(r.Steps) >= maxSteps {
-		r.add(Step{Words: []string{Unknown}, Stops: true, Opaque: true}, sh)
+		r.addUnknown(sh)
 		return
 	}
 	r.depth++
@@ -67,37 +70,45 @@ func (r *reader) nested(statements []*syntax.Stmt, sh *shell) {
 	r.depth--
 }
 
-func (r *reader) add(step Step, sh *shell) {
-	r.stopAlways(sh.first, sh.beforeExit)
+func (r *reader) add(step Step, sh *shellState) {
+	r.markStopsEvenIfGuarded(sh.first, sh.beforeExit) // they may lead to an exit that skips this step
 	r.Steps = append(r.Steps, step)
 	if !isComparison(step.Words[0]) {
 		r.Closing = ""
 	}
 }
 
+// addUnknown stands for code that could not be read, and so may do anything.
+func (r *reader) addUnknown(sh *shellState) {
+	r.add(Step{Words: []string{Unknown}, Stops: true, Opaque: true}, sh)
+}
+
 func isComparison(program string) bool { return program == "[" || program == "test" }
 
-// stop records that the steps in a range end the script when they fail.
-func (r *reader) stop(from, to int) {
+// markStops records that the steps in a range end the script when they fail.
+func (r *reader) markStops(from, to int) {
 	for i := from; i < to; i++ {
-		r.Steps[i].Stops = r.Steps[i].Stops || !r.Steps[i].guarded
+		if !r.Steps[i].guarded {
+			r.Steps[i].Stops = true
+		}
 	}
 }
 
-// stopAlways is stop for steps whose status may be looked at and then lead to an exit.
-func (r *reader) stopAlways(from, to int) {
+// markStopsEvenIfGuarded is markStops for steps whose status may be looked at and then lead to an exit.
+func (r *reader) markStopsEvenIfGuarded(from, to int) {
 	for i := from; i < to; i++ {
 		r.Steps[i].Stops = true
 	}
 }
 
-func (r *reader) guard(from int) {
+// markGuarded records that the script tests the status of the steps from an index on.
+func (r *reader) markGuarded(from int) {
 	for i := from; i < len(r.Steps); i++ {
 		r.Steps[i].guarded = true
 	}
 }
 
-func (r *reader) sequence(statements []*syntax.Stmt, sh *shell) {
+func (r *reader) sequence(statements []*syntax.Stmt, sh *shellState) {
 	// The steps in this range ran under set -e, and stop the script if any step follows.
 	var from, to int
 	for _, statement := range statements {
@@ -106,7 +117,7 @@ func (r *reader) sequence(statements []*syntax.Stmt, sh *shell) {
 		if len(r.Steps) == start {
 			continue
 		}
-		r.stop(from, to)
+		r.markStops(from, to)
 		if sh.errexit {
 			from, to = start, len(r.Steps)
 		}
@@ -114,18 +125,18 @@ func (r *reader) sequence(statements []*syntax.Stmt, sh *shell) {
 }
 
 // branch reads statements that may or may not run.
-func (r *reader) branch(sh *shell, statements ...*syntax.Stmt) {
+func (r *reader) branch(sh *shellState, statements ...*syntax.Stmt) {
 	r.branches++
 	r.sequence(statements, sh)
 	r.branches--
 }
 
-func (r *reader) statement(statement *syntax.Stmt, sh *shell) {
+func (r *reader) statement(statement *syntax.Stmt, sh *shellState) {
 	start := len(r.Steps)
 	switch command := statement.Cmd.(type) {
 	case *syntax.CallExpr:
 		r.substitutions(command, sh)
-		r.call(wordsOf(command), sh)
+		r.call(shell.Words(command.Args, shell.Placeholder(Unknown)), sh)
 	case *syntax.BinaryCmd:
 		r.binary(command, sh)
 	case *syntax.Block:
@@ -138,7 +149,7 @@ func (r *reader) statement(statement *syntax.Stmt, sh *shell) {
 		for clause := command; clause != nil; clause = clause.Else {
 			condition := len(r.Steps)
 			r.branch(sh, clause.Cond...)
-			r.guard(condition)
+			r.markGuarded(condition)
 			r.branch(sh, clause.Then...)
 		}
 	case *syntax.CaseClause:
@@ -161,12 +172,12 @@ func (r *reader) statement(statement *syntax.Stmt, sh *shell) {
 		r.add(Step{Words: []string{"test"}}, sh)
 	}
 	if statement.Negated {
-		r.guard(start)
+		r.markGuarded(start)
 	}
 }
 
 // substitutions reads the x=$(…) of a statement that only assigns, whose status is that command's.
-func (r *reader) substitutions(call *syntax.CallExpr, sh *shell) {
+func (r *reader) substitutions(call *syntax.CallExpr, sh *shellState) {
 	if len(call.Args) > 0 {
 		return
 	}
@@ -181,28 +192,28 @@ func (r *reader) substitutions(call *syntax.CallExpr, sh *shell) {
 	})
 }
 
-func (r *reader) binary(command *syntax.BinaryCmd, sh *shell) {
+func (r *reader) binary(command *syntax.BinaryCmd, sh *shellState) {
 	start := len(r.Steps)
 	r.statement(command.X, sh)
 	middle := len(r.Steps)
 	if command.Op == syntax.OrStmt {
-		r.guard(start)
+		r.markGuarded(start)
 	}
 	r.branch(sh, command.Y)
 	if command.Op == syntax.AndStmt && len(r.Steps) > middle {
-		r.stop(start, middle)
+		r.markStops(start, middle)
 	}
 }
 
 // loop reads a body whose every step is followed by those of the next turn.
-func (r *reader) loop(body []*syntax.Stmt, sh *shell) {
+func (r *reader) loop(body []*syntax.Stmt, sh *shellState) {
 	start, exits := len(r.Steps), sh.exits
 	r.branch(sh, body...)
 	if sh.errexit {
-		r.stop(start, len(r.Steps))
+		r.markStops(start, len(r.Steps))
 	}
 	if sh.exits > exits {
-		r.stopAlways(start, len(r.Steps))
+		r.markStopsEvenIfGuarded(start, len(r.Steps))
 	}
 }
 
@@ -210,7 +221,7 @@ func (r *reader) loop(body []*syntax.Stmt, sh *shell) {
 var housekeeping = strings.Fields(`: true false export unset shift trap read return continue wait umask pwd popd
 	mkdir mktemp rm rmdir cp mv ln chmod touch cat tee sleep kill dirname basename date`)
 
-func (r *reader) call(words []string, sh *shell) {
+func (r *reader) call(words []string, sh *shellState) {
 	if len(words) == 0 {
 		return
 	}
@@ -241,7 +252,7 @@ func within(dir, file string) string {
 	return filepath.Join(dir, file)
 }
 
-// errexitAfter applies the options of set, or of a shell.
+// errexitAfter returns whether set -e is on after the options of set, or of a shell.
 func errexitAfter(options []string, errexit bool) bool {
 	for i, option := range options {
 		isShort := len(option) > 1 && strings.ContainsAny(option[:1], "-+") && option[1] != '-'
@@ -256,7 +267,8 @@ func errexitAfter(options []string, errexit bool) bool {
 
 var printfVerbs = strings.NewReplacer("%s", Unknown, "%d", Unknown, `\n`, "")
 
-func (r *reader) print(program string, args []string, sh *shell) {
+// print records what a call of echo or printf prints.
+func (r *reader) print(program string, args []string, sh *shellState) {
 	text := strings.Join(args, " ")
 	if program == "printf" && len(args) > 0 {
 		text = printfVerbs.Replace(args[0])
@@ -266,29 +278,4 @@ func (r *reader) print(program string, args []string, sh *shell) {
 	if r.branches == 0 && strings.Trim(text, Unknown+" ") != "" {
 		r.Closing, r.ClosingFrom = text, sh.first
 	}
-}
-
-func wordsOf(call *syntax.CallExpr) []string {
-	words := make([]string, len(call.Args))
-	for i, arg := range call.Args {
-		words[i] = textOf(arg.Parts)
-	}
-	return words
-}
-
-func textOf(parts []syntax.WordPart) string {
-	var text strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text.WriteString(part.Value)
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			text.WriteString(textOf(part.Parts))
-		default:
-			text.WriteString(Unknown)
-		}
-	}
-	return text.String()
 }

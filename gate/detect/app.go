@@ -6,17 +6,33 @@ import (
 	"strings"
 
 	"loopgate/adapters/git"
+	"loopgate/adapters/shell"
 	"loopgate/state"
 )
 
-// devServers are the servers that can be told their port. Vite would otherwise move to the next free one.
-var devServers = []struct {
+// devServer is a development server that can be told its port.
+type devServer struct {
 	program, command, flags string
-	// pages are files of which an application has one, and a library built with the tool has none.
-	pages []string
-}{
-	{program: "next", command: "next dev", flags: "--port $PORT"},
-	{program: "vite", command: "vite", flags: "--port $PORT --strictPort", pages: []string{"index.html", "src/index.html", "src/app.html", "app/root.tsx", "app/root.jsx"}},
+	// isApp tells an application from a library that is built with the same tool.
+	isApp func(files *files, dir string) bool
+}
+
+var devServers = []devServer{
+	{program: "next", command: "next dev", flags: "--port $PORT", isApp: hasNextRoutes},
+	// Without --strictPort, Vite would move to the next free port.
+	{program: "vite", command: "vite", flags: "--port $PORT --strictPort", isApp: hasVitePage},
+}
+
+func hasNextRoutes(files *files, dir string) bool {
+	routes := files.below(dir, func(file string) bool {
+		file = strings.TrimPrefix(file, "src/")
+		return strings.HasPrefix(file, "app/") || strings.HasPrefix(file, "pages/")
+	})
+	return len(routes) > 0
+}
+
+func hasVitePage(files *files, dir string) bool {
+	return files.has(dir, "index.html", "src/index.html", "src/app.html", "app/root.tsx", "app/root.jsx")
 }
 
 // App returns how to start the tree's outermost Vite or Next application. It is zero if there is none.
@@ -49,26 +65,25 @@ func startCommand(files *files, app manifest) string {
 			}
 			return tool.runCommand(script) + " " + server.flags
 		}
-		if app.dependsOn(server.program) && (server.pages == nil && len(files.below(app.dir, isNextRoute)) > 0 || files.has(app.dir, server.pages...)) {
+		if app.dependsOn(server.program) && server.isApp(files, app.dir) {
 			return tool.execCommand(server.command + " " + server.flags)
 		}
 	}
 	return ""
 }
 
-func isNextRoute(file string) bool {
-	file = strings.TrimPrefix(file, "src/")
-	return strings.HasPrefix(file, "app/") || strings.HasPrefix(file, "pages/")
-}
-
 // endsInDevServer reports whether flags added to the script would reach the program's dev server.
 func endsInDevServer(script, program string) bool {
-	parts := strings.Fields(script[strings.LastIndexAny(script, ";&|")+1:])
-	parts = slices.DeleteFunc(parts, func(word string) bool { return word == "cross-env" || word == "npx" || strings.Contains(word, "=") })
-	return len(parts) > 0 && parts[0] == program && !slices.ContainsFunc(parts, func(word string) bool {
-		// Vite cannot be given a port twice.
-		return slices.Contains([]string{"build", "preview", "start"}, word) || program == "vite" && strings.Contains(script, "--port")
+	words := slices.DeleteFunc(strings.Fields(shell.RoughLastCommand(script)), func(word string) bool {
+		return word == "cross-env" || word == "npx" || strings.Contains(word, "=")
 	})
+	if len(words) == 0 || words[0] != program {
+		return false
+	}
+	if program == "vite" && strings.Contains(script, "--port") { // it cannot be given a port twice
+		return false
+	}
+	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"build", "preview", "start"}, word) })
 }
 
 // workspaceRoot is the package whose lock file a member shares, or else the package itself.

@@ -5,13 +5,14 @@ import (
 	"strings"
 	"unicode"
 
+	"loopgate/adapters/shell"
 	"loopgate/gate/testrunner"
 	"loopgate/state"
 )
 
 var cheapestFirst = []state.CheckKind{state.KindLint, state.KindTypes, state.KindTest, state.KindBuild, state.KindHook}
 
-// kindWords are tried in order. Tests come first: a command that also lints must still enter the census.
+// kindWords are tried in order. Tests come first, so that a command that lints and tests still has its tests compared by name.
 var kindWords = []struct {
 	kind  state.CheckKind
 	words string
@@ -37,9 +38,10 @@ func Arrange(checks []state.Check) []state.Check {
 	return needsFirst(sorted, func(check, other state.Check) bool { return slices.Contains(check.After, other.Name) })
 }
 
-// needsFirst keeps the order of items, but pulls what each needs in front of it. A cycle loses nothing.
+// needsFirst keeps the order of items, but pulls what each needs in front of it. Items in a cycle are all kept.
 func needsFirst[T any](items []T, needs func(item, other T) bool) []T {
-	ordered, seen := items[:0:0], make([]bool, len(items))
+	ordered := items[:0:0]
+	seen := make([]bool, len(items))
 	var visit func(i int)
 	visit = func(i int) {
 		if seen[i] {
@@ -59,14 +61,15 @@ func needsFirst[T any](items []T, needs func(item, other T) bool) []T {
 	return ordered
 }
 
+// kindOf guesses a check's kind from its name, or else from its command.
 func kindOf(check state.Check) state.CheckKind {
 	// Flags and paths say what a command reads, not what it does: `eslint test/`.
-	programs := slices.DeleteFunc(words(check.Run), func(word string) bool { return word[0] == '-' || strings.HasSuffix(word, "/") })
+	programs := slices.DeleteFunc(shell.RoughWords(check.Run), func(word string) bool { return word[0] == '-' || strings.HasSuffix(word, "/") })
 	for _, text := range []string{check.Name, strings.Join(programs, " ")} {
 		text = strings.NewReplacer("type-check", "typecheck", "pre-commit", "precommit").Replace(strings.ToLower(text))
-		parts := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		nameParts := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		for _, entry := range kindWords {
-			if mentions(entry.words, parts...) {
+			if mentions(entry.words, nameParts...) {
 				return entry.kind
 			}
 		}

@@ -14,10 +14,7 @@ import (
 func SetupInputs(tree *git.View) []string {
 	var inputs []string
 	for file := range tree.Entries {
-		borrowed := slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
-			return name == "node_modules" || name == "vendor" || name == "testdata" || name == "fixtures"
-		})
-		if !borrowed && source.IsManifest(file) {
+		if !slices.ContainsFunc(strings.Split(file, "/"), holdsOthersManifests) && source.IsManifest(file) {
 			inputs = append(inputs, file)
 		}
 	}
@@ -25,9 +22,13 @@ func SetupInputs(tree *git.View) []string {
 	return inputs
 }
 
-// products are what a manifest's tool makes beside it. A lock file is among
+func holdsOthersManifests(folder string) bool {
+	return slices.Contains([]string{"node_modules", "vendor", "testdata", "fixtures"}, folder)
+}
+
+// artifacts are what a manifest's tool makes beside it. A lock file is among
 // them for a project that commits none, since its tool writes one all the same.
-var products = []struct {
+var artifacts = []struct {
 	manifest string
 	made     []string
 }{
@@ -49,10 +50,10 @@ func Caches(tree *git.View) []string {
 	files := newFiles(context.Background(), tree) // only names are looked at
 	patterns := []string{"node_modules/", ".venv/", "*.egg-info/"}
 	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?")
-	for _, product := range products {
-		for _, dir := range files.folders(product.manifest) {
-			for _, made := range product.made {
-				if !files.has(dir, made) && len(files.below(path.Join(dir, made), hasSuffix(""))) == 0 {
+	for _, artifact := range artifacts {
+		for _, dir := range files.folders(artifact.manifest) {
+			for _, made := range artifact.made {
+				if !files.has(dir, made) && !files.hasFolder(path.Join(dir, made)) {
 					patterns = append(patterns, strings.TrimPrefix("/"+escape.Replace(dir), "/.")+"/"+made)
 				}
 			}

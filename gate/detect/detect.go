@@ -15,16 +15,21 @@ import (
 // part is a folder that one tool chain builds.
 type part struct {
 	// dir is "." for the root.
-	dir, setup string
-	checks     []state.Check
-	// runners are the words by which a Makefile is seen to run this part's checks.
-	runners []string
-	// add is the command that takes new dependencies, and afterAdd what must follow it.
+	dir string
+	// setup is the command that installs its dependencies, or "".
+	setup  string
+	checks []state.Check
+	// tools are the programs that run this part's checks. A Makefile target that names one of them replaces those checks.
+	tools []string
+	// add is the command that adds dependencies, and afterAdd what must follow it.
 	add, afterAdd string
 	packages      *registry
 }
 
-func (p *part) check(name string, kind state.CheckKind, run string) {
+// toolChains lists how the parts of each language are found. In one folder, earlier ones get the plain check names.
+var toolChains = []func(*files) []part{goParts, rustParts, javaParts, pythonParts, nodeParts}
+
+func (p *part) addCheck(name string, kind state.CheckKind, run string) {
 	p.checks = append(p.checks, state.Check{Name: name, Kind: kind, Run: run})
 }
 
@@ -40,34 +45,31 @@ func Project(ctx context.Context, tree *git.View) (state.Project, error) {
 		}
 		project.Checks = addChecks(project.Checks, part)
 	}
-	project.Setup, project.Checks = strings.Join(setups, " && "), Arrange(project.Checks)
+	project.Setup = strings.Join(setups, " && ")
+	project.Checks = Arrange(project.Checks)
 	return project, files.err
 }
 
 // findParts puts the root's parts first, so that they get the plain names.
 func findParts(files *files) []part {
-	parts := slices.Concat(goParts(files), rustParts(files), javaParts(files), pythonParts(files), nodeParts(files))
+	var parts []part
+	for _, find := range toolChains {
+		parts = append(parts, find(files)...)
+	}
 	slices.SortStableFunc(parts, func(a, b part) int { return depth(a.dir) - depth(b.dir) })
 	return parts
 }
 
-// addChecks tells a part's checks from earlier ones of the same name by their folder or tool.
+// addChecks appends a part's checks, and renames those whose names are taken.
 func addChecks(checks []state.Check, from part) []state.Check {
 	start, renamed := len(checks), map[string]string{}
 	for _, check := range from.checks {
 		if check.Dir == "" && from.dir != "." {
 			check.Dir = from.dir
 		}
-		stem, suffix := check.Name, check.Dir
-		if suffix == "" {
-			suffix, _, _ = strings.Cut(strings.TrimPrefix(check.Run, "./"), " ")
-		}
-		for n := 1; slices.ContainsFunc(checks, func(other state.Check) bool { return other.Name == check.Name }); n++ {
-			if check.Name = stem + ":" + suffix; n > 1 {
-				check.Name += fmt.Sprint("-", n)
-			}
-		}
-		renamed[stem] = check.Name
+		name := uniqueName(check, checks)
+		renamed[check.Name] = name
+		check.Name = name
 		checks = append(checks, check)
 	}
 	for _, check := range checks[start:] {
@@ -77,3 +79,22 @@ func addChecks(checks []state.Check, from part) []state.Check {
 	}
 	return checks
 }
+
+// uniqueName tells a check from others of the same name by its folder or else its program, and then by a number.
+func uniqueName(check state.Check, others []state.Check) string {
+	suffix := check.Dir
+	if suffix == "" {
+		suffix, _, _ = strings.Cut(strings.TrimPrefix(check.Run, "./"), " ")
+	}
+	name := check.Name
+	isTaken := func(other state.Check) bool { return other.Name == name }
+	for n := 1; slices.ContainsFunc(others, isTaken); n++ {
+		name = check.Name + ":" + suffix
+		if n > 1 {
+			name += fmt.Sprint("-", n)
+		}
+	}
+	return name
+}
+
+func isTestCheck(check state.Check) bool { return check.Kind == state.KindTest }

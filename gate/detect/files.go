@@ -56,7 +56,12 @@ func (f *files) text(dir string, names ...string) string {
 	return strings.Join(wanted, "\n")
 }
 
-// sample joins enough of the files to learn their style.
+// hasFolder reports whether any of the project's own files is below dir.
+func (f *files) hasFolder(dir string) bool {
+	return len(f.below(dir, func(string) bool { return true })) > 0
+}
+
+// sample joins enough of the files to tell which test framework they use.
 func (f *files) sample(dir string, names []string) string {
 	const enough = 40
 	return f.text(dir, names[:min(len(names), enough)]...)
@@ -72,7 +77,7 @@ func (f *files) below(dir string, match func(file string) bool) []string {
 		if !inside {
 			break
 		}
-		if match(relative) && !isAside(path.Dir(relative)) {
+		if match(relative) && !isIgnored(path.Dir(relative)) {
 			found = append(found, relative)
 		}
 	}
@@ -97,20 +102,24 @@ const maxDepth = 2
 func (f *files) outermost(manifests ...string) []string {
 	var dirs []string
 	for _, dir := range f.folders(manifests...) {
-		if depth(dir) <= maxDepth && !slices.ContainsFunc(dirs, func(outer string) bool { return within(outer, dir) }) {
+		if depth(dir) <= maxDepth && !withinAny(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
 }
 
-// asideFolders hold other people's code, or projects that are only samples.
-var asideFolders = strings.Fields(`node_modules vendor third_party third-party external testdata fixtures fixture
+// ignoredFolders hold other people's code, or projects that are only samples.
+var ignoredFolders = strings.Fields(`node_modules vendor third_party third-party external testdata fixtures fixture
 	example examples sample samples template templates demo demos playground doc docs website benchmarks venv site-packages`)
 
-func isAside(dir string) bool {
+// isIgnored reports whether dir is in an ignored or a hidden folder.
+func isIgnored(dir string) bool {
 	for name := range strings.SplitSeq(dir, "/") {
-		if name != "." && name != "__tests__" && (strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || slices.Contains(asideFolders, name)) {
+		if name == "." || name == "__tests__" {
+			continue
+		}
+		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || slices.Contains(ignoredFolders, name) {
 			return true
 		}
 	}
@@ -124,8 +133,32 @@ func depth(dir string) int {
 	return strings.Count(dir, "/") + 1
 }
 
+// within reports whether name is the folder outer, or inside it.
 func within(outer, name string) bool {
 	return outer == "." || name == outer || strings.HasPrefix(name, outer+"/")
+}
+
+func withinAny(outers []string, name string) bool {
+	return slices.ContainsFunc(outers, func(outer string) bool { return within(outer, name) })
+}
+
+// inNested reports whether a file, given relative to root, belongs to a project inside root that has its own manifest.
+func (f *files) inNested(root, file, manifest string) bool {
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if f.has(path.Join(root, dir), manifest) {
+			return true
+		}
+	}
+	return false
+}
+
+func withoutComments(text, marker string) string {
+	var kept strings.Builder
+	for line := range strings.SplitSeq(text, "\n") {
+		code, _, _ := strings.Cut(line, marker)
+		kept.WriteString(code + "\n")
+	}
+	return kept.String()
 }
 
 func hasSuffix(suffix string) func(string) bool {

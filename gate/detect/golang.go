@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/adapters/shell"
 	"loopgate/state"
 )
 
@@ -12,12 +13,9 @@ import (
 func goParts(files *files) []part {
 	modules := files.folders("go.mod")
 	if files.has(".", "go.work") {
-		used := words(withoutComments(files.text(".", "go.work"), "//"))
 		// Go refuses to work in a module that the workspace leaves out.
-		modules = slices.DeleteFunc(modules, func(dir string) bool {
-			return !slices.ContainsFunc(used, func(word string) bool { return path.Clean(word) == dir }) &&
-				!strings.Contains(files.text(".", "go.work"), dir+`"`)
-		})
+		work := files.text(".", "go.work")
+		modules = slices.DeleteFunc(modules, func(dir string) bool { return !usesModule(work, dir) })
 		if len(modules) == 0 {
 			return nil
 		}
@@ -37,33 +35,39 @@ func goParts(files *files) []part {
 	return parts
 }
 
+// usesModule reports whether the text of a go.work names the folder, bare or in quotes.
+func usesModule(work, dir string) bool {
+	isDir := func(word string) bool { return path.Clean(word) == dir }
+	return slices.ContainsFunc(shell.RoughWords(withoutComments(work, "//")), isDir) || strings.Contains(work, dir+`"`)
+}
+
 func goPart(files *files, dir string, modules []string) part {
-	found := part{dir: dir, runners: []string{"go", "gotestsum", "ginkgo", "golangci-lint"}, add: "go get", packages: goModules}
+	found := part{dir: dir, tools: []string{"go", "gotestsum", "ginkgo", "golangci-lint"}, add: "go get", packages: goModules}
 	if files.has(dir, "vendor/modules.txt") {
 		found.afterAdd = "go mod vendor"
 	}
 	var patterns []string
-	hasCode, links := false, false
+	hasCode, needsBuild := false, false
 	for _, module := range modules {
 		pattern := "./..."
 		if module != dir {
-			pattern = quote("./" + module + "/...")
+			pattern = shell.QuoteIfNeeded("./" + module + "/...")
 		}
 		patterns = append(patterns, pattern)
 		hasCode = hasCode || len(goFiles(files, module, ".go")) > 0
-		links = links || hasUntestedProgram(files, module)
+		needsBuild = needsBuild || hasUntestedProgram(files, module)
 	}
 	packages := strings.Join(patterns, " ")
 	if !hasCode {
 		return found // vet and test fail when they find no package
 	}
-	found.check("vet", state.KindLint, "go vet "+packages)
+	found.addCheck("vet", state.KindLint, "go vet "+packages)
 	if files.has(dir, ".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json") && installed("golangci-lint") {
-		found.check("lint", state.KindLint, "golangci-lint run --allow-parallel-runners "+packages)
+		found.addCheck("lint", state.KindLint, "golangci-lint run --allow-parallel-runners "+packages)
 	}
-	found.check("test", state.KindTest, "go test "+packages)
-	if links {
-		found.check("build", state.KindBuild, "go build -buildvcs=false -o /dev/null "+packages)
+	found.addCheck("test", state.KindTest, "go test "+packages)
+	if needsBuild {
+		found.addCheck("build", state.KindBuild, "go build -buildvcs=false -o /dev/null "+packages)
 	}
 	return found
 }
@@ -71,32 +75,15 @@ func goPart(files *files, dir string, modules []string) part {
 // goFiles lists a module's own files, without those of modules inside it.
 func goFiles(files *files, module, suffix string) []string {
 	return files.below(module, func(file string) bool {
-		if !strings.HasSuffix(file, suffix) || file == "tools.go" {
-			return false
-		}
-		for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-			if files.has(path.Join(module, dir), "go.mod") {
-				return false
-			}
-		}
-		return true
+		return strings.HasSuffix(file, suffix) && file != "tools.go" && !files.inNested(module, file, "go.mod")
 	})
 }
 
-// hasUntestedProgram finds what vet and test leave out: a program that no test links.
+// hasUntestedProgram reports whether a module has a program with no tests. Only go build would link it.
 func hasUntestedProgram(files *files, module string) bool {
 	tests := goFiles(files, module, "_test.go")
 	return slices.ContainsFunc(goFiles(files, module, "main.go"), func(file string) bool {
-		return path.Base(file) == "main.go" &&
-			!slices.ContainsFunc(tests, func(test string) bool { return path.Dir(test) == path.Dir(file) })
+		isBeside := func(test string) bool { return path.Dir(test) == path.Dir(file) }
+		return path.Base(file) == "main.go" && !slices.ContainsFunc(tests, isBeside)
 	})
-}
-
-func withoutComments(text, marker string) string {
-	var kept strings.Builder
-	for line := range strings.SplitSeq(text, "\n") {
-		code, _, _ := strings.Cut(line, marker)
-		kept.WriteString(code + "\n")
-	}
-	return kept.String()
 }

@@ -1,18 +1,27 @@
 package detect
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 
+	"loopgate/adapters/git"
+	"loopgate/adapters/shell"
 	"loopgate/state"
 )
 
 // makefile is a Makefile's rules and variables, read just well enough to see what a target runs.
 type makefile struct {
-	files          *files
-	needs, recipes map[string][]string
-	variables      map[string]string
+	files     *files
+	needs     map[string][]string // it has an entry for every target
+	recipes   map[string][]string
+	variables map[string]string
+}
+
+// MakeCommands returns the lines that making a target of the root's Makefile runs.
+func MakeCommands(ctx context.Context, tree *git.View, target string) []string {
+	return readMakefile(newFiles(ctx, tree)).commands(target)
 }
 
 var (
@@ -23,36 +32,47 @@ var (
 
 func readMakefile(files *files) makefile {
 	m := makefile{files: files, needs: map[string][]string{}, recipes: map[string][]string{}, variables: map[string]string{"MAKE": "make"}}
-	var targets []string
-	for line := range strings.SplitSeq(strings.ReplaceAll(files.text(".", "GNUmakefile", "makefile", "Makefile"), "\\\n", " "), "\n") {
-		recipe, isRecipe := strings.CutPrefix(line, "\t")
-		if !isRecipe {
-			if match := makeVariable.FindStringSubmatch(line); match != nil {
-				m.variables[match[1]] = strings.TrimSpace(m.variables[match[1]] + " " + match[2])
-			} else if match := makeRule.FindStringSubmatch(line); match != nil {
-				targets, recipe = strings.Fields(match[1]), match[3]
-				for _, target := range targets {
-					m.needs[target] = append(m.needs[target], strings.Fields(match[2])...)
-				}
-			}
+	text := strings.ReplaceAll(files.text(".", "GNUmakefile", "makefile", "Makefile"), "\\\n", " ")
+	var targets []string // of the last rule
+	for line := range strings.SplitSeq(text, "\n") {
+		if strings.HasPrefix(line, "\t") {
+			m.addRecipe(targets, line)
+			continue
 		}
-		if recipe = strings.TrimLeft(recipe, "@-+ \t"); recipe != "" && recipe[0] != '#' {
+		if variable := makeVariable.FindStringSubmatch(line); variable != nil {
+			name, value := variable[1], variable[2]
+			m.variables[name] = strings.TrimSpace(m.variables[name] + " " + value)
+		} else if rule := makeRule.FindStringSubmatch(line); rule != nil {
+			targets = strings.Fields(rule[1])
 			for _, target := range targets {
-				m.recipes[target] = append(m.recipes[target], recipe)
+				m.needs[target] = append(m.needs[target], strings.Fields(rule[2])...)
 			}
+			line = rule[3] // a recipe may follow a semicolon
 		}
+		// A rule is taken to last until the next one, so assignments and conditionals count as lines of its recipe.
+		m.addRecipe(targets, line)
 	}
 	return m
 }
 
-// reach lists the targets that making one makes.
+func (m makefile) addRecipe(targets []string, line string) {
+	line = strings.TrimLeft(line, "@-+ \t")
+	if line == "" || line[0] == '#' {
+		return
+	}
+	for _, target := range targets {
+		m.recipes[target] = append(m.recipes[target], line)
+	}
+}
+
+// reach lists a target and those that making it also makes.
 func (m makefile) reach(target string) []string {
 	reached := []string{target}
 	for i := 0; i < len(reached); i++ {
 		next := slices.Clone(m.needs[reached[i]])
 		for _, line := range m.recipes[reached[i]] {
 			if mentions(line, "make", "MAKE") {
-				next = append(next, words(line)...)
+				next = append(next, shell.RoughWords(line)...)
 			}
 		}
 		for _, name := range next {
@@ -64,19 +84,12 @@ func (m makefile) reach(target string) []string {
 	return reached
 }
 
-// commands returns the lines that making a target runs, with plain variables filled in and chatter left out.
+// commands returns the lines that making a target runs, with plain variables filled in. Lines that only print are left out.
 func (m makefile) commands(target string) []string {
 	var lines []string
 	for _, name := range m.reach(target) {
 		for _, line := range m.recipes[name] {
-			for range 3 { // variables that name variables
-				line = makeReference.ReplaceAllStringFunc(line, func(reference string) string {
-					if value, known := m.variables[reference[2:len(reference)-1]]; known {
-						return value
-					}
-					return reference
-				})
-			}
+			line = m.expand(line)
 			if !isPlaceholder(line) {
 				lines = append(lines, line)
 			}
@@ -85,23 +98,37 @@ func (m makefile) commands(target string) []string {
 	return lines
 }
 
+// expand fills in the variables that the Makefile sets, and those that they name in turn.
+func (m makefile) expand(line string) string {
+	const maxNesting = 3
+	for range maxNesting {
+		line = makeReference.ReplaceAllStringFunc(line, func(reference string) string {
+			if value, known := m.variables[reference[len("$("):len(reference)-1]]; known {
+				return value
+			}
+			return reference
+		})
+	}
+	return line
+}
+
 // script is the target's commands and the text of the shell scripts that they name.
 func (m makefile) script(target string) string {
 	text := strings.Join(m.commands(target), "\n")
-	scripts := slices.DeleteFunc(words(text), func(word string) bool { return !strings.HasSuffix(word, ".sh") })
+	scripts := slices.DeleteFunc(shell.RoughWords(text), func(word string) bool { return !strings.HasSuffix(word, ".sh") })
 	return text + "\n" + withoutComments(m.files.text(".", scripts...), "#")
 }
 
-// outsideEffects reach beyond the workspace.
+// outsideEffects are commands that change something outside the workspace.
 var outsideEffects = []string{"docker", "docker-compose", "podman", "kubectl", "pip install", "pip3 install", "go install", "brew", "apt-get"}
 
-// firstFit returns the first of the targets that can be a check here, or "".
-func (m makefile) firstFit(targets ...string) string {
+// firstUsable returns the first of the targets that can be a check here, or "".
+func (m makefile) firstUsable(targets ...string) string {
 	for _, target := range targets {
 		lines := m.commands(target)
-		_, defined := m.needs[target]
+		doesSomething := len(lines)+len(m.needs[target]) > 0
 		text := strings.Join(lines, "\n")
-		if defined && len(lines)+len(m.needs[target]) > 0 && !unfit(text) && !mentions(text, outsideEffects...) {
+		if doesSomething && !cannotBeCheck(text) && !mentions(text, outsideEffects...) {
 			return target
 		}
 	}
@@ -110,56 +137,80 @@ func (m makefile) firstFit(targets ...string) string {
 
 // toolsPresent reports whether each program that the target starts by a bare name is on PATH.
 func (m makefile) toolsPresent(target string) bool {
-	return !slices.ContainsFunc(m.commands(target), func(line string) bool {
-		program := append(words(line), "")[0]
-		return !strings.ContainsAny(program, "/$=!") && !mentions("cd if for set export test [ [[ while case command exit", program) && !installed(program)
-	})
+	for _, line := range m.commands(target) {
+		program := append(shell.RoughWords(line), "")[0]
+		isBareName := !strings.ContainsAny(program, "/$=!") && !mentions(shellBuiltins, program)
+		if isBareName && !installed(program) {
+			return false
+		}
+	}
+	return true
 }
 
-// plainRuns add nothing to the detected command, which also names the tests that it ran.
+const shellBuiltins = "cd if for set export test [ [[ while case command exit"
+
+// plainRuns matches recipes that add nothing to the detected command. That command is preferred, since it can be instrumented.
 var plainRuns = regexp.MustCompile(`^(go test( -v| -race| -cover| -count=1)* \./\.\.\.|cargo test|(npm|pnpm|yarn)( run)? test|(uv run |poetry run )?(python3? -m )?pytest( -[qv]+)*)$`)
 
-// withMakefile lets the Makefile's targets stand for the checks that they run themselves.
+// withMakefile adds a part for the Makefile's targets, and drops the checks that those run themselves.
 func withMakefile(files *files, parts []part) []part {
-	m, own := readMakefile(files), part{dir: "."}
+	m := readMakefile(files)
 	if len(m.needs) == 0 || !installed("make") {
 		return parts
 	}
-	native := slices.ContainsFunc(parts, func(p part) bool { return slices.ContainsFunc(p.checks, isTestCheck) })
-	var made []string
-	if target := m.firstFit("test", "tests", "check"); target != "" {
-		lines := m.commands(target)
-		plain := len(lines) == 1 && plainRuns.MatchString(strings.Join(strings.Fields(lines[0]), " "))
-		if !native || !plain && target != "check" && m.toolsPresent(target) {
-			own.check("test", state.KindTest, "make "+target)
-			made = m.reach(target)
-			dropCovered(parts, state.KindTest, m.script(target))
-		}
+	own := part{dir: "."}
+	var madeByTests []string
+	if target := m.testTarget(parts); target != "" {
+		own.addCheck("test", state.KindTest, "make "+target)
+		madeByTests = m.reach(target)
+		dropCovered(parts, state.KindTest, m.script(target))
 	}
-	if m.firstFit("lint") != "" && m.toolsPresent("lint") && !slices.Contains(made, "lint") {
-		own.check("lint", state.KindLint, "make lint")
+	isMadeByTests := func(target string) bool { return slices.Contains(madeByTests, target) }
+	if m.firstUsable("lint") != "" && m.toolsPresent("lint") && !isMadeByTests("lint") {
+		own.addCheck("lint", state.KindLint, "make lint")
 		dropCovered(parts, state.KindLint, m.script("lint"))
 	}
-	if target := m.firstFit("build", "all"); target != "" && len(parts) == 0 && !slices.Contains(made, target) {
-		own.check("build", state.KindBuild, "make "+target)
-		if len(made) > 0 && !slices.ContainsFunc(made, func(name string) bool { return slices.Contains(m.reach(target), name) }) {
-			own.checks[0].After = state.Names{"build"} // the tests may use what they do not ask make for
+	if target := m.firstUsable("build", "all"); target != "" && len(parts) == 0 && !isMadeByTests(target) {
+		own.addCheck("build", state.KindBuild, "make "+target)
+		// Tests that ask make for nothing of the build may still use what it makes.
+		if len(madeByTests) > 0 && !slices.ContainsFunc(m.reach(target), isMadeByTests) {
+			own.checks[0].After = state.Names{"build"}
 		}
 	}
 	return append([]part{own}, parts...)
 }
 
+// testTarget returns the target that should run the tests, or "" if there is none or the parts' own commands are better.
+func (m makefile) testTarget(parts []part) string {
+	target := m.firstUsable("test", "tests", "check")
+	partsHaveTests := slices.ContainsFunc(parts, func(p part) bool { return slices.ContainsFunc(p.checks, isTestCheck) })
+	if target == "" || !partsHaveTests {
+		return target
+	}
+	lines := m.commands(target)
+	isPlain := len(lines) == 1 && plainRuns.MatchString(strings.Join(strings.Fields(lines[0]), " "))
+	if isPlain || target == "check" || !m.toolsPresent(target) {
+		return ""
+	}
+	return target
+}
+
 // dropCovered removes the checks of a kind whose tool the script runs in their folder.
 func dropCovered(parts []part, kind state.CheckKind, script string) {
-	for i, p := range parts {
-		if !mentions(script, p.runners...) || p.dir != "." && !strings.Contains(script, p.dir) {
-			continue
+	isCovered := func(check state.Check) bool {
+		// Go's checks share one program, so the script must name the subcommand.
+		switch {
+		case check.Name == "vet":
+			return kind == state.KindLint && mentions(script, "go vet")
+		case strings.HasPrefix(check.Run, "go test"):
+			return check.Kind == kind && mentions(script, "go test", "gotestsum", "ginkgo")
 		}
-		parts[i].checks = slices.DeleteFunc(p.checks, func(check state.Check) bool {
-			if check.Name == "vet" {
-				return kind == state.KindLint && mentions(script, "go vet")
-			}
-			return check.Kind == kind && (!strings.HasPrefix(check.Run, "go test") || mentions(script, "go test", "gotestsum", "ginkgo"))
-		})
+		return check.Kind == kind
+	}
+	for i, p := range parts {
+		inFolder := p.dir == "." || strings.Contains(script, p.dir)
+		if inFolder && mentions(script, p.tools...) {
+			parts[i].checks = slices.DeleteFunc(p.checks, isCovered)
+		}
 	}
 }

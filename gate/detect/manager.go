@@ -3,6 +3,8 @@ package detect
 import (
 	"slices"
 	"strings"
+
+	"loopgate/adapters/shell"
 )
 
 // manager is a Node package manager as one project uses it.
@@ -36,7 +38,8 @@ func managerOf(files *files, root manifest) manager {
 	default:
 		name = "npm"
 	}
-	berry := files.has(root.dir, ".yarnrc.yml") || version != "" && !strings.HasPrefix(version, "1.")
+	pinsLaterVersion := version != "" && !strings.HasPrefix(version, "1.")
+	berry := pinsLaterVersion || files.has(root.dir, ".yarnrc.yml")
 	return manager{name: name, locked: slices.Contains(locked, name), berry: name == "yarn" && berry}
 }
 
@@ -66,14 +69,14 @@ func (m manager) runCommand(script string) string {
 	return m.name + " run " + script
 }
 
-// runInCommand runs a script in members of a workspace, or is "" if the manager has no sound way to.
+// runInCommand runs a script in members of a workspace, or is "" if the manager cannot do so reliably.
 func (m manager) runInCommand(script string, dirs []string) string {
 	var chosen strings.Builder
 	for _, dir := range dirs {
 		if m.name == "npm" {
-			chosen.WriteString(" --workspace " + quote("./"+dir))
+			chosen.WriteString(" --workspace " + shell.QuoteIfNeeded("./"+dir))
 		} else {
-			chosen.WriteString(" --filter " + quote("./"+dir))
+			chosen.WriteString(" --filter " + shell.QuoteIfNeeded("./"+dir))
 		}
 	}
 	switch m.name {

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"loopgate/adapters/shell"
 	"loopgate/gate/source"
 )
 
@@ -22,7 +23,7 @@ type manifest struct {
 	Workspaces, Exports, Bin                            json.RawMessage
 }
 
-// readManifest takes what it can: a field of an odd type must not hide the others.
+// readManifest ignores errors, so that a field of an odd type does not hide the others.
 func readManifest(files *files, dir string) manifest {
 	read := manifest{dir: dir}
 	_ = json.Unmarshal([]byte(files.text(dir, "package.json")), &read)
@@ -37,27 +38,18 @@ func (m manifest) dependsOn(name string) bool {
 	return m.Dependencies[name]+m.DevDependencies[name] != ""
 }
 
-// firstFit returns the first of the scripts that can be a check, or "".
-func (m manifest) firstFit(scripts []string) string {
+// firstUsable returns the first of the scripts that can be a check, or "".
+func (m manifest) firstUsable(scripts []string) string {
 	for _, script := range scripts {
 		text := m.fullText(script)
-		if !isPlaceholder(m.Scripts[script]) && !unfit(text) && !mentions(text, "docker", "docker-compose") {
+		if !isPlaceholder(m.Scripts[script]) && !cannotBeCheck(text) && !mentions(text, "docker", "docker-compose") {
 			return script
 		}
 	}
 	return ""
 }
 
-// isPlaceholder knows npm's "no test specified", and any other script that only talks.
-func isPlaceholder(script string) bool {
-	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune(";&|", r) }) {
-		if parts := words(command); len(parts) > 0 && !slices.Contains([]string{"echo", "exit", "true", "false", ":"}, parts[0]) {
-			return false
-		}
-	}
-	return true
-}
-
+// fullText joins a script with those that it runs.
 func (m manifest) fullText(script string) string {
 	var bodies []string
 	for _, name := range m.reach(script) {
@@ -66,13 +58,13 @@ func (m manifest) fullText(script string) string {
 	return strings.Join(bodies, "\n")
 }
 
-// reach lists the scripts that running one runs.
+// reach lists a script and those that running it also runs.
 func (m manifest) reach(script string) []string {
-	names, reached := slices.Sorted(maps.Keys(m.Scripts)), []string{script}
+	names := slices.Sorted(maps.Keys(m.Scripts))
+	reached := []string{script}
 	for i := 0; i < len(reached); i++ {
 		for _, name := range names {
-			hook := name == "pre"+reached[i] || name == "post"+reached[i]
-			if !slices.Contains(reached, name) && (hook || callsScript(m.Scripts[reached[i]], name)) {
+			if !slices.Contains(reached, name) && m.runs(reached[i], name) {
 				reached = append(reached, name)
 			}
 		}
@@ -80,12 +72,18 @@ func (m manifest) reach(script string) []string {
 	return reached
 }
 
-func callsScript(body, name string) bool {
+// runs reports whether one script runs another directly, or has it as a hook.
+func (m manifest) runs(script, name string) bool {
+	if name == "pre"+script || name == "post"+script {
+		return true
+	}
+	body := m.Scripts[script]
 	if mentions(body, "npm run "+name, "npm run -s "+name, "npm "+name, "pnpm run "+name, "pnpm "+name,
 		"yarn run "+name, "yarn "+name, "bun run "+name, "--run "+name) {
 		return true
 	}
-	return mentions(body, "run-s", "run-p", "npm-run-all", "concurrently") && slices.ContainsFunc(words(body), func(word string) bool {
+	// These tools take patterns of script names.
+	return mentions(body, "run-s", "run-p", "npm-run-all", "concurrently") && slices.ContainsFunc(shell.RoughWords(body), func(word string) bool {
 		matched, _ := path.Match(strings.TrimPrefix(word, "npm:"), name)
 		return matched
 	})
@@ -96,9 +94,8 @@ func (m manifest) builtFolders(files *files) []string {
 	if m.Scripts["build"] == "" {
 		return nil
 	}
-	return slices.DeleteFunc([]string{"dist", "build", "lib", "out"}, func(folder string) bool {
-		return len(files.below(path.Join(m.dir, folder), hasSuffix(""))) > 0
-	})
+	isCommitted := func(folder string) bool { return files.hasFolder(path.Join(m.dir, folder)) }
+	return slices.DeleteFunc([]string{"dist", "build", "lib", "out"}, isCommitted)
 }
 
 // isImportedBuilt reports whether importing the package leads to what its build makes.
@@ -117,7 +114,10 @@ func (m manifest) testsNeedBuild(files *files) bool {
 	importsItself := slices.ContainsFunc([]string{m.Name, "..", "../"}, func(name string) bool {
 		return name != "" && mentions(tests, "from "+name, "require "+name)
 	})
-	return importsItself && m.isImportedBuilt(files) || slices.ContainsFunc(folders, func(folder string) bool {
+	if importsItself && m.isImportedBuilt(files) {
+		return true
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool {
 		return strings.Contains(tests, "./"+folder) || strings.Contains(m.Scripts["test"], folder+"/") || mentions(m.Scripts["test"], folder)
 	})
 }

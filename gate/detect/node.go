@@ -11,9 +11,10 @@ import (
 // nodeParts finds each package that stands alone, and each workspace.
 func nodeParts(files *files) []part {
 	var parts []part
-	var claimed []string
+	var claimed []string // folders whose part covers the packages below them
+	hasOtherProject := files.has(".", otherManifests...)
 	for _, dir := range files.folders("package.json") {
-		if depth(dir) > maxDepth || slices.ContainsFunc(claimed, func(outer string) bool { return within(outer, dir) }) {
+		if depth(dir) > maxDepth || withinAny(claimed, dir) {
 			continue
 		}
 		project := newNodeProject(files, dir)
@@ -22,22 +23,23 @@ func nodeParts(files *files) []part {
 		if len(project.members) > 0 || slices.ContainsFunc(found.checks, isTestCheck) {
 			claimed = append(claimed, dir)
 		}
-		if len(found.checks) == 0 && (dir != "." || files.has(".", otherManifests...)) {
+		isMainProject := dir == "." && !hasOtherProject
+		if len(found.checks) == 0 && !isMainProject {
 			found.setup = ""
 		}
 		parts = append(parts, found)
 	}
-	if len(parts) == 0 && !files.has(".", otherManifests...) {
-		if run := (nodeProject{files: files, root: manifest{dir: "."}}).bareTests(); run != "" {
-			parts = []part{{dir: ".", runners: []string{"node"}, checks: []state.Check{{Name: "test", Kind: state.KindTest, Run: run}}}}
+	if len(parts) == 0 && !hasOtherProject {
+		withoutManifest := nodeProject{files: files, root: manifest{dir: "."}}
+		if run := withoutManifest.unscriptedTests(); run != "" {
+			parts = []part{{dir: ".", tools: []string{"node"}, checks: []state.Check{{Name: "test", Kind: state.KindTest, Run: run}}}}
 		}
 	}
 	return parts
 }
 
+// otherManifests show that the root is a project of another tool chain.
 var otherManifests = []string{"go.mod", "Cargo.toml", "pyproject.toml", "pom.xml", "deno.json", "deno.jsonc"}
-
-func isTestCheck(check state.Check) bool { return check.Kind == state.KindTest }
 
 type nodeProject struct {
 	files   *files
@@ -66,7 +68,7 @@ var nodeScripts = []struct {
 func (p nodeProject) part() part {
 	found := part{
 		dir: p.root.dir, add: p.manager.addCommand(len(p.members) > 0), packages: npmPackages,
-		runners: []string{"npm", "pnpm", "yarn", "bun", "npx", "node", "jest", "vitest", "mocha", "eslint", "tsc"},
+		tools: []string{"npm", "pnpm", "yarn", "bun", "npx", "node", "jest", "vitest", "mocha", "eslint", "tsc"},
 	}
 	if len(p.members) > 0 || p.root.hasDependencies() {
 		found.setup = p.manager.installCommand()
@@ -74,14 +76,14 @@ func (p nodeProject) part() part {
 	var ranAlready []string
 	for _, wanted := range nodeScripts {
 		checks := p.inMembers(wanted.scripts)
-		if script := p.root.firstFit(wanted.scripts); script != "" {
+		if script := p.root.firstUsable(wanted.scripts); script != "" {
 			if slices.Contains(ranAlready, script) {
 				continue
 			}
 			ranAlready = append(ranAlready, p.root.reach(script)...)
 			checks = []state.Check{{Run: p.manager.runCommand(script)}}
 		} else if len(checks) == 0 && wanted.kind == state.KindTest {
-			if run := p.bareTests(); run != "" {
+			if run := p.unscriptedTests(); run != "" {
 				checks = []state.Check{{Run: run}}
 			}
 		}
@@ -94,13 +96,13 @@ func (p nodeProject) part() part {
 	return found
 }
 
-// inMembers runs a script in those members that have a fit one, with one command where the manager can.
+// inMembers runs a script in those members that have one fit to be a check, with one command where the manager can.
 func (p nodeProject) inMembers(scripts []string) []state.Check {
 	var checks []state.Check
 	for _, script := range scripts {
 		var dirs []string
 		for _, member := range p.members {
-			if member.firstFit(scripts) == script {
+			if member.firstUsable(scripts) == script {
 				dirs = append(dirs, strings.TrimPrefix(member.dir, p.root.dir+"/"))
 			}
 		}
@@ -127,45 +129,52 @@ func (p nodeProject) putBuildFirst(checks []state.Check) {
 		return
 	}
 	for i, check := range checks {
-		if check.Kind == state.KindTest || len(p.members) > 0 && check.Kind != state.KindBuild {
+		// In a workspace, linters and type checkers read the built form of other members too.
+		readsMembers := len(p.members) > 0 && check.Kind != state.KindBuild
+		if readsMembers || check.Kind == state.KindTest {
 			checks[i].After = state.Names{"build"}
 		}
 	}
 }
 
+// isNeededBuilt reports whether other members, or its own tests, use what a member's build makes.
 func (p nodeProject) isNeededBuilt(member manifest) bool {
 	imported := slices.ContainsFunc(p.members, func(other manifest) bool { return other.dependsOn(member.Name) })
-	return imported && member.isImportedBuilt(p.files) || member.testsNeedBuild(p.files)
+	if imported && member.isImportedBuilt(p.files) {
+		return true
+	}
+	return member.testsNeedBuild(p.files)
 }
 
-// bareTests is the command for test files that no script runs.
-func (p nodeProject) bareTests() string {
+// nodeRunners are the test runners that a package may depend on with no script to run them, best first.
+var nodeRunners = []struct{ dependency, command string }{
+	{"vitest", "vitest run"},
+	{"jest", "jest"},
+	{"mocha", "mocha"},
+}
+
+// unscriptedTests is the command for test files that no script runs, or "".
+func (p nodeProject) unscriptedTests() string {
 	tests := jsTests(p.files, p.root.dir)
-	switch {
-	case len(tests) == 0:
+	if len(tests) == 0 {
 		return ""
-	case p.root.dependsOn("vitest"):
-		return p.manager.execCommand("vitest run")
-	case p.root.dependsOn("jest"):
-		return p.manager.execCommand("jest")
-	case p.root.dependsOn("mocha"):
-		return p.manager.execCommand("mocha")
+	}
+	for _, runner := range nodeRunners {
+		if p.root.dependsOn(runner.dependency) {
+			return p.manager.execCommand(runner.command)
+		}
 	}
 	text := p.files.sample(p.root.dir, slices.DeleteFunc(tests, p.inOtherPackage))
+	arePlainScripts := mentions(text, "assert", "node:assert", "node:assert/strict") && !mentions(text, "describe", "it")
 	switch {
 	case mentions(text, "bun:test"):
 		return "bun test"
-	case mentions(text, "node:test") || mentions(text, "assert", "node:assert", "node:assert/strict") && !mentions(text, "describe", "it"):
+	case mentions(text, "node:test"), arePlainScripts:
 		return "node --test"
 	}
 	return ""
 }
 
 func (p nodeProject) inOtherPackage(file string) bool {
-	for dir := path.Dir(file); dir != "." && len(p.members) == 0; dir = path.Dir(dir) {
-		if p.files.has(path.Join(p.root.dir, dir), "package.json") {
-			return true
-		}
-	}
-	return false
+	return len(p.members) == 0 && p.files.inNested(p.root.dir, file, "package.json")
 }

@@ -6,13 +6,13 @@ import "loopgate/state"
 func rustParts(files *files) []part {
 	var parts []part
 	for _, dir := range files.outermost("Cargo.toml") {
-		found := part{dir: dir, runners: []string{"cargo"}, add: "cargo add", packages: crates}
+		found := part{dir: dir, tools: []string{"cargo"}, add: "cargo add", packages: crates}
 		manifest := withoutComments(files.text(dir, "Cargo.toml"), "#")
 		run := "cargo test --no-fail-fast"
 		if mentions(manifest, "[workspace]") && !mentions(manifest, "default-members") {
 			run += " --workspace"
 		}
-		found.check("test", state.KindTest, run)
+		found.addCheck("test", state.KindTest, run)
 		parts = append(parts, found)
 	}
 	return parts

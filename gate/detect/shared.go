@@ -29,7 +29,8 @@ func SharedVenvs(checkout string) []string {
 	return slices.Compact(shared)
 }
 
-// holdsMoreThanPackages is true of conda's base, which has its cache and the other environments in it, and of the home folder.
+// holdsMoreThanPackages reports whether an environment is conda's base,
+// which has its cache and the other environments in it, or the home folder.
 func holdsMoreThanPackages(venv string) bool {
 	return exists(filepath.Join(venv, "condabin")) || resolved(venv) == resolved(os.Getenv("HOME"))
 }

@@ -33,9 +33,10 @@ func (i Installers) Env() []string {
 		"pnpm_config_package_import_method=clone-or-copy", "pnpm_config_enable_global_virtual_store=false",
 	}
 	canLinkAndEdit := i.Agent && !i.OwnMount
-	// pnpm before version 11 reads npm's variables. npm warns of those that it does not know, so they are set only at need.
+	// pnpm before version 11 reads npm's variables. npm warns of those that it does not know, so they are set only when needed.
 	usesPnpm := i.usesPnpm()
-	if usesPnpm || canLinkAndEdit && installed("pnpm") {
+	agentMayUsePnpm := canLinkAndEdit && installed("pnpm")
+	if usesPnpm || agentMayUsePnpm {
 		env = append(env, "npm_config_package_import_method=clone-or-copy", "npm_config_enable_global_virtual_store=false")
 	}
 	// Where pnpm cannot link from its usual store it starts an empty one, and downloads everything again.
@@ -77,11 +78,11 @@ func (i Installers) setsPnpmStore() bool {
 	inEnvironment := slices.ContainsFunc(os.Environ(), func(entry string) bool {
 		return strings.Contains(strings.ToLower(entry), "npm_config_store_dir=")
 	})
-	own := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), inHome(".config"))
+	configHome := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), inHome(".config"))
 	return inEnvironment || anyFileHas(storeSetting,
 		filepath.Join(i.Workspace, ".npmrc"), filepath.Join(i.Workspace, "pnpm-workspace.yaml"),
 		cmp.Or(os.Getenv("npm_config_userconfig"), os.Getenv("NPM_CONFIG_USERCONFIG"), inHome(".npmrc")),
-		filepath.Join(own, "pnpm", "rc"), filepath.Join(own, "pnpm", "config.yaml"))
+		filepath.Join(configHome, "pnpm", "rc"), filepath.Join(configHome, "pnpm", "config.yaml"))
 }
 
 func defaultPnpmStore() string {

@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 //go:embed sitecustomize.py
 var startUpFile string
 
 // python returns the variables for Python, and the folders to put first on PATH.
-func (m move) python() (env, bin []string) {
+func (m pathMap) python() (env, bin []string) {
 	env = []string{
 		"PYTHONDONTWRITEBYTECODE=1",
 		"PYTHONPATH=" + joinList(m.importPath()),
@@ -34,49 +35,57 @@ func (m move) python() (env, bin []string) {
 
 // venv is the environment to activate: the workspace's own where set-up makes
 // one, or else the checkout's if the user has activated none.
-func (m move) venv() string {
-	settings, _ := os.ReadFile(filepath.Join(m.to, "pyproject.toml"))
+func (m pathMap) venv() string {
+	settings, _ := os.ReadFile(filepath.Join(m.workspace, "pyproject.toml"))
 	if pythonManager(m.has, string(settings)) != "" {
-		return filepath.Join(m.to, ".venv")
+		return filepath.Join(m.workspace, ".venv")
+	}
+	if m.checkout == "" || activated() {
+		return ""
 	}
 	for _, name := range []string{".venv", "venv"} {
-		if dir := filepath.Join(m.from, name); m.from != "" && !activated() && isVenv(dir) {
+		if dir := filepath.Join(m.checkout, name); isVenv(dir) {
 			return dir
 		}
 	}
 	return ""
 }
 
+// activated reports whether the user has activated a Python environment. Conda's base is always active, so it does not count.
 func activated() bool {
-	return os.Getenv("VIRTUAL_ENV") != "" || os.Getenv("CONDA_PREFIX") != "" && os.Getenv("CONDA_DEFAULT_ENV") != "base"
+	inConda := os.Getenv("CONDA_PREFIX") != "" && os.Getenv("CONDA_DEFAULT_ENV") != "base"
+	return inConda || os.Getenv("VIRTUAL_ENV") != ""
 }
 
 func isVenv(dir string) bool {
 	return exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
 }
 
-func (m move) importPath() []string {
+// importPath returns the entries of PYTHONPATH.
+func (m pathMap) importPath() []string {
 	var entries []string
-	// Should the file not be written, src below still serves the usual layout.
-	if dir := filepath.Clean(m.to) + ".python"; m.from != "" && m.writeStartUp(dir) == nil {
+	// A failure to write the start-up file is ignored: the entry for src, added below, covers the usual layout.
+	if dir := filepath.Clean(m.workspace) + ".python"; m.checkout != "" && m.writeStartUp(dir) == nil {
 		entries = append(entries, dir)
 	}
 	entries = append(entries, m.list("PYTHONPATH")...)
 	// A src that is itself a package is imported from the root, and its modules must not hide others.
-	if (m.has("pyproject.toml") || m.has("setup.py") || m.has("setup.cfg")) && !m.has("src/__init__.py") {
-		entries = append(entries, filepath.Join(m.to, "src"))
+	isProject := slices.ContainsFunc([]string{"pyproject.toml", "setup.py", "setup.cfg"}, m.has)
+	if isProject && !m.has("src/__init__.py") {
+		entries = append(entries, filepath.Join(m.workspace, "src"))
 	}
 	return entries
 }
 
-func (m move) writeStartUp(dir string) error {
-	paths, err := json.Marshal([]string{resolved(m.from), m.to})
+func (m pathMap) writeStartUp(dir string) error {
+	paths, err := json.Marshal([]string{resolved(m.checkout), m.workspace})
 	if err != nil {
 		return err
 	}
-	file, text := filepath.Join(dir, "sitecustomize.py"), fmt.Sprintf("%s\n\n_start(*%s)\n", startUpFile, paths)
+	file := filepath.Join(dir, "sitecustomize.py")
+	text := fmt.Sprintf("%s\n\n_start(*%s)\n", startUpFile, paths)
 	if written, _ := os.ReadFile(file); string(written) == text {
-		return nil // a running Python may be reading it
+		return nil // it is not written again, since a running Python may be reading it
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
