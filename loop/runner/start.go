@@ -15,6 +15,7 @@ import (
 	"loopgate/loop"
 	"loopgate/loop/prompt"
 	"loopgate/state"
+	"loopgate/state/card"
 	"loopgate/state/journal"
 	"loopgate/state/secret"
 )
@@ -35,7 +36,7 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 	started.Format, started.Checkout = state.Format, repo.Top
 	// The goal goes on to name a branch, where no mask could find a secret again.
 	started.Request = leak.Mask(repo.Top, started.Config).With(secret.Keys([]byte(started.Request))...).String(started.Request)
-	started.Card = state.ReadCard(started.Request)
+	started.Card = card.Read(started.Request)
 	started.Config.Protect = slices.Concat(started.Config.Protect, options.Protect, started.Card.Untouchable())
 	if given := started.GateCheck; given != nil {
 		given.Name, given.Run = "gate", cmp.Or(given.Run, "skill check "+strings.Join(given.Skills, " "))
