@@ -1,9 +1,6 @@
 package state
 
-import (
-	"regexp"
-	"sync"
-)
+import "loopgate/state/lazy"
 
 // Card holds the lists of a task card or a Markdown plan. They bind the run, whatever the planner makes of the text.
 // Package card reads them.
@@ -13,9 +10,7 @@ type Card struct {
 	Prohibitions []string `json:"prohibitions,omitempty"`
 }
 
-var doNotChange = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)^(?:(?:do not|don.t|never|must not) (?:touch|change|modify|edit) |(?:禁止|不要|不得)(?:修改|改动|改|动)\\s*)`([^`\\s]+)`[.。]?$")
-})
+var doNotChange = lazy.Regexp("(?i)^(?:(?:do not|don.t|never|must not) (?:touch|change|modify|edit) |(?:禁止|不要|不得)(?:修改|改动|改|动)\\s*)`([^`\\s]+)`[.。]?$")
 
 // ProhibitedPath returns the path in a sentence that says nothing but "do not change `path`", or else "".
 func ProhibitedPath(sentence string) string {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"loopgate/gate/skill/datafile"
+	"loopgate/gate/skill/paths"
 	"loopgate/state"
 )
 
@@ -43,7 +45,7 @@ func (s *skill) readCases() {
 	line := 1
 	text, err := s.read(casesFile)
 	if err == nil {
-		line, err = decodeStrictly(text, &file)
+		line, err = datafile.DecodeTOML(text, &file)
 	}
 	if err != nil {
 		s.report(p0, ruleCases, place{casesFile, line}, "cannot be used: %v", err)
@@ -56,7 +58,8 @@ func (s *skill) readCases() {
 		}
 	}
 	for i, c := range file.Cases {
-		if c.Name = cmp.Or(c.Name, fmt.Sprintf("case %d", i+1)); i < len(starts) {
+		c.Name = cmp.Or(c.Name, fmt.Sprintf("case %d", i+1))
+		if i < len(starts) {
 			c.line = starts[i]
 		}
 		if err := s.validate(&c); err != nil {
@@ -103,7 +106,7 @@ func (s *skill) validate(c *testCase) error {
 func (s *skill) isInput(name string) bool {
 	for _, c := range s.cases {
 		for file := range c.Files {
-			if overlap(path.Clean(file), name) {
+			if paths.Overlap(path.Clean(file), name) {
 				return true
 			}
 		}
@@ -137,5 +140,6 @@ func Locked(skills []Node) []string {
 
 // InLockedFile reports whether a finding says that the cases or the team's rules cannot be used.
 func InLockedFile(f state.Finding) bool {
-	return f.Priority == p0 && (f.Rule == ruleCases || f.Rule == ruleTeam)
+	isLockedRule := f.Rule == ruleCases || f.Rule == ruleTeam
+	return isLockedRule && f.Priority == p0
 }

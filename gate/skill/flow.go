@@ -1,86 +1,167 @@
 package skill
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
+	"loopgate/gate/skill/document"
+	"loopgate/gate/skill/paths"
 	"loopgate/gate/skill/script"
+	"loopgate/gate/source"
+	"loopgate/state/lazy"
 )
 
-// touch is a path that the skill reads or writes, in the order of its instructions.
-type touch struct {
+// pathUse is a path that the skill reads or writes. A skill's flow lists them in the order of its instructions.
+type pathUse struct {
 	script.Use
 	// file holds the Use's line.
 	file string
-	// stage counts the steps and sections of SKILL.md. It is 0 for a script that no instruction starts.
-	stage int
-	// step is its number, or -1 outside the numbered steps.
+	// section counts the steps and the other sections of SKILL.md, from 1. It may also be notStarted or inOtherSkill.
+	section int
+	// step is the step's number, or noStep.
 	step int
-	// prose is set when only words say so, and doubtful when they make it a condition or an example.
-	prose, doubtful bool
+	// inProse is set when only words say so, and doubtful when they make it a condition or an example.
+	inProse, doubtful bool
 }
 
-var stepFile = lazy(`(?i)(^|/)(steps?|workflows?|phases?|stages?)[/_\d-]|(^|/)\d+[-_.]`)
+const (
+	notStarted   = 0  // the section of a script that no instruction starts
+	inOtherSkill = -1 // the section of what a skill upstream writes
+	noStep       = -1
+)
+
+func (u pathUse) inStep() bool { return u.step != noStep }
+
+var stepFile = lazy.Regexp(`(?i)(^|/)(steps?|workflows?|phases?|stages?)[/_\d-]|(^|/)\d+[-_.]`)
 
 func isStepFile(file string) bool { return stepFile().MatchString(file) }
 
 // readFlow lists what each step touches: by its words, its commands, its scripts, and the step file that it leads to.
 func (s *skill) readFlow() {
-	doc, followed := s.docs[0], set{manifest: true}
-	mentions := slices.Clone(doc.mentions)
-	slices.SortStableFunc(mentions, func(a, b mention) int { return a.Line - b.Line })
-	now, level, next := touch{stage: 1, step: -1}, 0, 0
+	doc := s.instructions()
+	mentions := slices.Clone(doc.Mentions)
+	slices.SortStableFunc(mentions, func(a, b document.Mention) int { return a.Line - b.Line })
+	sections := sectionCounter{unread: doc.Prose, section: 1, step: noStep}
+	followed := source.Set{manifest: true}
 	for _, m := range mentions {
-		for ; next < len(doc.prose) && doc.prose[next].n <= m.Line; next++ {
-			l := doc.prose[next]
-			if numbered, ok := stepOf(l); ok && (level == 0 || l.level > 0) {
-				now.stage, now.step, level = now.stage+1, numbered.number, l.level
-			} else if l.level > 0 && (level == 0 || l.level <= level) {
-				now.stage, now.step, level = now.stage+1, -1, 0
-			}
-		}
-		s.follow(doc, m, now, followed)
+		sections.advanceTo(m.Line)
+		s.follow(doc, m, pathUse{section: sections.section, step: sections.step}, followed)
 	}
 	for _, p := range s.programs() {
-		if p.live && len(p.starts) == 0 {
-			s.followScript(p, nil, touch{step: -1}, 0)
+		if !p.isSample && len(p.factsByArgs) == 0 {
+			s.followScript(p, nil, pathUse{section: notStarted, step: noStep}, 0)
 		}
 	}
 }
 
-func (s *skill) follow(doc *document, m mention, now touch, followed set) {
-	if p := s.scripts[s.scriptOf(doc, m)]; p != nil {
-		if p.live {
-			s.followScript(p, m.args, now, 0)
+// sectionCounter follows the steps and the headings of SKILL.md.
+type sectionCounter struct {
+	unread        []document.Line
+	section, step int
+	// stepLevel is that of the present step's heading, or 0. The lists and lower headings under it are part of the step.
+	stepLevel int
+}
+
+func (c *sectionCounter) advanceTo(line int) {
+	for len(c.unread) > 0 && c.unread[0].Number <= line {
+		c.read(c.unread[0])
+		c.unread = c.unread[1:]
+	}
+}
+
+func (c *sectionCounter) read(l document.Line) {
+	underStepHeading := c.stepLevel > 0
+	if underStepHeading && !l.IsHeading() {
+		return
+	}
+	if step, ok := l.Step(); ok {
+		c.section++
+		c.step, c.stepLevel = step.Number, l.Level
+		return
+	}
+	isPartOfStep := underStepHeading && l.Level > c.stepLevel
+	if l.IsHeading() && !isPartOfStep {
+		c.section++
+		c.step, c.stepLevel = noStep, 0
+	}
+}
+
+// follow adds a mention to the flow, or what the script does that it names. The use comes with its section and step set.
+func (s *skill) follow(doc *document.Document, m document.Mention, use pathUse, followed source.Set) {
+	if p := s.scripts[s.mentionedScript(doc, m)]; p != nil {
+		if !p.isSample {
+			s.followScript(p, m.Args, use, 0)
 		}
 		return
 	}
-	file := s.own(doc, m.Path)
-	if i := slices.IndexFunc(s.docs, func(other *document) bool { return other.file == file }); i >= 0 && !followed[file] && isStepFile(file) {
-		followed[file] = true
-		for _, inner := range s.docs[i].mentions {
-			s.follow(s.docs[i], inner, now, followed)
-		}
-	}
-	now.Use, now.file, now.prose, now.doubtful = m.Use, doc.file, m.form == inProse || m.form == inLink, m.sample
-	if now.prose && m.Access == script.Reads {
-		now.doubtful = m.sample || supplied().MatchString(m.before()) || mayBeAbsent().MatchString(m.context)
-	}
-	s.flow = append(s.flow, now)
+	s.followStepFile(s.ownFile(doc, m.Name), use, followed)
+	use.Use, use.file = m.Use, doc.File
+	use.inProse = m.Form == document.InProse || m.Form == document.InLink
+	use.doubtful = m.InExample || isConditionalRead(m)
+	s.flow = append(s.flow, use)
 }
 
-var supplied = lazy(`(?i)\b(if|optional(ly)?|existing|provided|supplied|user's|e\.g\.|example|not|never)\b|如果|若|可选|已有|提供|例如`)
+// followStepFile adds what a file of further instructions mentions, the first time that a step leads to it.
+func (s *skill) followStepFile(file string, use pathUse, followed source.Set) {
+	i := slices.IndexFunc(s.docs, func(doc *document.Document) bool { return doc.File == file })
+	if i < 0 || followed[file] || !isStepFile(file) {
+		return
+	}
+	followed[file] = true
+	for _, m := range s.docs[i].Mentions {
+		s.follow(s.docs[i], m, use, followed)
+	}
+}
 
-var mayBeAbsent = lazy(`(?i)\b(exists?|present|available|optional|any)\b|存在|可选`)
+// isConditionalRead reports whether prose has a file read that the user supplies, or that may be absent.
+func isConditionalRead(m document.Mention) bool {
+	if m.Form != document.InProse || m.Access != script.Reads {
+		return false
+	}
+	return supplied().MatchString(m.Before()) || mayBeAbsent().MatchString(m.Context)
+}
 
-func (s *skill) followScript(p *program, args []string, now touch, depth int) {
-	facts := s.start(p, args)
-	for _, use := range facts.Uses {
-		now.Use, now.file = use, p.File
-		s.flow = append(s.flow, now)
+var supplied = lazy.Regexp(`(?i)\b(if|optional(ly)?|existing|provided|supplied|user's|e\.g\.|example|not|never)\b|如果|若|可选|已有|提供|例如`)
+
+var mayBeAbsent = lazy.Regexp(`(?i)\b(exists?|present|available|optional|any)\b|存在|可选`)
+
+// followScript adds what a script does, and what the scripts do that it starts.
+func (s *skill) followScript(p *program, args []string, use pathUse, depth int) {
+	const maxDepth = 2
+	facts := s.factsFor(p, args)
+	use.file = p.File
+	for _, scriptUse := range facts.Uses {
+		use.Use = scriptUse
+		s.flow = append(s.flow, use)
+	}
+	if depth == maxDepth {
+		return
 	}
 	for _, call := range facts.Calls {
-		if inner := s.scripts[call.Name]; inner != nil && inner != p && depth < 2 {
-			s.followScript(inner, call.Args, now, depth+1)
+		if inner := s.scripts[call.Name]; inner != nil && inner != p {
+			s.followScript(inner, call.Args, use, depth+1)
 		}
 	}
+}
+
+// actor names the step or the file that makes the use.
+func (u pathUse) actor() string {
+	switch {
+	case !u.inStep():
+		return u.file
+	case u.file == manifest:
+		return fmt.Sprintf("step %d", u.step)
+	}
+	return fmt.Sprintf("step %d (%s)", u.step, u.file)
+}
+
+// isMade reports whether a step or a script writes the file.
+func (s *skill) isMade(name string) bool {
+	return slices.ContainsFunc(s.flow, func(u pathUse) bool {
+		// "Save it in scripts/" does not make every script.
+		isWholeFolder := u.inProse && bundledFolders[u.Name]
+		isVague := isWholeFolder || strings.HasPrefix(u.Name, "*")
+		return u.Access == script.Writes && !isVague && paths.Overlap(u.Name, name)
+	})
 }

@@ -1,101 +1,151 @@
-// Package skill judges Agent Skills: statically, by reading their instructions,
-// scripts and configuration, and dynamically, by having an agent run their cases.
 package skill
 
 import (
-	"context"
-	"io"
-	"runtime"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 
-	"golang.org/x/sync/errgroup"
-
-	"loopgate/adapters/agent"
-	"loopgate/state"
+	"loopgate/gate/skill/datafile"
+	"loopgate/gate/skill/document"
+	"loopgate/gate/source"
+	"loopgate/state/config"
 )
 
-// Spec says which skills to judge, and how.
-type Spec struct {
-	// Root is the checks' workspace, or the user's folder. Nothing is written below it.
-	Root string
-	// Dirs are skills or libraries below Root.
-	Dirs []string
-	// Changed lists the files changed so far, from Root. The skills downstream of them are checked too.
-	Changed []string
-	// Agent runs the cases. With none, the check is static.
-	Agent  string
-	Config state.Config
-	// Checkout is where the agent's relative paths start, and Scratch is where cases run.
-	Checkout, Scratch string
-	// Log gets every finding, and what the agent did. It may be nil.
-	Log io.Writer
+// skill is one folder with a SKILL.md.
+type skill struct {
+	lib *library
+	// dir is from the library's root. The other paths are from dir.
+	dir   string
+	files []string
+	// unrequested is set for a skill that is loaded only because it may use one that was asked for, or is used by one.
+	unrequested bool
+	// isRepository is set for a skill that is a whole repository: whoever clones it names its folder, and no skill is beside it.
+	isRepository bool
+
+	front frontMatter
+	// docs begins with SKILL.md. It is empty if that cannot be read.
+	docs    []*document.Document
+	scripts map[string]*program
+	// dataFiles holds the JSON, YAML and TOML files that were parsed, nil for one that could not be.
+	dataFiles map[string]*datafile.Node
+	flow      []pathUse
+	needs     []need
+	cases     []testCase
+	// uses holds the folders of the skills that this one uses, each with a place that says so.
+	uses map[string]place
+	// namedIn caches the names of the neighbours that each document speaks of.
+	namedIn map[*document.Document][]string
+
+	findings []finding
+	// passedCases names the cases that were run, and had no blocking finding.
+	passedCases []string
 }
 
-// Result is what the skills came to. The digest holds the P0 and P1 findings.
-type Result struct {
-	state.Digest
-	Findings []state.Finding
-	Usage    state.Usage
-}
-
-// Judge checks the skills. A malformed skill is a finding; the error is ctx's,
-// a failure of our own files, or that of an agent that could not take a turn.
-func Judge(ctx context.Context, spec Spec) (Result, error) {
-	if spec.Agent == "" {
-		return judgeWith(ctx, spec, nil)
-	}
-	worker, err := agent.Find(spec.Agent, spec.Config, spec.Checkout)
+// load reads the skill by itself, and reports what is malformed in it.
+func (s *skill) load() {
+	s.scripts = map[string]*program{}
+	s.dataFiles = map[string]*datafile.Node{}
+	s.uses = map[string]place{}
+	s.namedIn = map[*document.Document][]string{}
+	s.isRepository = s.has(".git")
+	text, err := s.read(manifest)
 	if err != nil {
-		return Result{}, err
+		s.report(p0, ruleStructure, place{manifest, 1}, "cannot be read: %v", err)
+		return
 	}
-	return judgeWith(ctx, spec, worker)
+	s.checkFrontMatter(text)
+	s.readDocuments(text)
+	s.readScripts()
+	s.readFlow()
+	s.readCases()
+	s.readUses()
 }
 
-func judgeWith(ctx context.Context, spec Spec, worker agent.Agent) (Result, error) {
-	if spec.Log == nil {
-		spec.Log = io.Discard
+// check applies the static rules, once all the skills are loaded.
+func (s *skill) check() {
+	if len(s.docs) == 0 {
+		return
 	}
-	lib, err := open(ctx, spec.Root, spec.Dirs)
-	if err != nil {
-		return Result{}, err
+	s.checkSteps()
+	s.checkReferences()
+	s.checkScripts()
+	s.checkNeeds()
+	s.checkConfigFields()
+	s.checkUnreadConfiguration()
+	s.checkFlow()
+}
+
+func (s *skill) has(file string) bool { return exists(s.abs(file)) }
+
+// neighbours names the skills beside this one, itself included.
+func (s *skill) neighbours() source.Set {
+	if s.isRepository {
+		return nil
 	}
-	if err := lib.checkStatically(ctx, spec.Changed); err != nil {
-		return Result{}, err
-	}
-	var usage state.Usage
-	if worker != nil {
-		if usage, err = lib.runCases(ctx, spec, worker); err != nil {
-			return Result{Usage: usage}, err
+	return s.lib.skillNames.get(s.abs(".."), skillsIn)
+}
+
+func skillsIn(folder string) source.Set {
+	names := source.Set{}
+	entries, _ := os.ReadDir(folder) // with none, the skill has no neighbours
+	for _, entry := range entries {
+		if exists(filepath.Join(folder, entry.Name(), manifest)) {
+			names[entry.Name()] = true
 		}
 	}
-	lib.applyTeamRules()
-	lib.nameCauses(spec.Changed)
-	result := lib.result(spec.Log)
-	result.Usage = usage
-	return result, nil
+	return names
 }
 
-func (l *library) checkStatically(ctx context.Context, changed []string) error {
-	if err := l.addBystanders(ctx, changed); err != nil {
-		return err
+// above lists the skill's folder and those above it, as far as the top of its repository.
+func (s *skill) above() []string {
+	const maxFolders = 6
+	var folders []string
+	for folder := s.abs("."); len(folders) < maxFolders; folder = filepath.Dir(folder) {
+		folders = append(folders, folder)
+		if folder == "/" || exists(filepath.Join(folder, ".git")) {
+			break
+		}
 	}
-	if err := l.askPython(ctx); err != nil {
-		return err
-	}
-	l.checkCycles()
-	return each(ctx, l.skills, (*skill).check)
+	return folders
 }
 
-// each calls do for every skill, on all cores.
-func each(ctx context.Context, skills []*skill, do func(*skill)) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, s := range skills {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				do(s)
-			}
-			return ctx.Err()
-		})
+// abs is the place on disk of a path from the skill.
+func (s *skill) abs(file string) string { return filepath.Join(s.lib.root, s.dir, file) }
+
+// folder is the name that the skill must have.
+func (s *skill) folder() string { return filepath.Base(s.abs(".")) }
+
+// label names the skill to a person.
+func (s *skill) label() string {
+	if s.dir == "." {
+		return s.folder()
 	}
-	return group.Wait()
+	return s.dir
+}
+
+func (s *skill) read(file string) (string, error) { return readText(s.abs(file)) }
+
+// maxText is far above any file that a person wrote.
+const maxText = 4 << 20
+
+var errTooLarge = errors.New("it is larger than 4 MiB")
+
+// readText gives the same text whatever the line endings. Its errors hold no path.
+func readText(name string) (string, error) {
+	info, err := os.Stat(name)
+	var raw []byte
+	switch {
+	case err != nil:
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is not a regular file")
+	case info.Size() > maxText:
+		return "", errTooLarge
+	default:
+		raw, err = os.ReadFile(name)
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return "", failed.Err
+	}
+	return config.Text(raw)
 }

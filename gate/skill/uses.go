@@ -1,19 +1,25 @@
 package skill
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"loopgate/gate/skill/document"
+	"loopgate/gate/skill/paths"
+	"loopgate/gate/source"
+	"loopgate/state/lazy"
 )
 
 const skillName = `([\p{Ll}\d][a-z\d]*(?:-[a-z\d]+)*)`
 
 var (
 	// namedSkill finds "the x skill", "skill `x`", "/x", "$x" and "plugin:x".
-	namedSkill = lazy("(?:^|[^\\w/.-])" + skillName + "[`*\"]* ?(?:[Ss]kill\\b|技能)|(?:[Ss]kill|技能):? ?[`*\"(]+" + skillName + "|(?:^|[\\s`(])(?:[/$]|[a-z-]+:)" + skillName + "(?:$|[\\s`*,.)])")
-	useVerb    = lazy(`(?i)\b(use|uses|using|run|runs|invoke|invokes|call|calls|load|requires?|required|needs?|depends|after|from|via|by|first)\b|使用|调用|运行|依赖|先|通过`)
+	namedSkill = lazy.Regexp("(?:^|[^\\w/.-])" + skillName + "[`*\"]* ?(?:[Ss]kill\\b|技能)|(?:[Ss]kill|技能):? ?[`*\"(]+" + skillName + "|(?:^|[\\s`(])(?:[/$]|[a-z-]+:)" + skillName + "(?:$|[\\s`*,.)])")
+	useVerb    = lazy.Regexp(`(?i)\b(use|uses|using|run|runs|invoke|invokes|call|calls|load|requires?|required|needs?|depends|after|from|via|by|first)\b|使用|调用|运行|依赖|先|通过`)
 	// dependencyFields are the front matter's, or its metadata's, that list other skills.
 	dependencyFields = []string{"depends", "depends-on", "depends_on", "dependencies", "requires", "uses", "skills", "requires-skills"}
 )
@@ -22,8 +28,8 @@ var (
 func (s *skill) readUses() {
 	s.readDeclaredUses()
 	for _, doc := range s.docs {
-		for _, m := range doc.mentions {
-			s.usePath(place{doc.file, m.Line}, m.Name, path.Join(path.Dir(doc.file), m.Name))
+		for _, m := range doc.Mentions {
+			s.usePath(place{doc.File, m.Line}, m.Name, path.Join(path.Dir(doc.File), m.Name))
 		}
 	}
 	for _, t := range s.flow {
@@ -42,41 +48,53 @@ func (s *skill) readUses() {
 	s.readNamedUses()
 }
 
+// readNamedUses finds the sentences of SKILL.md that say to use another skill.
 func (s *skill) readNamedUses() {
 	neighbours, self := s.neighbours(), s.folder()
-	isSkill := func(word string) bool { return word != self && (neighbours[word] || s.lib.byName[word] != nil) }
-	for _, l := range s.docs[0].prose {
-		quoted := strings.Contains(l.text, "` skill") || strings.Contains(l.text, "kill `") || strings.Contains(l.text, "技能")
-		if !quoted && !slices.ContainsFunc(wordsOf(l.text), isSkill) {
+	isOtherSkill := func(word string) bool {
+		isSkill := neighbours[word] || s.lib.byName[word] != nil
+		return isSkill && word != self
+	}
+	for _, l := range s.instructions().Prose {
+		mayNameSkill := source.ContainsAny(l.Text, "` skill", "kill `", "技能") || slices.ContainsFunc(wordsOf(l.Text), isOtherSkill)
+		if mayNameSkill && useVerb().MatchString(l.Text) {
+			s.readUsesInLine(l)
+		}
+	}
+}
+
+func (s *skill) readUsesInLine(l document.Line) {
+	at := place{manifest, l.Number}
+	for _, m := range namedSkill().FindAllStringSubmatch(l.Text, -1) {
+		name := cmp.Or(m[1:]...)
+		// "/x" and "$x" may be a folder or a variable, so only a name with a hyphen counts.
+		isCommandForm := m[3] != ""
+		if isCommandForm && !strings.Contains(name, "-") {
 			continue
 		}
-		for _, m := range namedSkill().FindAllStringSubmatch(l.text, -1) {
-			if name := m[1] + m[2] + m[3]; (m[3] == "" || strings.Contains(name, "-")) && useVerb().MatchString(l.text) {
-				s.useNamed(place{manifest, l.n}, name, m[3] == "" && !l.sample && strings.Contains(l.text, "`"+name+"`"))
-			}
+		isCertain := !isCommandForm && !l.InExample && strings.Contains(l.Text, "`"+name+"`")
+		if !s.addUse(at, name) && isCertain {
+			// It may be installed elsewhere.
+			f := s.report(p2, ruleDependency, at, "uses the skill %s, which is not in this library", name)
+			f.upstream = path.Join(s.dir, "..", name, manifest)
 		}
 	}
 }
 
-// useNamed notes a skill that the text calls by name. One that is not here may be installed elsewhere.
-func (s *skill) useNamed(at place, name string, certain bool) {
-	if !s.use(at, name) && certain {
-		f := s.report(p2, ruleDependency, at, "uses the skill %s, which is not in this library", name)
-		f.upstream = path.Join(s.dir, "..", name, manifest)
-	}
-}
-
+// readDeclaredUses reads the skills that the front matter or its metadata lists.
 func (s *skill) readDeclaredUses() {
 	var metadata map[string]yaml.Node
 	if node := s.front.fields["metadata"]; node != nil {
 		_ = node.Decode(&metadata) // its shape is checked with the front matter
 	}
 	for _, field := range dependencyFields {
-		inner := metadata[field]
-		for _, node := range []*yaml.Node{s.front.fields[field], &inner} {
+		// No standard defines these fields, and most of them list packages as often as skills.
+		listsOnlySkills := strings.HasPrefix(field, "depends") || strings.HasSuffix(field, "skills")
+		inMetadata := metadata[field]
+		for _, node := range []*yaml.Node{s.front.fields[field], &inMetadata} {
 			for _, name := range namesIn(node) {
-				// These fields are nobody's standard, and most of them list packages as often as skills.
-				if at := (place{manifest, node.Line}); !s.use(at, name) && (strings.HasPrefix(field, "depends") || strings.HasSuffix(field, "skills")) {
+				at := place{manifest, node.Line}
+				if !s.addUse(at, name) && listsOnlySkills {
 					f := s.report(p1, ruleDependency, at, "depends on the skill %s, which is not in this library", name)
 					f.upstream = path.Join(s.dir, "..", name, manifest)
 				}
@@ -95,25 +113,29 @@ func namesIn(node *yaml.Node) (names []string) {
 	return names
 }
 
+// usePath notes the skills beside this one that the paths lead into.
 func (s *skill) usePath(at place, names ...string) {
 	for _, name := range names {
-		if parts := strings.Split(name, "/"); len(parts) > 1 && parts[0] == ".." && parts[1] != ".." {
-			s.use(at, parts[1])
-		} else if inside := s.installed(name); strings.HasPrefix(inside, "../") {
-			s.usePath(at, inside)
+		sibling, _, ok := paths.Sibling(name)
+		if !ok {
+			sibling, _, ok = paths.Sibling(s.fromInstalled(name))
+		}
+		if ok {
+			s.addUse(at, sibling)
 		}
 	}
 }
 
-// use notes the skill of a name: the one beside this skill, or else the nearest in the library.
-func (s *skill) use(at place, name string) bool {
+// addUse notes the skill of a name: the one beside this skill, or else the nearest in the library. It reports whether there is one.
+func (s *skill) addUse(at place, name string) bool {
 	dir := path.Join(s.dir, "..", name)
-	switch others := s.lib.byName[name]; {
+	others := s.lib.byName[name]
+	switch {
 	case name == s.folder():
 		return true
 	case s.lib.byDir[dir] != nil, s.neighbours()[name]:
 	case len(others) > 0:
-		dir = slices.MaxFunc(others, func(a, b *skill) int { return shared(s.dir, a.dir) - shared(s.dir, b.dir) }).dir
+		dir = slices.MaxFunc(others, func(a, b *skill) int { return commonPrefix(s.dir, a.dir) - commonPrefix(s.dir, b.dir) }).dir
 	default:
 		return false
 	}
@@ -123,8 +145,8 @@ func (s *skill) use(at place, name string) bool {
 	return true
 }
 
-// shared counts the bytes with which two paths begin alike.
-func shared(a, b string) (n int) {
+// commonPrefix counts the bytes with which two paths begin alike.
+func commonPrefix(a, b string) (n int) {
 	for n < min(len(a), len(b)) && a[n] == b[n] {
 		n++
 	}

@@ -2,30 +2,21 @@
 package card
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"loopgate/state"
+	"loopgate/state/lazy"
 	"loopgate/state/markdown"
 )
 
-type patterns struct {
+var (
 	// label matches a line that people use as a heading: #text, **bold**, 【text】, or a short one that ends in a colon.
-	label    *regexp.Regexp
-	checkbox *regexp.Regexp
-	// criteria and prohibitions match the heading of such a section.
-	criteria, prohibitions *regexp.Regexp
-}
+	label    = lazy.Regexp(`^(?:#.+|\*\*[^*]+\*\*\s*[:：]?|【.+】|[^-*+\d].{0,40}[:：])$`)
+	checkbox = lazy.Regexp(`^\[([ xX])\]\s*(.+)`)
 
-var compiled = sync.OnceValue(func() patterns {
-	return patterns{
-		label:        regexp.MustCompile(`^(?:#.+|\*\*[^*]+\*\*\s*[:：]?|【.+】|[^-*+\d].{0,40}[:：])$`),
-		checkbox:     regexp.MustCompile(`^\[([ xX])\]\s*(.+)`),
-		criteria:     regexp.MustCompile(`(?i)criteria|acceptance|done when|definition of done|验收|完成标准|完成定义`),
-		prohibitions: regexp.MustCompile(`(?i)out of scope|non-?goals?|do not|don.t|must not|never|prohibit|forbid|constraints?|禁止|不要|不得|不做|范围外|约束`),
-	}
-})
+	criteriaHeading     = lazy.Regexp(`(?i)criteria|acceptance|done when|definition of done|验收|完成标准|完成定义`)
+	prohibitionsHeading = lazy.Regexp(`(?i)out of scope|non-?goals?|do not|don.t|must not|never|prohibit|forbid|constraints?|禁止|不要|不得|不做|范围外|约束`)
+)
 
 // Read finds the lists in a request. A request of one line is a goal and has none. Code blocks are not read.
 func Read(request string) state.Card {
@@ -39,7 +30,7 @@ func Read(request string) state.Card {
 		case block.Code != nil:
 		case block.Marker != "":
 			addItem(&card, heading, block.Content)
-		case block.Level > 0, compiled().label.MatchString(block.Content):
+		case block.Level > 0, label().MatchString(block.Content):
 			heading = block.Content
 		}
 	}
@@ -49,15 +40,15 @@ func Read(request string) state.Card {
 // addItem adds a list item to the card as what its heading or its own form makes it.
 func addItem(card *state.Card, heading, item string) {
 	isOpen, isDone := false, false
-	if match := compiled().checkbox.FindStringSubmatch(item); match != nil {
+	if match := checkbox().FindStringSubmatch(item); match != nil {
 		isOpen, isDone = match[1] == " ", match[1] != " "
 		item = match[2]
 	}
 	switch {
 	case isDone, item == "":
-	case compiled().prohibitions.MatchString(heading), state.ProhibitedPath(item) != "":
+	case prohibitionsHeading().MatchString(heading), state.ProhibitedPath(item) != "":
 		card.Prohibitions = append(card.Prohibitions, item)
-	case isOpen, compiled().criteria.MatchString(heading):
+	case isOpen, criteriaHeading().MatchString(heading):
 		card.Criteria = append(card.Criteria, item)
 	}
 }

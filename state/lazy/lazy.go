@@ -1,4 +1,4 @@
-// Package lazy puts off work that would otherwise slow down the start of every command.
+// Package lazy puts off compiling regular expressions, so that a command pays at start-up only for those that it uses.
 package lazy
 
 import (
@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Regexp returns a function that compiles the pattern on its first call. It panics then if the pattern is invalid.
+// Regexp returns a function that compiles the pattern on its first call.
 func Regexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -6,13 +6,13 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"loopgate/state/lazy"
 )
 
 // Block is a line of prose, or a fenced code block.
@@ -92,7 +92,7 @@ func (r *reader) add(node ast.Node) {
 }
 
 // informalItem matches the list items that CommonMark does not know.
-var informalItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:•\s|\d+[、）])`) })
+var informalItem = lazy.Regexp(`^(?:•\s|\d+[、）])`)
 
 // splitMarker fills in Level or Marker, and takes the marker off Content.
 func (b *Block) splitMarker(node ast.Node, source []byte) {

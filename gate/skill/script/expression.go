@@ -7,23 +7,24 @@ import (
 	"loopgate/gate/source"
 )
 
+// expression reads one expression, a conditional one included.
 func (r *reader) expression() value {
-	if r.depth++; r.depth > maxDepth {
-		r.depth--
-		r.pos = r.after(r.pos)
+	if r.depth >= maxDepth {
+		r.pos = r.Tokens.Next(r.pos)
 		return value{}
 	}
+	r.depth++
 	defer func() { r.depth-- }()
 	v := r.binary()
 	switch {
-	case r.python && r.peek(0) == "if" && !r.startsLine(r.pos):
+	case r.python && r.sees("if") && !r.startsLine(r.pos):
 		r.pos++
-		r.tested(r.binary())
+		r.markGuarded(r.binary())
 		if r.eat("else") {
 			return either(v, r.expression())
 		}
 	case !r.python && r.eat("?"):
-		r.tested(v)
+		r.markGuarded(v)
 		v = r.expression()
 		if r.eat(":") {
 			return either(v, r.expression())
@@ -39,12 +40,12 @@ func (r *reader) binary() value {
 		switch r.peek(0) {
 		case "or", "||", "??":
 			r.pos++
-			r.tested(v)
+			r.markGuarded(v)
 			v = either(v, r.comparison())
 		case "and", "&&":
 			r.pos++
-			r.tested(v)
-			r.tested(r.comparison())
+			r.markGuarded(v)
+			r.markGuarded(r.comparison())
 			v = value{}
 		default:
 			return v
@@ -52,22 +53,23 @@ func (r *reader) binary() value {
 	}
 }
 
+// comparison reads a test, or arithmetic whose result does not matter. A test for a key or for null guards that field.
 func (r *reader) comparison() value {
 	v := r.sum()
-	if r.peek(0) == "not" && r.peek(1) == "in" {
+	if r.Tokens.Match(r.pos, "not in") {
 		r.pos++
 	}
 	switch r.peek(0) {
 	case "in":
 		r.pos++
 		if within := r.sum(); within.kind == document && v.kind == literal {
-			r.tested(within.child(v.text))
+			r.markGuarded(within.child(v.text))
 		}
 	case "is", "==", "!=", "===", "!==":
 		r.pos++
 		r.eat("not")
-		if other := r.sum(); other.kind == nothing || oneOf(other.text, "True False true false") {
-			r.tested(v)
+		if other := r.sum(); other.kind == nothing || booleans[other.text] {
+			r.markGuarded(v)
 		}
 	case "<", ">", "<=", ">=", "-", "*":
 		r.pos++
@@ -96,6 +98,7 @@ func (r *reader) sum() value {
 	}
 }
 
+// operand reads a value with its prefix operators.
 func (r *reader) operand() value {
 	negated := false
 	for ; ; r.pos++ {
@@ -106,7 +109,7 @@ func (r *reader) operand() value {
 		default:
 			v := r.chain(r.atom())
 			if negated {
-				r.tested(v)
+				r.markGuarded(v)
 				return value{}
 			}
 			return v
@@ -114,11 +117,12 @@ func (r *reader) operand() value {
 	}
 }
 
+// atom reads a name, a literal, a function or something in brackets.
 func (r *reader) atom() value {
 	if v, ok := r.definition(); ok {
 		return v
 	}
-	token := r.token(r.pos)
+	token := r.Tokens.At(r.pos)
 	switch token.Text {
 	case "(", "[", "{":
 		return r.brackets()
@@ -128,7 +132,7 @@ func (r *reader) atom() value {
 	case "if", "for", "return", "try", "const", "let", "var", "else":
 		return value{}
 	case "lambda":
-		for r.pos++; r.isName(r.pos) || r.peek(0) == ","; r.pos++ {
+		for r.pos++; r.isName(r.pos) || r.sees(","); r.pos++ {
 			r.scope.names[r.peek(0)] = value{}
 		}
 		return value{}
@@ -148,14 +152,15 @@ func (r *reader) atom() value {
 
 // brackets reads a group, a literal or a block. Only a group of one expression has a value.
 func (r *reader) brackets() (v value) {
-	open, end := r.pos, r.after(r.pos)-1
+	open, end := r.pos, r.Tokens.Next(r.pos)-1
 	r.comprehension(open+1, end)
 	r.pos = open + 1
 	switch {
 	case r.pos == end:
 		v = value{kind: nothing}
-	case r.token(open).Text == "(":
-		if v = r.expression(); r.pos != end {
+	case r.Tokens.Text(open) == "(":
+		v = r.expression()
+		if r.pos != end {
 			v = value{}
 		}
 	}
@@ -166,12 +171,17 @@ func (r *reader) brackets() (v value) {
 
 // comprehension binds the variables of `x for x in xs` before its first part is read.
 func (r *reader) comprehension(start, end int) {
-	for i := start; r.python && i < end; i = r.after(i) {
-		if r.token(i).Text == "for" && r.depth < 24 {
+	if !r.python {
+		return
+	}
+	// The loop is read twice, so the work doubles with each level. Few levels are allowed.
+	const levelCost, limit = 6, 24
+	for i := start; i < end; i = r.Tokens.Next(i) {
+		if r.Tokens.Is(i, "for") && r.depth < limit {
 			r.pos = i
-			r.depth += 6 // it is read twice, so nesting must end soon
+			r.depth += levelCost
 			r.loop()
-			r.depth -= 6
+			r.depth -= levelCost
 		}
 	}
 }
@@ -179,28 +189,35 @@ func (r *reader) comprehension(start, end int) {
 // chain reads the members, subscripts and calls that follow a value.
 func (r *reader) chain(v value) value {
 	for {
-		switch next := r.peek(0); {
-		case next == "." || next == "?.":
-			if r.pos++; next == "?." {
-				r.tested(v)
-			}
-			if !r.isName(r.pos) {
-				continue
-			}
-			name := r.peek(0)
-			if r.pos++; r.peek(0) == "(" {
-				v = r.method(v, name)
-			} else {
-				v = r.member(v, name)
-			}
-		case next == "[" && !r.startsLine(r.pos):
+		switch {
+		case r.eat("."):
+			v = r.selector(v)
+		case r.eat("?."):
+			r.markGuarded(v)
+			v = r.selector(v)
+		case r.startsLine(r.pos):
+			return v
+		case r.sees("["):
 			v = r.subscript(v)
-		case next == "(" && !r.startsLine(r.pos):
+		case r.sees("("):
 			v = r.call(v, r.arguments())
 		default:
 			return v
 		}
 	}
+}
+
+// selector reads the member or the method call after a dot.
+func (r *reader) selector(of value) value {
+	if !r.isName(r.pos) {
+		return of
+	}
+	name := r.peek(0)
+	r.pos++
+	if r.sees("(") {
+		return r.method(of, name)
+	}
+	return r.member(of, name)
 }
 
 func (r *reader) member(of value, name string) value {
@@ -227,7 +244,7 @@ func (r *reader) member(of value, name string) value {
 }
 
 func (r *reader) subscript(of value) value {
-	end := r.after(r.pos) - 1
+	end := r.Tokens.Next(r.pos) - 1
 	r.pos++
 	n, err := strconv.Atoi(r.peek(0))
 	key := r.expression()
@@ -239,8 +256,8 @@ func (r *reader) subscript(of value) value {
 		return r.index(of, n)
 	case whole && of.kind == document && key.kind == literal:
 		return r.field(of, key.text, r.python)
-	case r.peek(0) == "=":
-		r.filled(of)
+	case r.sees("="):
+		r.markExtended(of)
 	}
 	return value{}
 }
@@ -269,14 +286,15 @@ func (r *reader) arguments() arguments {
 	var args arguments
 	open := r.pos
 	for _, item := range r.items(open) {
-		r.comprehension(item[0], item[1])
+		r.comprehension(item.start, item.end)
 		name := ""
-		if r.pos = item[0]; r.python && r.peek(1) == "=" {
+		r.pos = item.start
+		if r.python && r.peek(1) == "=" {
 			name = r.peek(0)
 			r.pos += 2
 		}
 		v := r.expression()
-		r.walk(item[1])
+		r.walk(item.end)
 		switch {
 		case name == "":
 			args.list = append(args.list, v)
@@ -286,7 +304,7 @@ func (r *reader) arguments() arguments {
 			args.named[name] = v
 		}
 	}
-	r.pos = r.after(open)
+	r.pos = r.Tokens.Next(open)
 	return args
 }
 
@@ -317,7 +335,7 @@ func (r *reader) quoted(token source.Token) value {
 			return textValue(text.String())
 		}
 		line += strings.Count(before, "\n")
-		r.stream = newStream(r.script.Language, inner, line)
+		r.stream = stream{Code: parse(r.script.Language, inner), firstLine: line}
 		text.WriteString(r.textOf(r.expression()))
 		r.stream, body = outer, rest
 	}

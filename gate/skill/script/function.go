@@ -1,27 +1,22 @@
 package script
 
-// place identifies a token from one pass to the next.
-type place struct{ line, offset int }
+// position identifies a token from one pass to the next.
+type position struct{ line, offset int }
 
 // function is one that the script defines.
 type function struct {
 	result value
-	// given holds the calls of the pass before, and calls those of this one.
-	given, calls []arguments
+	// calls holds the arguments of each call seen in this pass, and earlierCalls those of the pass before.
+	calls, earlierCalls []arguments
 }
 
-// turnOver readies the function for another pass, and returns a measure of how much is known of it.
-func (f *function) turnOver() (known int) {
-	f.given, f.calls = f.calls, nil
-	weigh := func(v value) {
-		if v.known() {
-			known += 1 + len(v.text)
-		}
-	}
-	weigh(f.result)
-	for _, call := range f.given {
+// endPass readies the function for another pass, and returns a measure of how much is known of it.
+func (f *function) endPass() (known int) {
+	f.earlierCalls, f.calls = f.calls, nil
+	known = f.result.weight()
+	for _, call := range f.earlierCalls {
 		for _, v := range call.list {
-			weigh(v)
+			known += v.weight()
 		}
 	}
 	return known
@@ -46,13 +41,13 @@ func (a arguments) at(n int) value {
 	return v
 }
 
-// parameter is what every call agrees on.
-func (f *function) parameter(n int, name string, standard value) value {
-	agreed := standard
-	for i, call := range f.given {
+// parameter returns the value of a parameter if every call gives it the same one.
+func (f *function) parameter(n int, name string, byDefault value) value {
+	agreed := byDefault
+	for i, call := range f.earlierCalls {
 		v, ok := call.get(n, name)
 		if !ok {
-			v = standard
+			v = byDefault
 		}
 		if i > 0 && v != agreed {
 			return value{}
@@ -73,73 +68,73 @@ func (r *reader) returns(v value) {
 
 // definition reads the function that starts here, if one does.
 func (r *reader) definition() (value, bool) {
-	name, open := "", r.pos
-	switch word := r.peek(0); {
-	case r.python && word == "def", !r.python && word == "function" && r.isName(r.pos+1):
-		name, open = r.peek(1), r.pos+2
+	ts, i := r.Tokens, r.pos
+	switch {
 	case r.python:
-		return value{}, false
-	case word == "function":
-		open++
-	case r.peek(1) == "=>" && r.isName(r.pos), word == "(" && r.token(r.after(open)).Text == "=>":
-		return r.define("", open), true
-	case r.isName(r.pos) && r.peek(1) == "(" && r.token(r.after(r.pos+1)).Text == "{" && word != "switch":
-		name, open = "this."+word, r.pos+1
-	default:
-		return value{}, false
+		if ts.Match(i, "def ONE (") {
+			return r.define(r.peek(1), i+2), true
+		}
+	case ts.Match(i, "function NAME ("):
+		return r.define(r.peek(1), i+2), true
+	case ts.Match(i, "function ("):
+		return r.define("", i+1), true
+	case r.sees("function", "switch"):
+	case ts.Match(i, "NAME =>"), r.sees("(") && ts.Match(i, "ANY =>"):
+		return r.define("", i), true
+	case ts.Match(i, "NAME (") && ts.Match(i+1, "ANY {"): // a method
+		return r.define("this."+r.peek(0), i+1), true
 	}
-	if r.token(open).Text != "(" {
-		return value{}, false
-	}
-	return r.define(name, open), true
+	return value{}, false
 }
 
 // define reads a function whose parameters are at an index.
 func (r *reader) define(name string, open int) value {
 	start := r.pos
-	at := place{r.line(), r.token(start).Offset}
+	at := position{r.line(), r.Tokens.At(start).Offset}
 	if r.functions[at] == nil {
 		r.functions[at] = &function{}
 	}
 	f, outer := r.functions[at], r.scope
-	if r.python && r.token(open+1).Text == "self" {
+	if r.python && r.Tokens.Text(open+1) == "self" {
 		name = "self." + name
 	}
 	if name == "self.__init__" || name == "this.constructor" {
 		name = r.class
 	}
-	r.globals.names[name] = value{kind: routine, function: f}
-	f.result, r.scope = value{}, &scope{names: map[string]value{}, outer: outer, function: f}
+	r.globals.names[name] = value{kind: ownFunction, function: f}
+	f.result = value{}
+	r.scope = &scope{names: map[string]value{}, outer: outer, function: f}
 	r.parameters(f, open)
-	r.pos = r.after(open)
+	r.pos = r.Tokens.Next(open)
 	if r.python {
-		r.walk(r.blockEnd(start))
+		r.walk(r.IndentedBlockEnd(start))
 	} else {
 		r.body()
 	}
 	r.scope = outer
-	return value{kind: routine, function: f}
+	return value{kind: ownFunction, function: f}
 }
 
 func (r *reader) parameters(f *function, open int) {
 	if r.isName(open) {
-		r.scope.names[r.token(open).Text] = f.parameter(0, "", value{})
+		r.scope.names[r.Tokens.Text(open)] = f.parameter(0, "", value{})
 	}
 	n := 0
 	for _, item := range r.items(open) {
-		name, standard := r.token(item[0]).Text, value{}
+		name, byDefault := r.Tokens.Text(item.start), value{}
 		if name == "self" {
 			continue
 		}
-		for i := item[0]; i < item[1]; i = r.after(i) {
-			if r.token(i).Text == "=" {
+		for i := item.start; i < item.end; i = r.Tokens.Next(i) {
+			if r.Tokens.Text(i) == "=" {
 				r.pos = i + 1
-				standard = r.expression()
+				byDefault = r.expression()
 				break
 			}
 		}
-		if given := f.parameter(n, name, standard); name == "{" {
-			r.unpack(item[0], given)
+		given := f.parameter(n, name, byDefault)
+		if name == "{" {
+			r.unpack(item.start, given)
 		} else {
 			r.scope.names[name] = given
 		}
@@ -149,14 +144,14 @@ func (r *reader) parameters(f *function, open int) {
 
 // body reads what follows a JavaScript function's parameters.
 func (r *reader) body() {
-	if r.eat("=>") && r.peek(0) != "{" {
+	if r.eat("=>") && !r.sees("{") {
 		r.returns(r.expression())
 		return
 	}
-	for r.peek(0) != "{" && !r.startsLine(r.pos) {
+	for !r.sees("{") && !r.startsLine(r.pos) {
 		r.pos++ // a return type
 	}
-	if r.peek(0) == "{" {
+	if r.sees("{") {
 		r.brackets()
 	}
 }

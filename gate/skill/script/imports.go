@@ -3,8 +3,6 @@ package script
 import (
 	"path"
 	"strings"
-
-	"loopgate/gate/source"
 )
 
 func (r *reader) importStatement() {
@@ -12,33 +10,42 @@ func (r *reader) importStatement() {
 	case r.python && r.eat("from"):
 		r.fromImport()
 	case r.python:
-		for r.pos++; ; {
-			name := r.dotted()
-			if loaded := r.load(name); r.eat("as") {
-				r.scope.names[r.peek(0)] = loaded
-				r.pos++
-			} else if loaded.kind == module {
-				r.scope.names[name] = loaded
-			}
-			if !r.eat(",") {
-				return
-			}
-		}
-	case r.peek(0) == "from" && r.token(r.pos+1).Kind == source.String: // export … from
+		r.pos++
+		r.pythonImport()
+	case r.Tokens.Match(r.pos, "from STRING"): // export … from
 		r.pos++
 		r.require(r.atom())
-	case r.peek(0) == "import" && !oneOf(r.peek(1), "( . :"):
+	case r.sees("import") && !r.Tokens.Is(r.pos+1, "(", ".", ":"):
 		r.moduleImport()
 	default:
 		r.simpleStatement()
 	}
 }
 
+// pythonImport reads the `a.b as c, d` of an import.
+func (r *reader) pythonImport() {
+	for {
+		name := r.dotted()
+		loaded := r.load(name)
+		if r.eat("as") {
+			r.scope.names[r.peek(0)] = loaded
+			r.pos++
+		} else if loaded.kind == module {
+			r.scope.names[name] = loaded
+		}
+		if !r.eat(",") {
+			return
+		}
+	}
+}
+
+// dotted reads the name of a Python module, such as ..a.b.
 func (r *reader) dotted() string {
 	var name strings.Builder
-	for wantName := true; r.peek(0) != "import"; r.pos++ {
-		isDot := r.peek(0) != "" && strings.Trim(r.peek(0), ".") == ""
-		if !isDot && (!wantName || !r.isName(r.pos)) {
+	for wantName := true; !r.sees("import"); r.pos++ {
+		isDot := r.sees(".", "..", "...")
+		isWantedName := wantName && r.isName(r.pos)
+		if !isDot && !isWantedName {
 			break
 		}
 		name.WriteString(r.peek(0))
@@ -53,10 +60,10 @@ func (r *reader) fromImport() {
 		return // raise … from, or yield from
 	}
 	loaded, end := r.load(name), r.pos+1
-	if r.peek(0) == "(" {
-		end = r.after(r.pos)
+	if r.sees("(") {
+		end = r.Tokens.Next(r.pos)
 	}
-	for ; r.pos < end || !r.startsLine(r.pos) && r.peek(0) != ";"; r.pos++ {
+	for ; r.pos < end || !r.atStatementEnd(); r.pos++ {
 		if r.isName(r.pos) {
 			r.scope.names[r.peek(0)] = r.member(loaded, r.peek(0))
 		}
@@ -66,19 +73,20 @@ func (r *reader) fromImport() {
 // moduleImport reads JavaScript's import declaration.
 func (r *reader) moduleImport() {
 	first, typeOnly := r.pos+1, r.peek(1) == "type"
-	for r.pos++; r.pos < len(r.tokens) && r.token(r.pos).Kind != source.String; {
-		r.pos = r.after(r.pos)
+	r.pos++
+	for r.pos < len(r.Tokens) && !r.Tokens[r.pos].IsString() {
+		r.pos = r.Tokens.Next(r.pos)
 	}
 	last, name := r.pos, r.atom()
 	if typeOnly {
 		return
 	}
 	loaded := r.require(name)
-	for i := first; i < last; i = r.after(i) {
-		if r.token(i).Text == "{" {
+	for i := first; i < last; i = r.Tokens.Next(i) {
+		if r.Tokens.Text(i) == "{" {
 			r.unpack(i, loaded)
 		} else if r.isName(i) && loaded.known() {
-			r.scope.names[r.token(i).Text] = loaded
+			r.scope.names[r.Tokens.Text(i)] = loaded
 		}
 	}
 }
@@ -90,7 +98,7 @@ func (r *reader) require(name value) value {
 	}
 	switch {
 	case strings.HasPrefix(text, "/") && path.Ext(text) == ".json":
-		r.touch(Reads, text)
+		r.note(Reads, text)
 		return value{kind: document, text: text}
 	case strings.Contains(text, "*") || strings.HasPrefix(text, "/"):
 		return value{}
@@ -105,11 +113,11 @@ func (r *reader) load(name string) value {
 	}
 	r.found.Imports = append(r.found.Imports, Import{name, r.line(), r.pos <= r.optionalTo})
 	own := r.skill.Module(r.script.File, name)
-	if own == nil || r.imported >= maxImported {
+	if own == nil || r.importDepth >= maxImportDepth {
 		return value{kind: named, text: strings.TrimPrefix(name, "node:")}
 	}
 	if own.module == nil {
-		own.module = newReader(own, r.skill, nil, r.imported+1)
+		own.module = newReader(own, r.skill, nil, r.importDepth+1)
 	}
 	return value{kind: module, module: own.module}
 }

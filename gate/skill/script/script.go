@@ -29,14 +29,31 @@ func LanguageOf(file, text string) Language {
 	if strings.HasPrefix(text, "#!") {
 		shebang, _, _ = strings.Cut(text, "\n")
 	}
-	switch ext := path.Ext(file); {
-	case ext == ".py", ext == "" && strings.Contains(shebang, "python"):
+	ext := path.Ext(file)
+	switch {
+	case ext == ".py":
 		return Python
-	case source.LanguageOf(file) == source.JS, ext == "" && strings.Contains(shebang, "node"):
+	case source.LanguageOf(file) == source.JS:
+		return JS
+	case ext == "":
+		return languageOfShebang(shebang)
+	case strings.Contains(shebang, "zsh"):
+		return ""
+	case ext == ".sh", ext == ".bash":
+		return Shell
+	}
+	return ""
+}
+
+func languageOfShebang(shebang string) Language {
+	switch {
+	case strings.Contains(shebang, "python"):
+		return Python
+	case strings.Contains(shebang, "node"):
 		return JS
 	case strings.Contains(shebang, "zsh"):
 		return ""
-	case ext == ".sh", ext == ".bash", ext == "" && (strings.Contains(shebang, "bash") || strings.HasSuffix(shebang, "/sh") || strings.HasSuffix(shebang, " sh")):
+	case strings.Contains(shebang, "bash"), source.HasAnySuffix(shebang, "/sh", " sh"):
 		return Shell
 	}
 	return ""
@@ -49,8 +66,8 @@ type Facts struct {
 	Fields  []Field
 	// Calls are the scripts that a shell script starts.
 	Calls []Call
-	// Blind is set when it reads a file of whose name nothing is known.
-	Blind bool
+	// ReadsUnknown is set when it reads a file of whose name nothing is known.
+	ReadsUnknown bool
 }
 
 // Import is a module that a script loads, or a program that a shell script needs.
@@ -74,7 +91,7 @@ type Access int
 // The accesses.
 const (
 	Reads  Access = iota + 1
-	Writes        // a folder, too, that is filled
+	Writes        // a file, or a folder that it fills
 	Makes         // an empty folder
 	Probes        // asks whether it exists, or is ready for its absence
 	Passes        // hands it to something that may read or write it
@@ -121,8 +138,8 @@ type Script struct {
 	Language Language
 	Text     string
 
-	// tokens and module are kept from one reading to the next.
-	tokens *stream
+	// code and module are kept from one reading to the next.
+	code   *source.Code
 	module *reader
 }
 
@@ -134,12 +151,14 @@ func (s *Script) Read(skill Skill, args []string) Facts {
 	return newReader(s, skill, args, 0).facts()
 }
 
-// Home stands for the skill's folder in a path. Its depth leaves room for "..".
+// Home stands for the skill's folder in a path. It is made of private-use characters, and is deep enough for ".." to climb in.
 const Home = "/\uE000/\uE000/\uE000/\uE000/\uE001"
 
 // PathOf tidies a path. Its Name is "" when nothing of it is known.
 func PathOf(text string) Path {
-	if strings.Trim(text, "*/.") == "" || len(text) > 300 || strings.ContainsAny(text, "\n\t") || strings.Contains(text, "://") {
+	const maxLength = 300
+	allUnknown := strings.Trim(text, "*/.") == ""
+	if allUnknown || len(text) > maxLength || source.ContainsAny(text, "\n", "\t", "://") {
 		return Path{}
 	}
 	for strings.Contains(text, "**") {
@@ -156,7 +175,7 @@ func (f *Facts) use(access Access, text string, line int) {
 	if found := PathOf(text); found.Name != "" {
 		f.Uses = append(f.Uses, Use{found, access, line})
 	} else if access == Reads {
-		f.Blind = true
+		f.ReadsUnknown = true
 	}
 }
 
@@ -175,13 +194,4 @@ func parent(text string) string {
 		return "*"
 	}
 	return path.Dir(text)
-}
-
-func oneOf(word, words string) bool {
-	for each := range strings.FieldsSeq(words) {
-		if each == word {
-			return true
-		}
-	}
-	return false
 }

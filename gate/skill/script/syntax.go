@@ -10,10 +10,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/evanw/esbuild/pkg/api"
 	"mvdan.cc/sh/v3/syntax"
 
 	"loopgate/adapters/proc"
+	"loopgate/adapters/shell"
+	"loopgate/gate/source"
 )
 
 // Fault is why a script does not parse.
@@ -22,26 +23,11 @@ type Fault struct {
 	Text string `json:"text"`
 }
 
-// Parse returns the first fault of a JavaScript or shell script, or nil. Python's come from AskPython.
-func (s *Script) Parse() *Fault {
-	switch s.Language {
-	case Shell:
-		_, err := parseShell(s.Text)
-		if fault, ok := errors.AsType[syntax.ParseError](err); ok {
-			return &Fault{int(fault.Pos.Line()), fault.Text}
-		}
-	case JS:
-		loader := api.LoaderJSX
-		if ext := path.Ext(s.File); ext == ".tsx" {
-			loader = api.LoaderTSX
-		} else if strings.HasSuffix(ext, "ts") {
-			loader = api.LoaderTS
-		}
-		for _, fault := range api.Transform(s.Text, api.TransformOptions{Loader: loader, Sourcefile: path.Base(s.File)}).Errors {
-			if fault.Location != nil {
-				return &Fault{fault.Location.Line, fault.Text}
-			}
-		}
+// ShellFault returns the first fault of a shell script, or nil.
+func ShellFault(text string) *Fault {
+	_, err := shell.Parse(text)
+	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
+		return &Fault{Line: int(fault.Pos.Line()), Text: fault.Text}
 	}
 	return nil
 }
@@ -52,32 +38,81 @@ type PythonAnswer struct {
 	Minor int `json:"minor"`
 	// Faults holds one item for each script, nil for one that compiles.
 	Faults []*Fault `json:"faults"`
-	// Standard and Installed list those of the modules that are.
+	// Standard lists the modules that are in the standard library, and Installed those that can be imported.
 	Standard  []string `json:"standard"`
 	Installed []string `json:"installed"`
 }
 
-//go:embed ask.py
-var askProgram string
+//go:embed check.py
+var pythonChecker string
 
 // AskPython has python3 compile the scripts and look for the top-level modules. It runs none of them.
 func AskPython(ctx context.Context, scripts, modules []string) (PythonAnswer, error) {
 	var answer PythonAnswer
-	question, err := json.Marshal([][]string{scripts, modules})
+	err := ask(ctx, []string{"python3", "-B", "-W", "ignore", "-c", pythonChecker}, [][]string{scripts, modules}, &answer)
+	if err == nil && len(answer.Faults) != len(scripts) {
+		err = errors.New("python3 failed: it left out some scripts")
+	}
+	return answer, err
+}
+
+//go:embed check.js
+var nodeChecker string
+
+type nodeQuestion struct {
+	Text       string `json:"text"`
+	TypeScript bool   `json:"typescript"`
+}
+
+type nodeVerdict struct {
+	// Judged is false where Node may not know the script's syntax.
+	Judged bool   `json:"judged"`
+	Fault  *Fault `json:"fault"`
+}
+
+// JSFaults returns the first fault of each JavaScript or TypeScript script, nil for one in which none is found.
+// This machine's Node compiles them, and runs none. Where it cannot judge a script, or there is no Node, the tokens are checked.
+func JSFaults(ctx context.Context, scripts []*Script) []*Fault {
+	questions := make([]nodeQuestion, len(scripts))
+	for i, s := range scripts {
+		questions[i] = nodeQuestion{Text: s.Text, TypeScript: s.isTypeScript()}
+	}
+	var verdicts []nodeVerdict
+	err := ask(ctx, []string{"node", "--experimental-vm-modules", "--no-warnings", "-e", nodeChecker}, questions, &verdicts)
+	if err != nil || len(verdicts) != len(scripts) {
+		verdicts = make([]nodeVerdict, len(scripts))
+	}
+	faults := make([]*Fault, len(scripts))
+	for i, s := range scripts {
+		// Node takes a .tsx file for TypeScript without markup, so its verdict does not count.
+		if verdicts[i].Judged && path.Ext(s.File) != ".tsx" {
+			faults[i] = verdicts[i].Fault
+		} else {
+			faults[i] = s.tokenFault()
+		}
+	}
+	return faults
+}
+
+func (s *Script) isTypeScript() bool { return source.HasAnySuffix(s.File, ".ts", ".mts", ".cts") }
+
+// ask runs an interpreter, gives it the question as JSON, and decodes its answer.
+func ask(ctx context.Context, argv []string, question, answer any) error {
+	input, err := json.Marshal(question)
 	if err != nil {
-		return answer, err
+		return err
 	}
 	var stdout, stderr bytes.Buffer
 	// In "/", no file of a skill can be imported in place of a standard module.
 	exit, err := proc.Run(ctx, proc.Spec{
-		Argv: []string{"python3", "-B", "-W", "ignore", "-c", askProgram}, Dir: "/",
-		Stdin: bytes.NewReader(question), Stdout: &stdout, Stderr: &stderr,
+		Argv: argv, Dir: "/", Withheld: []string{"NODE_OPTIONS"},
+		Stdin: bytes.NewReader(input), Stdout: &stdout, Stderr: &stderr,
 	})
 	if err != nil {
-		return answer, err
+		return err
 	}
-	if exit.Code != 0 || json.Unmarshal(stdout.Bytes(), &answer) != nil || len(answer.Faults) != len(scripts) {
-		return answer, fmt.Errorf("python3 failed: %s", strings.TrimSpace(stderr.String()))
+	if exit.Code != 0 || json.Unmarshal(stdout.Bytes(), answer) != nil {
+		return fmt.Errorf("%s failed: %s", argv[0], strings.TrimSpace(stderr.String()))
 	}
-	return answer, nil
+	return nil
 }

@@ -1,21 +1,18 @@
 package script
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 type kind int
 
 const (
-	unknown  kind = iota
-	nothing       // None, null or an empty literal
-	named         // something from outside, by its dotted name, such as os.path
-	literal       // text, perhaps with unknown parts
-	content       // an open file, or its text
-	document      // a parsed file, or the part of it at keys
-	routine       // a function of the skill
-	module        // another script of the skill
+	unknown     kind = iota
+	nothing          // None, null or an empty literal
+	named            // something from outside, by its dotted name, such as os.path
+	literal          // text, perhaps with unknown parts
+	content          // an open file, or its text
+	document         // a parsed file, or the part of it at keys
+	ownFunction      // a function of the skill
+	module           // another script of the skill
 )
 
 // value is what is known of an expression.
@@ -25,8 +22,8 @@ type value struct {
 	text string
 	// keys are joined by keySeparator, each with one before it.
 	keys string
-	// fetched is set for a field that was taken in a way that raises, before any test could see it.
-	fetched  bool
+	// raises is set for a field whose absence raises an error as it is read, before any test could see it.
+	raises   bool
 	function *function
 	module   *reader
 }
@@ -37,8 +34,16 @@ func textValue(text string) value { return value{kind: literal, text: text} }
 
 func (v value) known() bool { return v.kind > named }
 
+// weight measures how much is known of the value.
+func (v value) weight() int {
+	if !v.known() {
+		return 0
+	}
+	return 1 + len(v.text)
+}
+
 func (v value) child(key string) value {
-	v.keys, v.fetched = v.keys+keySeparator+key, false
+	v.keys, v.raises = v.keys+keySeparator+key, false
 	return v
 }
 
@@ -68,49 +73,4 @@ func (r *reader) textOf(v value) string {
 		}
 	}
 	return "*"
-}
-
-// access is a field being read.
-type access struct {
-	value
-	line              int
-	raises, defaulted bool
-}
-
-// field notes that the script reads a key of a document.
-func (r *reader) field(of value, key string, raises bool) value {
-	if strings.Contains(key, "*") || len(of.keys) > maxString {
-		return value{}
-	}
-	child := of.child(key)
-	r.accesses = append(r.accesses, access{value: child, line: r.line(), raises: raises})
-	child.fetched = raises
-	return child
-}
-
-// tested notes that the script is ready for the value's absence.
-func (r *reader) tested(v value) {
-	if v.kind == document && !v.fetched {
-		r.guarded[v] = true
-	}
-}
-
-// filled notes that the script adds to a document, so that the file need not hold what is read there.
-func (r *reader) filled(v value) {
-	if v.kind == document {
-		r.added = append(r.added, v)
-	}
-}
-
-func (r *reader) fields() []Field {
-	var fields []Field
-	for _, read := range r.accesses {
-		covers := func(v value) bool {
-			return v.text == read.text && strings.HasPrefix(read.keys+keySeparator, v.keys+keySeparator)
-		}
-		if !slices.ContainsFunc(r.added, covers) {
-			fields = append(fields, Field{PathOf(read.text), read.path(), read.line, read.raises, read.defaulted || r.guarded[read.value]})
-		}
-	}
-	return fields
 }
