@@ -40,7 +40,8 @@ func parseCobertura(raw []byte) (profile, error) {
 			line.hit = line.hit || ran(measured.Hits)
 			var percent float64
 			var branches state.Ratio
-			if _, err := fmt.Sscanf(measured.Conditions, "%f%% (%d/%d)", &percent, &branches.Hit, &branches.Total); err == nil && branches.Hit <= branches.Total {
+			_, err := fmt.Sscanf(measured.Conditions, "%f%% (%d/%d)", &percent, &branches.Hit, &branches.Total)
+			if err == nil && branches.Hit <= branches.Total {
 				line.count(branches)
 			}
 		}

@@ -17,7 +17,7 @@ func Changed(profiles [][]byte, changes []state.FileChange) (*state.Coverage, er
 		if err != nil {
 			return nil, state.Hinted("point the check's `coverage` at a Go profile, an lcov file or Cobertura XML", "unreadable coverage profile: %w", err)
 		}
-		profile.credit(files)
+		profile.applyTo(files)
 	}
 	var total state.Coverage
 	for _, file := range files {
@@ -29,20 +29,21 @@ func Changed(profiles [][]byte, changes []state.FileChange) (*state.Coverage, er
 	return &total, nil
 }
 
-// credit gives each changed file what the profile holds on it.
-func (p profile) credit(files []*file) {
-	records, families := p.locate(files), map[string]bool{}
+// applyTo gives each changed file what the profile holds on it.
+func (p profile) applyTo(files []*file) {
+	records, languages := p.locate(files), map[string]bool{}
 	for name := range p {
-		families[family(name)] = true
+		languages[languageOf(name)] = true
 	}
 	for _, file := range files {
 		if record := records[file]; record != nil {
 			file.merge(record)
 		}
-		file.expected = file.expected || families[family(file.Path)]
+		file.expected = file.expected || languages[languageOf(file.Path)]
 	}
 }
 
+// addTo counts the file's changed lines. If a profile should have named the file and none did, none of them ran.
 func (f *file) addTo(total *state.Coverage) {
 	lines := f.lines
 	if lines == nil && f.expected {

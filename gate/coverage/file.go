@@ -8,47 +8,28 @@ import (
 	"strings"
 
 	"loopgate/gate/source"
-	"loopgate/gate/strength"
 	"loopgate/state"
 )
 
 // file is a changed source file and what the profiles say of it.
 type file struct {
 	state.FileChange
-	// code holds the tokens that are neither comments nor brackets, by line.
-	code map[int][]source.Token
-	// starts holds the offset of each line.
-	starts []int
+	parsed *source.Code
+	// code holds, by line, the tokens that are neither punctuation nor part of an inline test.
+	code      map[int][]source.Token
+	lineCount int
 	// changed marks the changed lines that have code on them.
 	changed map[int]bool
 	// lines is nil until a profile names the file.
 	lines map[int]*line
-	// expected is whether a profile should have named it.
+	// expected is set if a profile measures other files of its language, and so should have named it.
 	expected bool
-}
-
-// line is an executable line.
-type line struct {
-	hit bool
-	// taken holds lcov's branches by name. Cobertura only counts them.
-	taken   map[string]bool
-	counted state.Ratio
-}
-
-func (l *line) branches() state.Ratio {
-	hit := 0
-	for _, taken := range l.taken {
-		if taken {
-			hit++
-		}
-	}
-	return state.Ratio{Hit: max(hit, l.counted.Hit), Total: max(len(l.taken), l.counted.Total)}
 }
 
 func productFiles(changes []state.FileChange) []*file {
 	var files []*file
 	for _, change := range changes {
-		if source.IsCode(change.Path) && strength.Guardable(change) {
+		if source.IsCode(change.Path) && source.IsProductChange(change) {
 			files = append(files, newFile(change))
 		}
 	}
@@ -58,23 +39,23 @@ func productFiles(changes []state.FileChange) []*file {
 
 func newFile(change state.FileChange) *file {
 	f := &file{FileChange: change, code: map[int][]source.Token{}, changed: map[int]bool{}}
+	f.parsed = source.Parse(source.LanguageOf(change.Path), change.After)
 	tests := source.InlineTests(change.Path, change.After)
-	for _, token := range source.Tokens(source.LanguageOf(change.Path), change.After) {
+	for _, token := range f.parsed.Tokens {
 		for len(tests) > 0 && tests[0].End <= token.Offset {
 			tests = tests[1:]
 		}
 		inTest := len(tests) > 0 && tests[0].Start <= token.Offset
-		if !inTest && token.Kind != source.Comment && strings.Trim(token.Text, "(){}[];,") != "" {
+		isPunctuation := strings.Trim(token.Text, "(){}[];,") == ""
+		if !inTest && !isPunctuation {
 			f.code[token.Line] = append(f.code[token.Line], token)
 		}
 	}
-	offset := 0
-	for text := range bytes.Lines(change.After) {
-		f.starts = append(f.starts, offset)
-		offset += len(text)
+	for range bytes.Lines(change.After) {
+		f.lineCount++
 	}
 	for _, hunk := range change.Hunks {
-		for number := hunk.NewStart; number < hunk.NewStart+hunk.NewLines && number <= len(f.starts); number++ {
+		for number := hunk.NewStart; number < min(hunk.NewStart+hunk.NewLines, f.lineCount+1); number++ {
 			f.changed[number] = len(f.code[number]) > 0
 		}
 	}
@@ -89,12 +70,11 @@ func (f *file) merge(record *record) {
 	for number, from := range record.lines {
 		f.mergeLine(number, from)
 	}
-	// A Go block takes in the line that opens it, which has run even if the block has not.
+	// A Go block begins on the line of its header, which may have run although the block has not.
+	// So a line belongs to a block only if some of its code lies inside.
 	for _, block := range record.blocks {
-		for number := block.first.line; number <= min(block.last.line, len(f.starts)); number++ {
-			if f.changed[number] && slices.ContainsFunc(f.code[number], func(token source.Token) bool {
-				return block.holds(position{number, token.Offset - f.starts[number-1] + 1})
-			}) {
+		for number := block.first.line; number <= min(block.last.line, f.lineCount); number++ {
+			if f.changed[number] && f.hasCodeIn(block, number) {
 				f.mergeLine(number, &line{hit: block.hit})
 			}
 		}
@@ -110,23 +90,11 @@ func (f *file) mergeLine(number int, from *line) {
 	}
 }
 
-func (l *line) count(branches state.Ratio) {
-	l.counted = state.Ratio{Hit: max(l.counted.Hit, branches.Hit), Total: max(l.counted.Total, branches.Total)}
-}
+// languageOf names a file's language, or else gives its extension. One coverage tool measures one language.
+func languageOf(name string) string { return cmp.Or(string(source.LanguageOf(name)), path.Ext(name)) }
 
-func (l *line) take(branch string, taken bool) {
-	if l.taken == nil {
-		l.taken = map[string]bool{}
-	}
-	l.taken[branch] = l.taken[branch] || taken
+func (f *file) hasCodeIn(b block, line int) bool {
+	return slices.ContainsFunc(f.code[line], func(token source.Token) bool {
+		return b.holds(position{line, f.parsed.Column(token) + 1})
+	})
 }
-
-func lineOf(lines map[int]*line, number int) *line {
-	if lines[number] == nil {
-		lines[number] = &line{}
-	}
-	return lines[number]
-}
-
-// family groups the files that one coverage tool measures.
-func family(name string) string { return cmp.Or(string(source.LanguageOf(name)), path.Ext(name)) }

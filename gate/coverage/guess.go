@@ -7,69 +7,64 @@ import (
 	"go/parser"
 	"go/token"
 	"io"
-	"iter"
 	"path"
-	"slices"
-	"strings"
 
 	"loopgate/gate/source"
 )
 
 // guessExecutable lists the lines that a tool would have measured, had it seen the file.
 func (f *file) guessExecutable() []int {
-	language := source.LanguageOf(f.Path)
-	if language == source.Go {
+	if f.parsed.Language == source.Go {
 		return f.goStatements()
 	}
-	var lines []int
-	declaring, depth := false, 0
-	for line := range byLine(source.Tokens(language, f.After)) {
-		if !declaring {
-			declaring, depth = declares(line), 0
+	var numbers []int
+	lines := f.parsed.Tokens.Lines()
+	for len(lines) > 0 {
+		line := lines[0]
+		if startsDeclaration(line) {
+			lines = afterDeclaration(lines)
+			continue
 		}
-		if !declaring && (len(line) > 1 || line[0].Kind != source.String) { // a lone string is a docstring
-			lines = append(lines, line[0].Line)
+		isDocstring := len(line) == 1 && line[0].IsString()
+		if !isDocstring {
+			numbers = append(numbers, line[0].Line)
 		}
-		for _, token := range line {
-			if token.Kind == source.Operator {
-				depth += strings.Count("({[", token.Text) - strings.Count(")}]", token.Text)
-			}
-		}
-		declaring = declaring && (depth > 0 || line[len(line)-1].Text == "=")
+		lines = lines[1:]
 	}
-	return lines
+	return numbers
 }
 
-// byLine yields the tokens of each line, without comments.
-func byLine(tokens []source.Token) iter.Seq[[]source.Token] {
-	tokens = slices.DeleteFunc(tokens, func(token source.Token) bool { return token.Kind == source.Comment })
-	return func(yield func([]source.Token) bool) {
-		for len(tokens) > 0 {
-			end := 1
-			for end < len(tokens) && tokens[end].Line == tokens[0].Line {
-				end++
-			}
-			if !yield(tokens[:end]) {
-				return
-			}
-			tokens = tokens[end:]
+// afterDeclaration drops the lines of the declaration that starts on the first one.
+// It goes on while one of its brackets is open, and after a line that ends in "=".
+func afterDeclaration(lines []source.Run) []source.Run {
+	end := 0 // the index after the last bracket that the declaration has opened
+	for i, line := range lines {
+		for _, token := range line {
+			end = max(end, token.Index+token.Size)
+		}
+		if last := line.Last(); end == last.Index+1 && last.Text != "=" {
+			return lines[i+1:]
 		}
 	}
+	return nil
 }
 
 var (
-	modifiers    = []string{"export", "pub", "public", "default", "(", "crate", ")"}
-	declarations = strings.Fields("import from package use mod type interface declare struct enum trait # @ |")
+	modifiers           = source.SetOf("export pub public default ( crate )")
+	declarationKeywords = source.SetOf("import from package use mod type interface declare struct enum trait # @ |")
 )
 
-// declares reports whether a line starts an import, a re-export, a type or an annotation.
-func declares(line []source.Token) bool {
-	exported := line[0].Text == "export"
-	for len(line) > 1 && slices.Contains(modifiers, line[0].Text) {
+// startsDeclaration reports whether a line starts an import, a re-export, a type or an annotation.
+func startsDeclaration(line source.Run) bool {
+	exported := line.Is(0, "export")
+	for len(line) > 1 && modifiers[line.Text(0)] {
 		line = line[1:]
 	}
-	isUse := len(line) > 1 && slices.Contains([]string{"=", "(", ".", ":"}, line[1].Text)
-	return slices.Contains(declarations, line[0].Text) && !isUse || exported && (line[0].Text == "{" || line[0].Text == "*")
+	if exported && line.Is(0, "{", "*") {
+		return true
+	}
+	isVariable := line.Is(1, "=", "(", ".", ":")
+	return declarationKeywords[line.Text(0)] && !isVariable
 }
 
 // goStatements is empty for a file that is not built here, whose absence from a profile says nothing.

@@ -8,15 +8,15 @@ import (
 	"strings"
 )
 
-// pair is a name in a profile that may be a changed file.
-type pair struct {
+// match is a name in a profile that may be that of a changed file.
+type match struct {
 	file *file
 	name string
-	// shared counts the last parts of the path that they have in common; ours and theirs are the parts before those.
-	shared       int
-	ours, theirs []string
-	// misfits counts the record's lines that have no code in the file.
-	misfits int
+	// shared counts the last parts that the two paths have in common. filePrefix and namePrefix are the parts before those.
+	shared                 int
+	filePrefix, namePrefix []string
+	// linesWithoutCode counts the record's lines that have no code in the file.
+	linesWithoutCode int
 }
 
 // locate finds the changed files' records. A profile's names may be absolute, import
@@ -27,64 +27,71 @@ func (p profile) locate(files []*file) map[*file]*record {
 		byBase[path.Base(name)] = append(byBase[path.Base(name)], name)
 	}
 	rootDepth := p.commonDepth()
-	var pairs []pair
+	var matches []match
 	for _, f := range files {
 		for _, name := range byBase[path.Base(f.Path)] {
-			if pair := pairUp(f, name); pair.plausible(rootDepth) && p[name].fits(f) {
-				pair.misfits = p[name].misfits(f)
-				pairs = append(pairs, pair)
+			if m := newMatch(f, name); m.isPlausible(rootDepth) && p[name].fits(f) {
+				m.linesWithoutCode = p[name].linesWithoutCode(f)
+				matches = append(matches, m)
 			}
 		}
 	}
-	// Two packages' profiles may both say src/index.js. Then the file with no record yet is the likelier.
-	slices.SortStableFunc(pairs, func(a, b pair) int {
-		return cmp.Or(b.shared-a.shared, len(a.ours)+len(a.theirs)-len(b.ours)-len(b.theirs),
-			a.misfits-b.misfits, len(a.file.lines)-len(b.file.lines))
-	})
+	slices.SortStableFunc(matches, likelierFirst)
 	records, taken := map[*file]*record{}, map[string]bool{}
-	for _, pair := range pairs {
-		if !taken[pair.name] && records[pair.file] == nil {
-			taken[pair.name], records[pair.file] = true, p[pair.name]
+	for _, m := range matches {
+		if !taken[m.name] && records[m.file] == nil {
+			taken[m.name] = true
+			records[m.file] = p[m.name]
 		}
 	}
 	return records
 }
 
-func pairUp(f *file, name string) pair {
-	p := pair{file: f, name: name, ours: strings.Split(f.Path, "/"), theirs: strings.Split(name, "/")}
-	for len(p.ours) > 0 && len(p.theirs) > 0 && p.ours[len(p.ours)-1] == p.theirs[len(p.theirs)-1] {
-		p.shared, p.ours, p.theirs = p.shared+1, p.ours[:len(p.ours)-1], p.theirs[:len(p.theirs)-1]
-	}
-	return p
+func likelierFirst(a, b match) int {
+	unshared := func(m match) int { return len(m.filePrefix) + len(m.namePrefix) }
+	return cmp.Or(
+		b.shared-a.shared,
+		unshared(a)-unshared(b),
+		a.linesWithoutCode-b.linesWithoutCode,
+		// Two packages' profiles may both say src/index.js. Then the file with no record yet is the likelier.
+		len(a.file.lines)-len(b.file.lines),
+	)
 }
 
-// plausible tells the file from another of the same name. What the profile puts before the shared
-// part can only be the place of the project, which lies within the rootDepth folders that all its names share.
-func (p pair) plausible(rootDepth int) bool {
-	isGo := path.Ext(p.name) == ".go"
+func newMatch(f *file, name string) match {
+	fileParts, nameParts := strings.Split(f.Path, "/"), strings.Split(name, "/")
+	i, j := len(fileParts), len(nameParts)
+	for min(i, j) > 0 && fileParts[i-1] == nameParts[j-1] {
+		i--
+		j--
+	}
+	return match{file: f, name: name, shared: len(fileParts) - i, filePrefix: fileParts[:i], namePrefix: nameParts[:j]}
+}
+
+// isPlausible tells the file from another of the same name. What the profile puts before the shared part
+// can only be the place of the project, which lies within the rootDepth folders that all its names share.
+func (m match) isPlausible(rootDepth int) bool {
+	isGo := path.Ext(m.name) == ".go"
+	onlyGoesUp := !slices.ContainsFunc(m.namePrefix, func(part string) bool { return part != ".." })
+	prefixMayBeRoot, sharesFolder := len(m.namePrefix) <= rootDepth, m.shared > 1
 	switch {
-	case !slices.ContainsFunc(p.theirs, func(part string) bool { return part != ".." }):
+	case onlyGoesUp:
 		return true
-	case !isGo && !path.IsAbs(p.name):
+	case !isGo && !path.IsAbs(m.name):
 		return false
-	case len(p.ours) == 0:
-		return len(p.theirs) <= rootDepth || p.shared > 1
-	case !isGo || len(p.theirs) > rootDepth:
+	case len(m.filePrefix) == 0:
+		return prefixMayBeRoot || sharesFolder
+	case !isGo || !prefixMayBeRoot:
 		return false
 	}
-	// A module in a subfolder has an import path that leaves the folder out. A package named after its folder is no such root.
-	folder := p.ours[len(p.ours)-1]
-	return p.shared > 1 || p.file.goPackage() != folder || strings.HasSuffix(path.Dir(p.name), folder)
+	// The import path of a Go module in a subfolder may leave that folder out.
+	// A folder whose package is named after it is not taken for a module's root.
+	folder := m.filePrefix[len(m.filePrefix)-1]
+	return sharesFolder || m.file.goPackage() != folder || strings.HasSuffix(path.Dir(m.name), folder)
 }
 
-func (f *file) goPackage() string {
-	for number := range len(f.starts) + 1 {
-		if tokens := f.code[number]; len(tokens) > 1 {
-			return tokens[1].Text
-		}
-	}
-	return ""
-}
+// goPackage returns the name in a Go file's package clause.
+func (f *file) goPackage() string { return f.parsed.Tokens.Text(1) }
 
 // commonDepth counts the folders with which all the profile's names begin.
 func (p profile) commonDepth() int {
@@ -103,17 +110,17 @@ func (p profile) commonDepth() int {
 	return len(common)
 }
 
-// fits is false for a record of places that the file does not have: it is of another file.
+// fits is false for a record with lines past the file's end, which must be that of another file.
 func (r *record) fits(f *file) bool {
 	for number := range r.lines {
-		if number > len(f.starts)+1 {
+		if number > f.lineCount+1 {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(r.blocks, func(b block) bool { return b.last.line > len(f.starts) })
+	return !slices.ContainsFunc(r.blocks, func(b block) bool { return b.last.line > f.lineCount })
 }
 
-func (r *record) misfits(f *file) int {
+func (r *record) linesWithoutCode(f *file) int {
 	count := 0
 	for number := range r.lines {
 		if len(f.code[number]) == 0 {

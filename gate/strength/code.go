@@ -1,146 +1,116 @@
 package strength
 
-import (
-	"slices"
-	"sort"
-	"strings"
+import "loopgate/gate/source"
 
-	"loopgate/gate/source"
-)
-
-// code is a file's tokens without its comments, and with its brackets paired.
+// code is a parsed file, with what its dialect adds: which words are keywords, and where statements end.
 type code struct {
+	*source.Code
 	dialect dialect
-	tokens  []source.Token
-	// partner is the other bracket of a pair, and parent the opening bracket around a token. Both are -1 for none.
-	partner, parent []int
-	balanced        bool
 }
-
-var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 
 func newCode(d dialect, content []byte) *code {
-	tokens := slices.DeleteFunc(source.Tokens(d.lexer(), content), func(t source.Token) bool { return t.Kind == source.Comment })
-	c := &code{dialect: d, tokens: tokens, partner: make([]int, len(tokens)), parent: make([]int, len(tokens)), balanced: true}
-	open := -1
-	for i, token := range tokens {
-		c.partner[i], c.parent[i] = -1, open
-		switch {
-		case closers[token.Text] != "":
-			open = i
-		case open >= 0 && closers[c.at(open)] == token.Text:
-			c.partner[i], c.partner[open] = open, i
-			open = c.parent[open]
-			c.parent[i] = open
-		case isCloser(token.Text):
-			c.balanced = false
-		}
-	}
-	c.balanced = c.balanced && open < 0
-	return c
+	return &code{Code: source.Parse(d.lexer(), content), dialect: d}
 }
 
-func isCloser(text string) bool { return text == ")" || text == "]" || text == "}" }
+// at, is and parent accept an index outside the file, so that looking round a token needs no care.
+func (c *code) at(i int) string { return c.Tokens.Text(i) }
 
-// token is the zero Token outside the file, so that looking round needs no care.
-func (c *code) token(i int) source.Token {
-	if i < 0 || i >= len(c.tokens) {
-		return source.Token{}
-	}
-	return c.tokens[i]
+func (c *code) is(i int, texts ...string) bool { return c.Tokens.Is(i, texts...) }
+
+func (c *code) parent(i int) int { return c.Tokens.At(i).Parent }
+
+// isInside reports whether the innermost bracket around token i is of the given kind.
+func (c *code) isInside(i int, bracket string) bool { return c.is(c.parent(i), bracket) }
+
+// isInBlock reports whether token i is at the top level or directly in braces, where statements stand.
+func (c *code) isInBlock(i int) bool { return c.parent(i) < 0 || c.isInside(i, "{") }
+
+// span covers the tokens from first to last.
+func (c *code) span(first, last int) span {
+	return span{c.Tokens.At(first).Offset, c.Tokens.At(last).End()}
 }
 
-func (c *code) at(i int) string             { return c.token(i).Text }
-func (c *code) is(i int, words string) bool { return oneOf(c.at(i), words) }
-func (c *code) span(first, last int) span   { return span{c.token(first).Offset, c.token(last).End()} }
+// within returns the tokens that start in a span.
+func (c *code) within(s span) source.Run { return c.Tokens[c.IndexAt(s.start):c.IndexAt(s.end)] }
 
-func (c *code) indexAt(offset int) int {
-	return sort.Search(len(c.tokens), func(i int) bool { return c.tokens[i].Offset >= offset })
-}
-
-func (c *code) within(s span) []source.Token { return c.tokens[c.indexAt(s.start):c.indexAt(s.end)] }
-
-// skip returns the last token of what starts at i: a bracket's partner, or i itself.
-func (c *code) skip(i int) int {
-	if i >= 0 && i < len(c.tokens) {
-		return max(i, c.partner[i])
-	}
-	return i
-}
-
-// back is skip in the other direction.
-func (c *code) back(i int) int {
-	if i >= 0 && i < len(c.tokens) && c.partner[i] >= 0 {
-		return min(i, c.partner[i])
-	}
-	return i
-}
-
-func (c *code) startsLine(i int) bool {
-	before := c.token(i - 1)
-	return i == 0 || c.token(i).Line > before.Line+strings.Count(before.Text, "\n")
-}
-
-const keywords = `return if elif else while for in is not and or case yield await throw raise new delete typeof void move mut
+var keywords = source.SetOf(`return if elif else while for in is not and or case yield await throw raise new delete typeof void move mut
 	as of lambda assert import export from const let var function def class fn pub use match switch try catch finally do with
-	break continue async static sizeof goto loop unsafe del global pass impl dyn`
+	break continue async static sizeof goto loop unsafe del global pass impl dyn`)
 
-func (c *code) isName(i int) bool { return c.token(i).Kind == source.Identifier && !c.is(i, keywords) }
+// isName reports whether token i is an identifier that is a keyword in no dialect.
+func (c *code) isName(i int) bool { return c.Tokens.At(i).IsName() && !keywords[c.at(i)] }
 
 // endsValue reports whether an operator after token i would be a binary one.
 func (c *code) endsValue(i int) bool {
-	kind := c.token(i).Kind
-	return c.isName(i) || kind == source.Number || kind == source.String || c.is(i, ") ]") ||
-		kind == source.Identifier && c.at(i-1) == "."
+	isMember := c.Tokens.Match(i-1, ". NAME") // which may be spelled like a keyword
+	return c.isName(i) || isMember || c.Tokens.At(i).IsLiteral() || c.is(i, ")", "]")
 }
 
 // breaksBefore reports whether the end of a line ends a statement in front of token i.
 func (c *code) breaksBefore(i int) bool {
-	if !c.startsLine(i) || c.dialect.needsSemicolon() {
+	if !c.StartsLine(i) || c.dialect.needsSemicolon() {
 		return false
 	}
 	if c.dialect == python {
-		return c.parent[i] < 0 && c.at(i-1) != `\` && !isCloser(c.at(i))
+		return c.parent(i) < 0 && c.StartsLogicalLine(i)
 	}
-	open := c.token(i-1).Kind == source.Operator && !c.is(i-1, ") ] } ++ -- ; >")
-	return !open && (c.token(i).Kind != source.Operator || c.is(i, "! ++ -- @ #"))
+	awaitsOperand := c.Tokens.At(i-1).Kind == source.Operator && !c.is(i-1, ")", "]", "}", "++", "--", ";", ">")
+	continuesLine := c.Tokens.At(i).Kind == source.Operator && !c.is(i, "!", "++", "--", "@", "#")
+	return !awaitsOperand && !continuesLine
 }
 
 func (c *code) startsStatement(i int) bool {
-	if c.dialect == python {
-		return i == 0 || c.breaksBefore(i)
+	switch {
+	case i == 0:
+		return true
+	case c.dialect == python:
+		return c.breaksBefore(i)
+	case !c.isInBlock(i):
+		return false
 	}
-	return (c.parent[i] < 0 || c.at(c.parent[i]) == "{") && (i == 0 || c.is(i-1, "; { }") || c.breaksBefore(i))
+	return c.is(i-1, ";", "{", "}") || c.breaksBefore(i)
 }
 
 // maxReach bounds every search along the tokens, so that odd input cannot take quadratic time.
 const maxReach = 500
 
-// until returns the last token before one of the stops or the statement's end; from-1 if there is none.
-func (c *code) until(from int, stops string) int {
+// until returns the last token before one of the stops, or before the end of the statement. It is from-1 if there is none.
+func (c *code) until(from int, stops ...string) int {
 	i := from
-	for steps := 0; i < len(c.tokens) && !isCloser(c.at(i)) && c.at(i) != ";" && !c.is(i, stops); steps++ {
-		if i > from && c.breaksBefore(i) {
-			break
+	for range maxReach + 1 {
+		atEnd := i >= len(c.Tokens) || c.is(i, ")", "]", "}", ";")
+		atNextStatement := i > from && c.breaksBefore(i)
+		if atEnd || atNextStatement || c.is(i, stops...) {
+			return i - 1
 		}
-		if steps == maxReach {
-			return from - 1
-		}
-		i = c.skip(i) + 1
+		i = c.GroupEnd(i) + 1
 	}
-	return i - 1
+	return from - 1
 }
+
+// statementEnd returns the last token of the statement that goes on from a token, without its semicolon.
+func (c *code) statementEnd(from int) int { return c.until(from) }
+
+// find returns the first of the stops, or else the token after the statement.
+func (c *code) find(from int, stops ...string) int { return c.until(from, stops...) + 1 }
+
+// blockEnd returns the last token of the Python statement on token i's line, and of all that is indented below it.
+func (c *code) blockEnd(i int) int { return min(c.IndentedBlockEnd(i), len(c.Tokens)) - 1 }
+
+func (c *code) selectsMember(i int) bool { return c.is(i, ".", "?.", "::", "->") }
 
 // chainEnd returns the last token of a name with its fields, indexes and calls, such as a.b[c](d).
 func (c *code) chainEnd(i int) int {
 	for range maxReach {
+		next := i + 1
+		isClosed := c.GroupEnd(next) > next
 		switch {
-		case c.is(i+1, ". ?. :: ->") && c.token(i+2).Kind != source.Operator && i+2 < len(c.tokens):
-			i += 2
-		case c.is(i+1, "( [") && c.skip(i+1) > i+1 && !c.startsLine(i+1):
-			i = c.skip(i + 1)
-		case c.dialect == rust && c.at(i+1) == "!" && c.is(i+2, "( ["):
-			i = c.skip(i + 2)
+		case c.selectsMember(next) && c.Tokens.Match(next+1, "NAME/NUMBER/STRING"):
+			i = next + 1
+		case c.is(next, "(", "[") && isClosed && !c.StartsLine(next):
+			i = c.GroupEnd(next)
+		case c.dialect == rust && c.Tokens.Match(next, "! (/["): // a macro
+			i = c.GroupEnd(next + 1)
 		default:
 			return i
 		}
@@ -151,10 +121,11 @@ func (c *code) chainEnd(i int) int {
 // chainStart is chainEnd in the other direction.
 func (c *code) chainStart(i int) int {
 	for range maxReach {
-		switch i = c.back(i); {
-		case c.is(i, "( [") && c.endsValue(i-1):
+		i = c.GroupStart(i)
+		switch {
+		case c.is(i, "(", "[") && c.endsValue(i-1):
 			i--
-		case c.is(i-1, ". ?. :: ->"):
+		case c.selectsMember(i - 1):
 			i -= 2
 		default:
 			return i
@@ -163,10 +134,5 @@ func (c *code) chainStart(i int) int {
 	return i
 }
 
-func (c *code) join(first, last int) string {
-	var text strings.Builder
-	for i := first; i <= last; i++ {
-		text.WriteString(c.at(i))
-	}
-	return text.String()
-}
+// join returns the texts of the tokens from first to last, with nothing between them.
+func (c *code) join(first, last int) string { return c.Tokens.Slice(first, last+1).Join() }

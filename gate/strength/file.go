@@ -12,7 +12,7 @@ import (
 // span is the bytes from start up to end.
 type span struct{ start, end int }
 
-// file is a changed source file. The reader of its dialect fills in functions, frozen and edits.
+// file is a changed source file. The reader of its dialect fills in functions, excluded and edits.
 type file struct {
 	state.FileChange
 	dialect dialect
@@ -21,9 +21,9 @@ type file struct {
 	starts []int
 
 	functions []function
-	// frozen marks the bytes that no mutant may touch: imports, types, logging, inline tests.
-	frozen []bool
-	edits  []edit
+	// excluded marks the bytes that no mutant may touch: imports, types, logging, inline tests.
+	excluded []bool
+	edits    []edit
 }
 
 type function struct {
@@ -33,9 +33,10 @@ type function struct {
 	body int
 }
 
+// readFile returns nil for a change that gets no mutants.
 func readFile(change state.FileChange) *file {
 	f := &file{FileChange: change, dialect: dialectOf(change.Path, change.After)}
-	if f.dialect == notCode || len(change.Hunks) == 0 || !Guardable(change) {
+	if f.dialect == notCode || len(change.Hunks) == 0 || !source.IsProductChange(change) {
 		return nil
 	}
 	f.read()
@@ -43,25 +44,27 @@ func readFile(change state.FileChange) *file {
 }
 
 func (f *file) read() {
-	f.code, f.starts, f.frozen = newCode(f.dialect, f.After), lineStarts(f.After), make([]bool, len(f.After)+1)
+	f.code = newCode(f.dialect, f.After)
+	f.starts = lineStarts(f.After)
+	f.excluded = make([]bool, len(f.After)+1)
 	for _, tests := range source.InlineTests(f.Path, f.After) {
-		f.freeze(span{tests.Start, tests.End})
+		f.exclude(span{tests.Start, tests.End})
 	}
 	switch f.dialect {
 	case golang:
 		readGo(f)
-	case shell:
+	case bash:
 		readShell(f)
-	case undoAlone:
+	case otherCode:
 	default:
 		readTokens(f)
 	}
 	slices.SortStableFunc(f.functions, func(a, b function) int { return a.start - b.start })
 }
 
-func (f *file) freeze(s span) {
+func (f *file) exclude(s span) {
 	for i := s.start; i < s.end; i++ {
-		f.frozen[i] = true
+		f.excluded[i] = true
 	}
 }
 
@@ -85,7 +88,7 @@ func lineSpan(starts []int, first, count int) span {
 	return span{at(first), at(first + max(count, 0))}
 }
 
-// owners gives each line the number, from 1, of the outermost function that it is in.
+// owners gives each line the number, from 1, of the outermost function that it is in, or topLevel.
 func (f *file) owners() []int {
 	owners, reached := make([]int, len(f.starts)+1), 0
 	for i, function := range f.functions {
@@ -99,3 +102,6 @@ func (f *file) owners() []int {
 	}
 	return owners
 }
+
+// topLevel is the owner of the lines outside all functions.
+const topLevel = 0

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"loopgate/gate/source"
 )
 
 // goReader finds mutants in Go's own syntax tree. It knows the types that the file alone settles.
@@ -24,18 +26,19 @@ func readGo(f *file) {
 	}
 	checker := types.Config{Error: func(error) {}} // imports and sibling files are missing
 	_, _ = checker.Check("", r.positions, []*ast.File{tree}, &r.info)
-	f.freeze(span{0, r.span(tree.Name).end})
+	f.exclude(span{0, r.span(tree.Name).end})
 	ast.Inspect(tree, r.visit)
 }
 
 func (r *goReader) offset(pos token.Pos) int { return r.positions.File(pos).Offset(pos) }
-func (r *goReader) span(node ast.Node) span  { return span{r.offset(node.Pos()), r.offset(node.End())} }
+
+func (r *goReader) span(node ast.Node) span { return span{r.offset(node.Pos()), r.offset(node.End())} }
 
 func (r *goReader) visit(node ast.Node) bool {
 	switch node := node.(type) {
 	case *ast.GenDecl:
 		if node.Tok == token.IMPORT || node.Tok == token.TYPE {
-			r.freeze(r.span(node))
+			r.exclude(r.span(node))
 		}
 	case *ast.ArrayType, *ast.StructType, *ast.InterfaceType:
 		return false
@@ -48,14 +51,15 @@ func (r *goReader) visit(node ast.Node) bool {
 	case *ast.IfStmt:
 		r.wrap(r.span(node.Cond), "!(", ")", condition, negated)
 	case *ast.ForStmt:
-		r.guardLoop(r.code.indexAt(r.span(node).start), r.code.indexAt(r.span(node.Body).start), r.code.indexAt(r.span(node).end)-1)
+		loop, body := r.span(node), r.span(node.Body)
+		r.excludeLoopControl(r.code.IndexAt(loop.start), r.code.IndexAt(body.start), r.code.IndexAt(loop.end)-1)
 	case *ast.BlockStmt:
 		r.statements(node.List)
 	case *ast.CaseClause:
 		r.caseClause(node)
 	case *ast.KeyValueExpr:
 		if _, isLiteral := node.Key.(*ast.BasicLit); isLiteral {
-			r.freeze(r.span(node.Key)) // another key may repeat one
+			r.exclude(r.span(node.Key)) // once changed, it might repeat another key
 		}
 	case *ast.BinaryExpr:
 		r.binary(node.OpPos, node.Op, node.X, node.Y)
@@ -83,7 +87,7 @@ func (r *goReader) literal(node *ast.BasicLit) {
 func (r *goReader) caseClause(node *ast.CaseClause) {
 	for _, label := range node.List {
 		if _, isLiteral := label.(*ast.BasicLit); isLiteral {
-			r.freeze(r.span(label))
+			r.exclude(r.span(label))
 		}
 	}
 	r.statements(node.Body)
@@ -91,7 +95,8 @@ func (r *goReader) caseClause(node *ast.CaseClause) {
 
 func (r *goReader) binary(at token.Pos, op token.Token, operands ...ast.Expr) {
 	// + also joins strings, which have no minus.
-	if (op == token.ADD || op == token.ADD_ASSIGN) && !slices.ContainsFunc(operands, r.isNumeric) {
+	isPlus := op == token.ADD || op == token.ADD_ASSIGN
+	if isPlus && !slices.ContainsFunc(operands, r.isNumeric) {
 		return
 	}
 	r.operator(r.offset(at))
@@ -123,7 +128,8 @@ func (r *goReader) callee(call *ast.CallExpr) []string {
 	for fun := call.Fun; ; {
 		switch node := fun.(type) {
 		case *ast.SelectorExpr:
-			names, fun = slices.Insert(names, 0, node.Sel.Name), node.X
+			names = slices.Insert(names, 0, node.Sel.Name)
+			fun = node.X
 		case *ast.Ident:
 			return slices.Insert(names, 0, node.Name)
 		default:
@@ -132,17 +138,29 @@ func (r *goReader) callee(call *ast.CallExpr) []string {
 	}
 }
 
+// call excludes what no test is expected to check: logging, the text of errors, patterns, and capacities.
 func (r *goReader) call(node *ast.CallExpr) {
 	names := r.callee(node)
-	arguments := span{r.offset(node.Lparen), r.span(node).end}
-	switch name := strings.Join(names, "."); {
+	name := strings.Join(names, ".")
+	printsError := strings.HasPrefix(name, "fmt.Fprint") && r.writesToStderr(node)
+	switch {
 	case slices.ContainsFunc(names[:len(names)-1], isLogger):
-		r.freeze(r.span(node))
-	case oneOf(name, "panic errors.New fmt.Errorf regexp.MustCompile") || strings.HasPrefix(name, "fmt.Fprint") && r.writesToStderr(node):
-		r.freeze(arguments)
-	case name == "make" && len(node.Args) > 1 && (len(node.Args) == 3 || !strings.HasPrefix(r.text(r.span(node.Args[0])), "[]")):
-		r.freeze(r.span(node.Args[len(node.Args)-1])) // a capacity
+		r.exclude(r.span(node))
+	case goMessageFunctions[name], printsError:
+		r.exclude(span{r.offset(node.Lparen), r.span(node).end})
+	case name == "make" && r.hasCapacity(node.Args):
+		r.exclude(r.span(node.Args[len(node.Args)-1]))
 	}
+}
+
+var goMessageFunctions = source.SetOf("panic errors.New fmt.Errorf regexp.MustCompile")
+
+// hasCapacity reports whether the last argument of make is a capacity, and not a slice's length.
+func (r *goReader) hasCapacity(args []ast.Expr) bool {
+	if len(args) < 2 {
+		return false
+	}
+	return len(args) == 3 || !strings.HasPrefix(r.text(r.span(args[0])), "[]")
 }
 
 func (r *goReader) writesToStderr(call *ast.CallExpr) bool {
@@ -152,23 +170,25 @@ func (r *goReader) writesToStderr(call *ast.CallExpr) bool {
 // statements are switched off rather than deleted, so that their variables and imports stay in use.
 func (r *goReader) statements(list []ast.Stmt) {
 	for _, node := range list {
-		switch node := node.(type) {
-		case *ast.ExprStmt:
-			call, isCall := node.X.(*ast.CallExpr)
-			if !isCall {
-				continue
-			}
-			if names := r.callee(call); isHousekeeping(names[len(names)-1]) || names[0] == "panic" || names[0] == "wg" {
-				continue
-			}
-		case *ast.AssignStmt:
-			if node.Tok == token.DEFINE || r.text(r.span(node.Lhs[0])) == "_" {
-				continue
-			}
-		case *ast.IncDecStmt:
-		default:
-			continue
+		if r.isRemovable(node) {
+			r.wrap(r.span(node), "if false { ", " }", statement, removed)
 		}
-		r.wrap(r.span(node), "if false { ", " }", statement, removed)
 	}
+}
+
+func (r *goReader) isRemovable(node ast.Stmt) bool {
+	switch node := node.(type) {
+	case *ast.ExprStmt:
+		call, isCall := node.X.(*ast.CallExpr)
+		if !isCall {
+			return false
+		}
+		names := r.callee(call)
+		return !isHousekeeping(names[len(names)-1]) && names[0] != "panic" && names[0] != "wg"
+	case *ast.AssignStmt:
+		return node.Tok != token.DEFINE && r.text(r.span(node.Lhs[0])) != "_"
+	case *ast.IncDecStmt:
+		return true
+	}
+	return false
 }

@@ -2,12 +2,13 @@ package strength
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"loopgate/adapters/shell"
+	"loopgate/state/lazy"
 )
 
 var shellTests = map[string]string{
@@ -15,22 +16,16 @@ var shellTests = map[string]string{
 	"=": "!=", "==": "!=", "!=": "=", "-z": "-n", "-n": "-z",
 }
 
-var deletesFolders = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\brm\s+(-\S+\s+)*(-\w*[rR]|--recursive)|\s--?delete\b|\bsudo\s`)
-})
-
-func parseShell(content []byte) (*syntax.File, error) {
-	return syntax.NewParser().Parse(bytes.NewReader(content), "")
-}
+var destructiveCommand = lazy.Regexp(`\brm\s+(-\S+\s+)*(-\w*[rR]|--recursive)|\s--?delete\b|\bsudo\s`)
 
 func shellSpan(node syntax.Node) span {
 	return span{int(node.Pos().Offset()), int(node.End().Offset())}
 }
 
 func readShell(f *file) {
-	tree, err := parseShell(f.After)
+	tree, err := shell.Parse(f.code.Text)
 	// A script's paths come from variables and commands anywhere in it, so one that deletes folders gets no mutant.
-	if err != nil || deletesFolders().Match(f.After) {
+	if err != nil || destructiveCommand().Match(f.After) {
 		return
 	}
 	syntax.Walk(tree, func(node syntax.Node) bool {
@@ -40,13 +35,11 @@ func readShell(f *file) {
 		case *syntax.Stmt:
 			f.shellStatement(node)
 		case *syntax.IfClause:
-			if len(node.Cond) == 1 && !node.Cond[0].Semicolon.IsValid() {
-				f.wrap(shellSpan(node.Cond[0]), "! { ", "; }", condition, negated)
-			} else if len(node.Cond) == 1 {
-				f.wrap(shellSpan(node.Cond[0]), "! { ", " };", condition, negated)
+			if len(node.Cond) == 1 {
+				f.negateShellCondition(node.Cond[0])
 			}
 		case *syntax.WhileClause:
-			f.guardShellLoop(node)
+			f.excludeShellLoopControl(node)
 		case *syntax.BinaryTest:
 			f.shellOperator(int(node.OpPos.Offset()), node.Op.String(), shellTests)
 		case *syntax.BinaryArithm:
@@ -73,36 +66,62 @@ func (f *file) shellStatement(node *syntax.Stmt) {
 		return
 	}
 	name, arguments := call.Args[0].Lit(), call.Args[1:]
-	toStderr := slices.ContainsFunc(node.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.DplOut && r.N == nil && r.Word.Lit() == "2" })
-	switch {
-	case toStderr || isLogger(name) || oneOf(name, ". source set"):
-		f.freeze(shellSpan(node))
-	case oneOf(name, "[ test"):
+	if slices.ContainsFunc(node.Redirs, isToStderr) || isLogger(name) {
+		f.exclude(shellSpan(node))
+		return
+	}
+	switch name {
+	case ".", "source", "set":
+		f.exclude(shellSpan(node))
+	case "[", "test":
 		for _, word := range arguments {
 			f.shellOperator(shellSpan(word).start, word.Lit(), shellTests)
 		}
-	case oneOf(name, "exit return") && len(arguments) == 1:
-		status := "0"
-		if arguments[0].Lit() == status {
-			status = "1"
+	case "exit", "return":
+		if len(arguments) == 1 {
+			f.changeShellStatus(arguments[0])
 		}
-		f.swap(shellSpan(arguments[0]), status, returned)
-	case oneOf(name, "echo printf") && len(arguments) > 0:
-		f.wrap(shellSpan(arguments[len(arguments)-1]), "1", "", returned, "output changed")
-	case oneOf(name, "cd pushd popd mktemp dirname basename pwd realpath readlink"):
+	case "cd", "pushd", "popd", "mktemp", "dirname", "basename", "pwd", "realpath", "readlink":
 		// Without these, what follows would run in the wrong folder or on an empty path.
-	case !isHousekeeping(name) && !oneOf(name, ": true shift read break continue trap exit return echo"):
-		f.wrap(shellSpan(call.Args[0]), "true ", "", statement, "command removed")
+	case ":", "true", "shift", "read", "break", "continue", "trap":
+	default:
+		prints := name == "echo" || name == "printf"
+		if prints && len(arguments) > 0 {
+			f.wrap(shellSpan(arguments[len(arguments)-1]), "1", "", returned, "output changed")
+		} else if name != "echo" && !isHousekeeping(name) {
+			f.wrap(shellSpan(call.Args[0]), "true ", "", statement, "command removed")
+		}
 	}
 }
 
-// guardShellLoop freezes a loop's condition and the assignments that lead to its end.
-func (f *file) guardShellLoop(loop *syntax.WhileClause) {
+// isToStderr knows >&2.
+func isToStderr(r *syntax.Redirect) bool {
+	return r.Op == syntax.DplOut && r.N == nil && r.Word.Lit() == "2"
+}
+
+func (f *file) changeShellStatus(status *syntax.Word) {
+	other := "0"
+	if status.Lit() == "0" {
+		other = "1"
+	}
+	f.swap(shellSpan(status), other, returned)
+}
+
+func (f *file) negateShellCondition(test *syntax.Stmt) {
+	closing := "; }"
+	if test.Semicolon.IsValid() { // the span takes it in
+		closing = " };"
+	}
+	f.wrap(shellSpan(test), "! { ", closing, condition, negated)
+}
+
+// excludeShellLoopControl excludes a loop's condition and the assignments that lead to its end.
+func (f *file) excludeShellLoopControl(loop *syntax.WhileClause) {
 	header := span{shellSpan(loop).start, int(loop.DoPos.Offset())}
-	f.freeze(header)
+	f.exclude(header)
 	syntax.Walk(loop, func(node syntax.Node) bool {
 		if assign, ok := node.(*syntax.Assign); ok && assign.Name != nil && strings.Contains(f.text(header), assign.Name.Value) {
-			f.freeze(shellSpan(assign))
+			f.exclude(shellSpan(assign))
 		}
 		return true
 	})

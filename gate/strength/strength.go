@@ -22,7 +22,7 @@ type Mutant struct {
 // Undone is the Change of a mutant that takes a hunk back. In a refactoring such a mutant rightly survives.
 const Undone = "hunk undone"
 
-// No time box fits more mutants than these caps allow.
+// More mutants than these caps allow could never be run in the time that they get.
 const (
 	maxMutants = 200
 	maxBytes   = 64 << 20
@@ -38,7 +38,8 @@ func Mutants(changes []state.FileChange) []Mutant {
 	var moved []state.FileChange
 	for _, change := range changes {
 		if change.Status == state.Renamed {
-			change.Before, change.Hunks = nil, []state.Hunk{{OldStart: 1, NewStart: 1, NewLines: len(lineStarts(change.After)) - 1}}
+			change.Before = nil
+			change.Hunks = []state.Hunk{{OldStart: 1, NewStart: 1, NewLines: len(lineStarts(change.After)) - 1}}
 			moved = append(moved, change)
 		}
 	}
@@ -77,7 +78,7 @@ func mutantsOf(changes []state.FileChange) []Mutant {
 		content := next.apply(next.file.After)
 		spent += len(content)
 		if next.change == Undone {
-			content = next.file.mended(content)
+			content = next.file.compilable(content)
 		}
 		if content != nil {
 			mutants = append(mutants, Mutant{next.file.Path, next.line, next.endLine, next.change, content})

@@ -8,13 +8,17 @@ import (
 	"slices"
 	"strings"
 
+	"loopgate/adapters/shell"
 	"loopgate/gate/source"
 )
 
 // undo takes a hunk back, unless the rest of the change plainly cannot stand without it.
 // Such a mutant would only break the build, or fail a gate that never runs the code.
 func (f *file) undo(h hunk) (edit, bool) {
-	if len(f.Before) == 0 || f.changesSignature(h) || h.orphansName() || f.holdsInlineTests(h) {
+	if len(f.Before) == 0 || f.holdsInlineTests(h) {
+		return edit{}, false
+	}
+	if f.changesSignature(h) || h.addsNeededName() || h.dropsLostName() {
 		return edit{}, false
 	}
 	old := string(f.Before[h.old.start:h.old.end])
@@ -26,21 +30,23 @@ func (f *file) undo(h hunk) (edit, bool) {
 
 // changesSignature reports whether the hunk adds, renames or reshapes a function that others may call.
 func (f *file) changesSignature(h hunk) bool {
-	was := spelling(h.was)
-	unread := was
-	first, _ := slices.BinarySearchFunc(f.functions, h.new.end, func(fn function, end int) int { return fn.start - end })
-	for i := first - 1; i >= 0 && (i == first-1 || f.functions[i].body >= h.new.start); i-- {
-		fn := f.functions[i]
-		header := f.code.within(span{max(fn.start, h.new.start), max(min(fn.body, h.new.end), h.new.start, fn.start)})
-		callback := f.code.at(f.code.parent[f.code.indexAt(fn.start)]) == "("
-		if callback {
+	old := spelling(h.oldTokens)
+	unread := old
+	count, _ := slices.BinarySearchFunc(f.functions, h.new.end, func(fn function, end int) int { return fn.start - end })
+	for i, fn := range slices.Backward(f.functions[:count]) {
+		if fn.body < h.new.start && i < count-1 {
+			break // this header and the earlier ones are above the hunk
+		}
+		isCallback := f.code.isInside(f.code.IndexAt(fn.start), "(")
+		if isCallback {
 			continue
 		}
+		start := max(fn.start, h.new.start)
+		header := spelling(f.code.within(span{start, max(start, min(fn.body, h.new.end))}))
 		// Functions mostly keep their order. A search of the whole hunk for each would be quadratic.
-		text := spelling(header)
-		if at := strings.LastIndex(unread, text); at >= 0 {
+		if at := strings.LastIndex(unread, header); at >= 0 {
 			unread = unread[:at]
-		} else if !strings.Contains(was, text) {
+		} else if !strings.Contains(old, header) {
 			return true
 		}
 	}
@@ -55,56 +61,69 @@ func spelling(tokens []source.Token) string {
 	return text.String()
 }
 
-// orphansName reports whether undoing would take away a declaration that is needed,
-// or bring back the use of a name that the change removed elsewhere.
-func (h hunk) orphansName() bool {
-	was, is := countNames(h.was), countNames(h.is)
-	for i, token := range h.is {
-		if was[token.Text] > 0 || token.Kind != source.Identifier {
+// addsNeededName reports whether the hunk declares a name that is public, or is used outside the hunk.
+func (h hunk) addsNeededName() bool {
+	ts := h.newTokens
+	inOld, inNew := countNames(h.oldTokens), countNames(ts)
+	for i, token := range ts {
+		name := token.Text
+		if !token.IsName() || inOld[name] > 0 {
 			continue
 		}
-		before, after := textAt(h.is, i-1), textAt(h.is, i+1)
-		public := oneOf(before, "class type struct enum trait") || oneOf(textAt(h.is, i-2), "export pub exports")
-		declared := oneOf(before, "const let var mut static") || after == ":=" || oneOf(after, "= , :") && h.names.before[token.Text] == 0
-		if public || declared && before != "." && h.names.after[token.Text] > is[token.Text] {
+		if ts.Is(i-1, "class", "type", "struct", "enum", "trait") || ts.Is(i-2, "export", "pub", "exports") {
 			return true
 		}
-	}
-	for i, token := range h.was {
-		if name := token.Text; was[name] > 0 && textAt(h.was, i-1) != "." && h.names.after[name] == 0 && h.names.before[name] > was[name] {
+		isFirstAssigned := ts.Is(i+1, "=", ",", ":") && h.names.before[name] == 0
+		isDeclared := ts.Is(i-1, "const", "let", "var", "mut", "static") || ts.Is(i+1, ":=") || isFirstAssigned
+		isUsedOutside := h.names.after[name] > inNew[name]
+		if isDeclared && isUsedOutside && !ts.Is(i-1, ".") {
 			return true
 		}
 	}
 	return false
 }
 
-func textAt(tokens []source.Token, i int) string { return (&code{tokens: tokens}).at(i) }
-
-func (f *file) holdsInlineTests(h hunk) bool {
-	return f.dialect == rust && (slices.ContainsFunc(h.is, func(t source.Token) bool { return t.Text == "test" }) ||
-		slices.ContainsFunc(h.was, func(t source.Token) bool { return t.Text == "test" }))
+// dropsLostName reports whether the old side uses a name that the change also removed outside the hunk, where it may have been declared.
+func (h hunk) dropsLostName() bool {
+	inOld := countNames(h.oldTokens)
+	for i, token := range h.oldTokens {
+		name := token.Text
+		isVariable := token.IsName() && !h.oldTokens.Is(i-1, ".")
+		wasOutside := h.names.before[name] > inOld[name]
+		if isVariable && wasOutside && h.names.after[name] == 0 {
+			return true
+		}
+	}
+	return false
 }
 
-// mended returns a file with a hunk undone as it can be compiled, or nil if its syntax is broken.
-func (f *file) mended(content []byte) []byte {
-	if f.dialect == shell {
-		if _, err := parseShell(content); err != nil {
+func (f *file) holdsInlineTests(h hunk) bool {
+	if f.dialect != rust {
+		return false
+	}
+	return h.oldTokens.Has("test") || h.newTokens.Has("test")
+}
+
+// compilable returns a file with a hunk undone as it can be compiled, or nil if its syntax is broken.
+func (f *file) compilable(content []byte) []byte {
+	if f.dialect == bash {
+		if _, err := shell.Parse(string(content)); err != nil {
 			return nil
 		}
 		return content
 	}
 	undone := newCode(f.dialect, content)
 	switch {
-	case f.code.balanced && !undone.balanced, f.dialect == python && !undone.wellIndented(content):
+	case f.code.Balanced && !undone.Balanced, f.dialect == python && !undone.isWellIndented():
 		return nil
 	case f.dialect == golang:
-		return f.withoutIdleImports(content, countNames(undone.tokens))
+		return f.withoutUnusedImports(content, countNames(undone.Tokens))
 	}
 	return content
 }
 
-// withoutIdleImports blanks the imports that only the undone hunk used, which Go would refuse.
-func (f *file) withoutIdleImports(content []byte, names map[string]int) []byte {
+// withoutUnusedImports blanks the imports that only the undone hunk used, which Go would refuse.
+func (f *file) withoutUnusedImports(content []byte, names map[string]int) []byte {
 	positions := token.NewFileSet()
 	tree, err := parser.ParseFile(positions, "", content, parser.SkipObjectResolution)
 	if err != nil {
@@ -117,41 +136,4 @@ func (f *file) withoutIdleImports(content []byte, names map[string]int) []byte {
 		}
 	}
 	return content
-}
-
-func (c *code) column(content []byte, i int) int {
-	offset := c.token(i).Offset
-	return offset - bytes.LastIndexByte(content[:offset], '\n') - 1
-}
-
-// wellIndented checks Python's blocks: each header has a body, and each else or except its opening.
-func (c *code) wellIndented(content []byte) bool {
-	type level struct {
-		indent  int
-		keyword string
-	}
-	levels := []level{{}}
-	for i := range c.tokens {
-		if !c.startsStatement(i) {
-			continue
-		}
-		indent := c.column(content, i)
-		if deeper := indent > levels[len(levels)-1].indent; i > 0 && deeper != (c.at(i-1) == ":") {
-			return false
-		} else if deeper {
-			levels = append(levels, level{indent: indent})
-		}
-		for ; indent < levels[len(levels)-1].indent; levels = levels[:len(levels)-1] {
-			if levels[len(levels)-1].keyword == "try" {
-				return false
-			}
-		}
-		here := &levels[len(levels)-1]
-		continues := c.is(i, "else elif except finally")
-		if here.indent != indent || continues && !oneOf(here.keyword, "if elif for while try except else async") || here.keyword == "try" && !continues {
-			return false
-		}
-		here.keyword = c.at(i)
-	}
-	return c.at(len(c.tokens)-1) != ":" && !slices.ContainsFunc(levels, func(l level) bool { return l.keyword == "try" })
 }

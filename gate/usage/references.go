@@ -2,165 +2,172 @@ package usage
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"loopgate/gate/source"
+	"loopgate/state/lazy"
 )
 
-// text is a file's content, and what it names.
-type text struct {
-	path    string
-	content []byte
-	// tokens leave out the comments. A file in an unknown language has none.
-	tokens []source.Token
+// sourceFile is one of the tree's files, with the paths that it refers to.
+type sourceFile struct {
+	path string
+	// code has no tokens for a file in an unknown language.
+	code *source.Code
 	// references are slash-separated paths or their endings, with or without an extension.
 	references []string
 }
 
-func newText(file string, content []byte) *text {
-	t := &text{path: file, content: content}
-	language := source.LanguageOf(file)
+func newSourceFile(name string, content []byte) *sourceFile {
+	language := source.LanguageOf(name)
 	if language == source.None {
-		t.addWords(string(content))
-		return t
+		f := &sourceFile{path: name, code: &source.Code{Text: string(content)}}
+		f.addWords(f.code.Text)
+		return f
 	}
-	t.tokens = slices.DeleteFunc(source.Tokens(language, content), func(token source.Token) bool { return token.Kind == source.Comment })
-	for i, token := range t.tokens {
+	f := &sourceFile{path: name, code: source.Parse(language, content)}
+	for i, token := range f.code.Tokens {
 		switch {
-		case token.Kind == source.String:
-			t.addString(i)
+		case token.IsString():
+			f.addString(i)
 		case language == source.Python && token.Text == "import":
-			t.addPythonImport(i)
+			f.addPythonImport(i)
 		case language == source.Rust && token.Text == "mod":
-			t.references = append(t.references, t.at(i+1))
+			f.references = append(f.references, f.code.Tokens.Text(i+1))
 		}
 	}
 	if language == source.Go {
-		t.addGoDirectives()
+		f.addGoDirectives()
 	}
-	return t
+	return f
 }
 
-// at returns a token's text, or "" outside the file.
-func (t *text) at(i int) string {
-	if i < 0 || i >= len(t.tokens) {
-		return ""
-	}
-	return t.tokens[i].Text
-}
+var pathLike = lazy.Regexp(`[\pL\pN_./@~-]+`)
 
-var pathLike = regexp.MustCompile(`[\pL\pN_./@~-]+`)
-
-// addWords takes every word that may be a path. Outside code, a bare word is too weak a sign.
-func (t *text) addWords(content string) {
-	bareCounts := source.LanguageOf(t.path) == source.None && source.IsCode(t.path)
-	for _, word := range pathLike.FindAllString(content, -1) {
-		if bareCounts || strings.ContainsAny(word, "./") {
-			t.add(word)
+// addWords takes every word that may be a path. A word with no dot or slash counts only in code that has no lexer, such as shell.
+func (f *sourceFile) addWords(text string) {
+	anyWordCounts := f.code.Language == source.None && source.IsCode(f.path)
+	for _, word := range pathLike().FindAllString(text, -1) {
+		if anyWordCounts || strings.ContainsAny(word, "./") {
+			f.add(word)
 		}
 	}
 }
 
-func (t *text) addString(i int) {
-	value := t.tokens[i].Text
-	imported := slices.Contains([]string{"from", "import"}, t.at(i-1)) || slices.Contains([]string{"require", "import"}, t.at(i-2))
-	startsLine := i > 0 && t.tokens[i-1].Line < t.tokens[i].Line && t.at(i+1) != "," && t.at(i+1) != ":"
-	imported = imported || startsLine && t.groupOf(i) == "import"
-	if imported {
-		t.add(strings.Trim(value, "\"'`"))
+func (f *sourceFile) addString(i int) {
+	value := f.code.Tokens.Text(i)
+	if f.isImported(i) {
+		f.add(strings.Trim(value, "\"'`"))
 		return
 	}
-	t.addWords(value)
-	if source.LanguageOf(t.path) == source.Python && !strings.ContainsAny(value, " /") {
-		t.add(strings.ReplaceAll(strings.Trim(value, `"'`), ".", "/")) // as in pytest_plugins, or a settings module
+	f.addWords(value)
+	if f.code.Language == source.Python && !strings.ContainsAny(value, " /") {
+		f.add(strings.ReplaceAll(strings.Trim(value, `"'`), ".", "/")) // as in pytest_plugins, or a settings module
 	}
 }
 
-// groupOf returns the keyword of the Go group, such as `import (…)` or `var (…)`, that the token lies in.
-func (t *text) groupOf(i int) string {
-	for depth := 0; i > 0 && source.LanguageOf(t.path) == source.Go; {
-		i--
-		depth += nesting(t.at(i))
-		if depth > 0 {
-			return t.at(i - 1)
-		}
-		if t.at(i) == "func" && depth == 0 {
-			break
-		}
+// isImported reports whether the string at i is the subject of an import.
+func (f *sourceFile) isImported(i int) bool {
+	ts := f.code.Tokens
+	if ts.Is(i-1, "from", "import") || ts.Is(i-2, "require", "import") {
+		return true
 	}
-	return ""
+	return f.code.StartsLine(i) && f.goGroupOf(i) == "import"
 }
 
-func (t *text) add(reference string) {
-	if strings.HasPrefix(reference, "./") || strings.HasPrefix(reference, "../") {
-		t.references = append(t.references, path.Join(path.Dir(t.path), reference))
-		if source.LanguageOf(t.path) == source.JS && path.Ext(reference) == "" {
+// goGroupOf returns the keyword of the Go group, such as `import (…)` or `var (…)`, that token i lies in.
+// It does not look past a function.
+func (f *sourceFile) goGroupOf(i int) string {
+	ts := f.code.Tokens
+	open := ts[i].Parent
+	if f.code.Language != source.Go || !groupKeywords[ts.Text(open-1)] {
+		return ""
+	}
+	if ts.Slice(open+1, i).HasOutsideBrackets("func") {
+		return ""
+	}
+	return ts.Text(open - 1)
+}
+
+var groupKeywords = source.SetOf("import type const var")
+
+func (f *sourceFile) add(reference string) {
+	if source.HasAnyPrefix(reference, "./", "../") {
+		f.references = append(f.references, path.Join(path.Dir(f.path), reference))
+		if f.code.Language == source.JS && path.Ext(reference) == "" {
 			return // an import, which is relative to nothing else
 		}
 	}
 	// What leads the path may be an alias, or the way up from another folder.
-	t.references = append(t.references, strings.TrimRight(strings.TrimLeft(reference, "./@~#"), "./"))
+	f.references = append(f.references, strings.TrimRight(strings.TrimLeft(reference, "./@~#"), "./"))
 }
 
-// addPythonImport reads `import a.b, c` and `from a.b import c, d`, given the place of the word import.
-func (t *text) addPythonImport(keyword int) {
+// addPythonImport reads `import a.b, c` and `from a.b import c, d`, given the index of the word import.
+func (f *sourceFile) addPythonImport(keyword int) {
+	ts := f.code.Tokens
+	line := ts[keyword].Line
 	var parent []string
-	for i := keyword - 1; i >= 0 && t.tokens[i].Line == t.tokens[keyword].Line && t.at(i) != "from"; i-- {
-		if t.tokens[i].Kind == source.Identifier {
-			parent = slices.Insert(parent, 0, t.at(i))
+	for i := keyword - 1; ts.At(i).Line == line && !ts.Is(i, "from"); i-- {
+		if ts[i].IsName() {
+			parent = slices.Insert(parent, 0, ts[i].Text)
 		}
 	}
-	t.references = append(t.references, path.Join(parent...))
-	bracketed, name := t.at(keyword+1) == "(", parent
-	for i := keyword + 1; i < len(t.tokens) && t.at(i) != ")"; i++ {
-		if !bracketed && t.tokens[i].Line != t.tokens[keyword].Line {
+	f.references = append(f.references, path.Join(parent...))
+	bracketed, name := ts.Is(keyword+1, "("), parent
+	for _, token := range ts.From(keyword + 1) {
+		switch {
+		case token.Text == ")", !bracketed && token.Line != line:
 			return
-		}
-		if t.at(i) == "," {
+		case token.Text == ",":
 			name = parent
-		} else if t.tokens[i].Kind == source.Identifier {
-			name = append(slices.Clip(name), t.at(i))
-			t.references = append(t.references, path.Join(name...))
+		case token.IsName():
+			name = append(slices.Clip(name), token.Text)
+			f.references = append(f.references, path.Join(name...))
 		}
 	}
 }
 
-func (t *text) addGoDirectives() {
-	for line := range strings.Lines(string(t.content)) {
+func (f *sourceFile) addGoDirectives() {
+	for line := range strings.Lines(f.code.Text) {
 		if arguments, found := strings.CutPrefix(line, "//go:"); found {
-			t.addWords(arguments)
+			f.addWords(arguments)
 		}
 	}
 }
 
-// modulePath is how an import names the file: without its extension, or by its folder.
-func modulePath(file string) string {
-	bare := strings.TrimSuffix(file, path.Ext(file))
-	byFolder := source.LanguageOf(file) == source.Go || slices.Contains([]string{"index", "__init__", "mod"}, path.Base(bare))
-	if byFolder {
-		return path.Dir(file)
+// modulePath is how an import names a file: without its extension, or by its folder.
+func modulePath(name string) string {
+	bare := strings.TrimSuffix(name, path.Ext(name))
+	if isGo(name) || folderModules[path.Base(bare)] {
+		return path.Dir(name)
 	}
 	return bare
 }
 
-// refersTo reports whether the text imports the file, or names it.
-func (t *text) refersTo(file string) bool {
-	names := []string{file}
-	if source.IsCode(file) {
-		bare := strings.TrimSuffix(file, path.Ext(file))
-		names = append(names, bare, modulePath(file), bare+".js") // TypeScript is imported under the name that it is built to
-	}
-	isGo := source.LanguageOf(file) == source.Go
-	if source.LanguageOf(file) == source.Java && t.hasName(path.Base(modulePath(file))) {
+// folderModules are the files that stand for their folder in an import.
+var folderModules = source.SetOf("index __init__ mod")
+
+func isGo(name string) bool { return source.LanguageOf(name) == source.Go }
+
+// inOneGoPackage reports whether two files are Go that can use each other with no import.
+func inOneGoPackage(a, b string) bool { return isGo(a) && isGo(b) && path.Dir(a) == path.Dir(b) }
+
+// refersTo reports whether the file imports another, or names it.
+func (f *sourceFile) refersTo(other string) bool {
+	module := modulePath(other)
+	if source.LanguageOf(other) == source.Java && f.hasName(path.Base(module)) {
 		return true
 	}
-	return slices.ContainsFunc(t.references, func(reference string) bool {
-		if isGo {
-			return endsWith(reference, modulePath(file)) || endsWith(file, reference)
+	names := []string{other}
+	if source.IsCode(other) {
+		bare := strings.TrimSuffix(other, path.Ext(other))
+		names = append(names, bare, module, bare+".js") // TypeScript is imported under the name that it is built to
+	}
+	return slices.ContainsFunc(f.references, func(reference string) bool {
+		if isGo(other) {
+			return endsWith(reference, module) || endsWith(other, reference)
 		}
-		return slices.ContainsFunc(names, func(name string) bool { return endsWith(name, reference) }) || endsWith(reference, file)
+		return endsWith(reference, other) || slices.ContainsFunc(names, func(name string) bool { return endsWith(name, reference) })
 	})
 }
 
@@ -169,104 +176,27 @@ func endsWith(whole, ending string) bool {
 	return ending != "" && strings.HasSuffix("/"+whole, "/"+ending)
 }
 
-func (t *text) hasName(name string) bool {
-	return slices.ContainsFunc(t.tokens, func(token source.Token) bool { return token.Text == name })
-}
+func (f *sourceFile) hasName(name string) bool { return f.code.Tokens.Has(name) }
 
-// declared lists the names that the file may offer to others.
-func (t *text) declared() []string {
-	names := []string{path.Base(modulePath(t.path))}
-	depth := 0
-	for i, token := range t.tokens {
-		depth += nesting(token.Text)
-		inGroup := depth == 1 && i > 0 && t.tokens[i-1].Line < token.Line && slices.Contains(declaring, t.groupOf(i))
-		if token.Kind != source.Identifier || depth > 0 && !inGroup {
-			continue
-		}
-		isMethod := source.LanguageOf(t.path) == source.Go && t.at(i-1) == ")" && t.at(i+1) == "("
-		if inGroup || isMethod || slices.Contains(declaring, t.at(i-1)) || t.at(i-2) == "exports" {
+// declared lists the names that the file declares at its top level.
+func (f *sourceFile) declared() []string {
+	var names []string
+	for i, token := range f.code.Tokens {
+		if token.IsName() && f.declaresAt(i) {
 			names = append(names, token.Text)
 		}
 	}
 	return names
 }
 
-var declaring = strings.Fields("def function func fn class type const let var")
-
-func nesting(token string) int {
-	switch token {
-	case "(", "[", "{":
-		return 1
-	case ")", "]", "}":
-		return -1
+func (f *sourceFile) declaresAt(i int) bool {
+	ts := f.code.Tokens
+	if open := ts[i].Parent; open >= 0 {
+		inTopLevelGroup := ts[open].Parent < 0 && f.code.StartsLine(i)
+		return inTopLevelGroup && declaring[f.goGroupOf(i)]
 	}
-	return 0
+	isMethod := f.code.Language == source.Go && ts.Match(i-1, ") NAME (")
+	return isMethod || declaring[ts.Text(i-1)] || ts.Is(i-2, "exports")
 }
 
-// callsOnlyForEffect reports whether the text calls some of the names, and never uses what they return.
-func (t *text) callsOnlyForEffect(names []string) bool {
-	called := false
-	for i, token := range t.tokens {
-		if t.at(i+1) != "(" || !slices.Contains(names, token.Text) {
-			continue
-		}
-		if !t.startsStatement(i) || !t.endsStatement(i+1) || t.isExpectedToFail(i) {
-			return false
-		}
-		called = true
-	}
-	return called
-}
-
-var expectsFailure = regexp.MustCompile(`^(?:raises|assertRaises\w*|throws|rejects|toThrow\w*)$`)
-
-// isExpectedToFail reports whether the call at i is on the line of an assertion that it fails, or begins the block of one.
-// A call that a test wants to fail is the thing tested, and does no judging.
-func (t *text) isExpectedToFail(i int) bool {
-	last := t.tokens[i].Line
-	first := last
-	for i > 0 && t.tokens[i-1].Line == last {
-		i--
-	}
-	if slices.Contains([]string{":", "{", "=>"}, t.at(i-1)) {
-		first = t.tokens[i-1].Line
-	}
-	return slices.ContainsFunc(t.tokens, func(token source.Token) bool {
-		return first <= token.Line && token.Line <= last && expectsFailure.MatchString(token.Text)
-	})
-}
-
-// startOfMember returns where the expression begins that the name at i is a member of.
-func (t *text) startOfMember(i int) int {
-	for t.at(i-1) == "." {
-		i -= 2
-		for depth := nesting(t.at(i)); depth < 0 && i > 0; depth += nesting(t.at(i)) {
-			i--
-		}
-		if t.at(i) == "(" {
-			i-- // the member is that of a call, such as require("…")
-		}
-	}
-	return i
-}
-
-// startsStatement reports whether nothing but what it is a member of comes before the name at i.
-func (t *text) startsStatement(i int) bool {
-	i = t.startOfMember(i)
-	if i <= 0 || slices.Contains([]string{"{", "}", ";", ":", "=>", "await"}, t.at(i-1)) {
-		return true
-	}
-	before := t.tokens[i-1]
-	return before.Line < t.tokens[i].Line && (before.Kind != source.Operator || nesting(before.Text) < 0)
-}
-
-// endsStatement reports whether nothing is done with the call whose bracket opens at i.
-func (t *text) endsStatement(i int) bool {
-	for depth := 1; depth > 0 && i < len(t.tokens); depth += nesting(t.at(i)) {
-		i++
-	}
-	if i+1 >= len(t.tokens) || slices.Contains([]string{";", "}", ")"}, t.at(i+1)) {
-		return true
-	}
-	return t.tokens[i+1].Line > t.tokens[i].Line && t.at(i+1) != "."
-}
+var declaring = source.SetOf("def function func fn class type const let var")

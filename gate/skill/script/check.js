@@ -52,7 +52,8 @@ function judgeTypeScript(text) {
   if (!stripTypeScriptTypes) return unjudged;
   const error = errorOf(() => stripTypeScriptTypes(text, { sourceUrl: "script" }));
   if (!error) return valid;
-  const isSyntax = error.code === "ERR_INVALID_TYPESCRIPT_SYNTAX" && !error.message.includes("not supported");
+  // Node refuses some valid TypeScript, such as an enum, or a parameter called "arguments" in a declaration.
+  const isSyntax = error.code === "ERR_INVALID_TYPESCRIPT_SYNTAX" && !/not supported|strict mode/.test(error.message);
   return isSyntax ? invalid(text, lineIn(error.stack), error.message) : unjudged;
 }
 

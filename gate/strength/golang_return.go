@@ -7,6 +7,7 @@ import (
 	"strings"
 )
 
+// function notes a function, changes its returns, and adds a mutant that skips its body.
 func (r *goReader) function(whole ast.Node, signature *ast.FuncType, body *ast.BlockStmt) {
 	if body == nil {
 		return
@@ -36,7 +37,7 @@ func (r *goReader) function(whole ast.Node, signature *ast.FuncType, body *ast.B
 	}
 }
 
-// returned changes the value that a return statement is about: the error if it gives one up, else the first.
+// returned changes the value that a return statement is about: the error if it returns one, or else the first.
 func (r *goReader) returned(values, results []ast.Expr) {
 	if len(values) == 0 || len(results) == 0 {
 		return
@@ -54,7 +55,7 @@ func (r *goReader) returned(values, results []ast.Expr) {
 	}
 	value, kind := values[0], r.basic(results[0])
 	switch {
-	case last > 0 && r.text(r.span(values[last])) == "false": // nor do those beside "not found"
+	case last > 0 && r.text(r.span(values[last])) == "false": // the values beside "not found" mean nothing
 	case kind&types.IsBoolean != 0:
 		r.wrap(r.span(value), "!(", ")", returned, altered)
 	case kind&types.IsNumeric != 0:
@@ -71,7 +72,7 @@ func (r *goReader) returned(values, results []ast.Expr) {
 
 func (r *goReader) isNil(value ast.Expr) bool { return r.text(r.span(value)) == "nil" }
 
-// zeroed still evaluates the expression, so that its variables and imports stay in use.
+// zeroed makes a value its type's zero. The mutant still evaluates the expression, so that its variables and imports stay in use.
 func (r *goReader) zeroed(value ast.Expr, results ...ast.Expr) {
 	if literal, ok := value.(*ast.CompositeLit); ok && len(literal.Elts) == 0 {
 		return

@@ -1,0 +1,85 @@
+package usage
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"loopgate/gate/source"
+	"loopgate/state/lazy"
+)
+
+// Users lists the files that import or name the file. Prose and ignore rules use nothing.
+func (t *Tree) Users(ctx context.Context, file string) []string {
+	names, rootPackage := []string{path.Base(file)}, ""
+	switch {
+	case isGo(file) && path.Dir(file) == ".":
+		rootPackage = t.goModule(ctx)
+		names = append(names, `"`+rootPackage+`"`)
+	case source.IsCode(file) && modulePath(file) != ".":
+		names = append(names, path.Base(modulePath(file)))
+	}
+	candidates := slices.DeleteFunc(t.mentioning(ctx, names...), func(other string) bool {
+		return other == file || source.IsDoc(other) || path.Ext(other) == ".gitignore"
+	})
+	var users []string
+	for _, candidate := range t.read(ctx, candidates...) {
+		importsRoot := rootPackage != "" && slices.Contains(candidate.references, rootPackage)
+		refers := importsRoot || candidate.refersTo(file)
+		if refers && t.mayUse(ctx, candidate, file) {
+			users = append(users, candidate.path)
+		}
+	}
+	return append(users, t.usersInPackage(ctx, file)...)
+}
+
+// NamesFolder reports whether some code has the folder's name in a string.
+func (t *Tree) NamesFolder(ctx context.Context, folder string) bool {
+	name := path.Base(folder)
+	return slices.ContainsFunc(t.read(ctx, t.mentioning(ctx, name)...), func(other *sourceFile) bool {
+		return source.IsCode(other.path) && other.quotesAny([]string{name})
+	})
+}
+
+var outOfBuild = lazy.Regexp(`(?m)^//go:build ignore$`)
+
+// mayUse narrows Go's import of a whole package to the files whose names the importer has.
+func (t *Tree) mayUse(ctx context.Context, user *sourceFile, file string) bool {
+	own := t.read(ctx, file)
+	if !isGo(user.path) || !isGo(file) || len(own) == 0 {
+		return true
+	}
+	if outOfBuild().MatchString(own[0].code.Text) {
+		return strings.Contains(user.code.Text, path.Base(file)) // only a command can run it
+	}
+	names := own[0].declared()
+	return slices.Contains(names, "init") || slices.ContainsFunc(names, user.hasName)
+}
+
+// usersInPackage finds the Go files that need no import to use the file.
+func (t *Tree) usersInPackage(ctx context.Context, file string) []string {
+	if !isGo(file) {
+		return nil
+	}
+	siblings := slices.DeleteFunc(slices.Clone(t.files(ctx)), func(other string) bool {
+		return other == file || !inOneGoPackage(other, file)
+	})
+	var users []string
+	for _, sibling := range t.read(ctx, siblings...) {
+		if t.mayUse(ctx, sibling, file) {
+			users = append(users, sibling.path)
+		}
+	}
+	return users
+}
+
+// goModule returns the import path of the package at the root.
+func (t *Tree) goModule(ctx context.Context) string {
+	for _, manifest := range t.read(ctx, "go.mod") {
+		return modfile.ModulePath([]byte(manifest.code.Text))
+	}
+	return ""
+}
