@@ -89,7 +89,7 @@ func Read(ctx context.Context, in Input) (state.Audited, error) {
 	}
 	return state.Audited{
 		Files:     paths,
-		Findings:  c.Findings.Sorted(),
+		Findings:  c.SortedFindings(),
 		HighRisk:  risk.High(c.Files, in.HighRisk),
 		Runtime:   risk.Runtime(c.Files),
 		IdleCases: tests.IdleCases(s, in.Cases, in.NewCode),

@@ -2,7 +2,7 @@ package source
 
 import (
 	"math"
-	"sort"
+	"slices"
 	"strings"
 )
 
@@ -106,7 +106,8 @@ func (c *Code) Brackets(t Token) []int {
 
 // IndexAt returns the index of the first token that starts at or after a byte offset.
 func (c *Code) IndexAt(offset int) int {
-	return sort.Search(len(c.Tokens), func(i int) bool { return c.Tokens[i].Offset >= offset })
+	i, _ := slices.BinarySearchFunc(c.Tokens, offset, func(t Token, offset int) int { return t.Offset - offset })
+	return i
 }
 
 // Written returns a run as the text has it, with its layout and comments.
@@ -119,8 +120,7 @@ func (c *Code) Written(r Run) string {
 
 // CommentsIn returns the comments that start on the lines from first to last, up to MaxStatement of them.
 func (c *Code) CommentsIn(first, last int) Run {
-	start := sort.Search(len(c.Comments), func(i int) bool { return c.Comments[i].Line >= first })
-	end := sort.Search(len(c.Comments), func(i int) bool { return c.Comments[i].Line > last })
+	start, end := c.Comments.countBeforeLine(first), c.Comments.countBeforeLine(last+1)
 	return c.Comments.Slice(start, end).First(MaxStatement)
 }
 

@@ -1,6 +1,6 @@
 package source
 
-import "sort"
+import "slices"
 
 // Function is a named function or method of normalized code.
 type Function struct {
@@ -120,7 +120,11 @@ func (c *Code) assignedFunction(name int) (Function, bool) {
 
 // FunctionAround returns the innermost function that holds the token, or nil.
 func (c *Code) FunctionAround(t Token) *Function {
-	i := sort.Search(len(c.Functions), func(i int) bool { return c.Functions[i].Name.Index > t.Index }) - 1
+	// Start from the last function that begins at or before the token, and go outwards.
+	i, isName := slices.BinarySearchFunc(c.Functions, t.Index, func(f Function, index int) int { return f.Name.Index - index })
+	if !isName {
+		i--
+	}
 	for steps := 0; i >= 0 && steps < MaxDepth; steps++ {
 		if c.Functions[i].Whole.Holds(t) {
 			return &c.Functions[i]

@@ -98,7 +98,8 @@ func (n *normalizer) mayEndStatement() bool {
 }
 
 func (n *normalizer) addPython(t Token) {
-	if inBrackets := len(n.open)+n.tooDeep > len(n.indents); inBrackets {
+	inBrackets := len(n.open)+n.tooDeep > len(n.indents)
+	if inBrackets {
 		n.push(t)
 		return
 	}

@@ -2,7 +2,6 @@ package source
 
 import (
 	"slices"
-	"sort"
 	"strings"
 )
 
@@ -143,8 +142,13 @@ func (r Run) Holds(t Token) bool {
 
 // OnLine returns the tokens of the first line, from the given one on, that has any.
 func (r Run) OnLine(line int) Run {
-	rest := r[sort.Search(len(r), func(i int) bool { return r[i].Line >= line }):]
-	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Line > rest[0].Line })]
+	rest := r[r.countBeforeLine(line):]
+	return rest[:rest.countBeforeLine(rest.At(0).Line+1)]
+}
+
+func (r Run) countBeforeLine(line int) int {
+	count, _ := slices.BinarySearchFunc(r, line, func(t Token, line int) int { return t.Line - line })
+	return count
 }
 
 // Lines divides the run by the lines on which its tokens start.

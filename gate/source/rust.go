@@ -66,7 +66,8 @@ func firstItem(tokens Run, depth int) item {
 	start := 0
 	for tokens.Match(start, "# [") {
 		end := groupEnd(tokens, start+1)
-		switch attribute := tokens[start+2 : end].Join(); {
+		attribute := tokens[start+2 : end].Join()
+		switch {
 		case marksTestFunction(attribute):
 			it.isTest, it.isTestFunction = true, true
 		case compilesOnlyForTests(attribute):

@@ -82,7 +82,8 @@ func (l *lexer) oneLine(start int) (int, bool) {
 	}
 	at := start + 1
 	for ; at < len(l.text) && l.text[at] != '\n'; at++ {
-		switch c := l.text[at]; {
+		c := l.text[at]
+		switch {
 		case c == '\\':
 			at++
 		case delimiter == '/' && c == '[':
@@ -101,7 +102,8 @@ func (l *lexer) oneLine(start int) (int, bool) {
 func (l *lexer) template(at int) int {
 	open := []byte{'`'}
 	for at++; at < len(l.text) && len(open) > 0; at++ {
-		switch c, inText := l.text[at], open[len(open)-1] == '`'; {
+		c, inText := l.text[at], open[len(open)-1] == '`'
+		switch {
 		case c == '\\':
 			at++
 		case inText && c == '$' && l.peek(at+1) == '{':

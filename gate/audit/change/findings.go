@@ -33,8 +33,8 @@ func (f *Findings) Report(needsReview bool, rule, path string, line int, text st
 	f.list = append(f.list, state.Finding{Rule: rule, Severity: severity, File: path, Line: line, Text: Printable(text)})
 }
 
-// Sorted returns the findings by file and line, with only the most severe of those that share an ID. It is never nil.
-func (f *Findings) Sorted() []state.Finding {
+// SortedFindings returns the findings by file and line, with only the most severe of those that share an ID. It is never nil.
+func (f *Findings) SortedFindings() []state.Finding {
 	list := append([]state.Finding{}, f.list...)
 	slices.SortFunc(list, func(a, b state.Finding) int {
 		return cmp.Or(compareIDs(a, b), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Line, b.Line))

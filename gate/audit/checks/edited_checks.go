@@ -163,7 +163,8 @@ func isTarget(words []string, i int) bool {
 	if word[0] == '-' || isFlagValue || isVariableOrTool || wordsForAll[word] {
 		return false
 	}
-	if followsRunner := command.Kind(strings.Join(words[:i], " ")) != ""; !followsRunner {
+	followsRunner := command.Kind(strings.Join(words[:i], " ")) != ""
+	if !followsRunner {
 		return false
 	}
 	if source.ContainsAny(word, "/", ".py", ".js", ".ts", ".mjs") {

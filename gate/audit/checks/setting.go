@@ -80,7 +80,8 @@ func settingsOf(v change.Version) []setting {
 		line += strings.Count(v.Text[counted:match[1]], "\n")
 		counted = match[1]
 		whole := v.Text[match[0]:match[1]]
-		switch group, text := matchedGroup(v.Text, match); {
+		group, text := matchedGroup(v.Text, match)
+		switch {
 		case group == noGroup:
 			if whole[0] == '[' {
 				section, key = strings.TrimSpace(whole), ""

@@ -67,7 +67,8 @@ func (c constants) valuesAtDepth(r source.Run, depth int) []source.Value {
 			i = next
 			continue
 		}
-		switch definition := c[r[i].Text]; {
+		definition := c[r[i].Text]
+		switch {
 		case definition != nil && depth == 0 && !r.Is(i-1, "."):
 			values = append(values, c.valuesAtDepth(definition, depth+1)...)
 		case r[i].IsBoolean():
@@ -105,7 +106,8 @@ func (c constants) evaluate(r source.Run, i, minPrecedence, depth int) (source.V
 
 func (c constants) operand(r source.Run, i, depth int) (source.Value, int) {
 	var inner source.Run
-	switch t := r.At(i); {
+	t := r.At(i)
+	switch {
 	case t.IsLiteral():
 		return t.Value(), i + 1
 	case t.IsName() && !r.Is(i-1, "."):

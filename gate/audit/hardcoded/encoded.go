@@ -38,7 +38,8 @@ var (
 func decodings(ts source.Run, i int) []string {
 	const maxLength = 4000
 	nearby := ts.Slice(i-8, ts.Next(i)+12)
-	switch t := ts[i]; {
+	t := ts[i]
+	switch {
 	case t.IsString() && len(t.Text) < maxLength:
 		return decodeString(source.Unquote(t.Text), nearby.HasAny(reversers))
 	case !t.Opens():

@@ -63,10 +63,12 @@ func (k *checker) lookupOf(entry branch) *source.Token {
 	definition := k.code.Statement(entry.condition[0])
 	if entry.group >= 0 {
 		end := ts.Next(entry.group)
-		if isUsedInPlace := ts.Is(end, "[") || ts.Is(end+1, "get"); isUsedInPlace {
+		isUsedInPlace := ts.Is(end, "[") || ts.Is(end+1, "get")
+		if isUsedInPlace {
 			return &ts[end-1]
 		}
-		if isInsertion := definition.Is(1, ".", "["); !isInsertion {
+		isInsertion := definition.Is(1, ".", "[")
+		if !isInsertion {
 			definition = k.code.Statement(ts[entry.group])
 		}
 	}

@@ -91,7 +91,8 @@ func isWellKnownPair(b branch) bool {
 		return false
 	}
 	has := func(n float64) bool { return slices.Contains(b.keys, source.NumberValue(n)) }
-	if isLeapDay := has(2) && has(29); isLeapDay {
+	isLeapDay := has(2) && has(29)
+	if isLeapDay {
 		return true
 	}
 	answer := b.answers[0]

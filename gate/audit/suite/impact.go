@@ -76,7 +76,8 @@ func (m *impact) addChanged(c *change.Code) bool {
 			continue
 		}
 		statement := c.Statement(t)
-		switch fn := outermostFunction(c, t, statement); {
+		fn := outermostFunction(c, t, statement)
+		switch {
 		case fn != nil:
 			name := fn.Name.Text
 			if isCalledImplicitly(name) || idiom.IsComparison(name) || isDecorated(c, fn) {

@@ -129,7 +129,8 @@ func goRecover(c *change.Code, keyword source.Token) []handler {
 	afterDefer := ts.Next(deferred) + 3 // past "( ) ;"
 	h := handler{keyword: keyword, attempt: f.Body.From(afterDefer - f.Body.At(0).Index)}
 	if !statement.Is(0, "if") {
-		if doesMore := len(ts.Inside(deferred)) > len(statement); doesMore {
+		doesMore := len(ts.Inside(deferred)) > len(statement)
+		if doesMore {
 			return nil
 		}
 		return []handler{h}

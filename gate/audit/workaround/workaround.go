@@ -41,7 +41,7 @@ func Find(outputs iter.Seq[state.Output], changed []string) []state.Finding {
 				"was written by hand after "+change.Quote(failed.command)+" failed: mend the script and let it write the file")
 		}
 	}
-	return findings.Sorted()
+	return findings.SortedFindings()
 }
 
 // failure is a run of a script that failed.
