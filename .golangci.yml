@@ -43,6 +43,7 @@ linters:
             - loopgate/gate/source
             - loopgate/gate/probe/saved
             - github.com/BurntSushi/toml
+            - github.com/agnivade/levenshtein
             - github.com/bmatcuk/doublestar/v4
             - github.com/sergi/go-diff
             - bytes

@@ -53,7 +53,7 @@ func (r rules) regress(back regression) Step {
 	}
 	answer, step := r.decide(question{
 		kind: state.AskRegression, topic: "regression " + back.fact(), recommended: string(back.to),
-		text:   fmt.Sprintf("%s. Go back to %s?", sentence(back.trigger), back.to),
+		text:   fmt.Sprintf("%s. Go back to %s?", words.Capitalize(back.trigger), back.to),
 		detail: evidence(back.feedback),
 		choices: []state.Choice{
 			r.stageChoice(state.StageFrame, "plan again; the gate is void, the work frozen"),
@@ -86,8 +86,6 @@ func (r rules) stageChoice(stage state.Stage, effect string) state.Choice {
 	return choice(string(stage), effect)
 }
 
-func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
 // replacedByGivenGate reports whether --gate has taken the stage's place.
 func (r rules) replacedByGivenGate(stage state.Stage) bool {
 	if stage == state.StageGate {
@@ -97,7 +95,7 @@ func (r rules) replacedByGivenGate(stage state.Stage) bool {
 }
 
 func (r rules) closedText(back regression) string {
-	return fmt.Sprintf("%s, but with a given gate there is no %s stage to go back to.", sentence(back.trigger), back.to)
+	return fmt.Sprintf("%s, but with a given gate there is no %s stage to go back to.", words.Capitalize(back.trigger), back.to)
 }
 
 // regressionsTo counts those to the gate among the slices that share a round limit, and those to the plan within the run.
@@ -127,7 +125,7 @@ func (r rules) goBack(to state.Stage, back regression) Record {
 		events = append(events, &state.Voided{}, r.reset())
 	}
 	told := *back.feedback
-	told.Text = strings.TrimSpace(sentence(back.trigger) + ". " + told.Text)
+	told.Text = strings.TrimSpace(words.Capitalize(back.trigger) + ". " + told.Text)
 	return record(append(events, r.enter(to, state.CauseRegression, &told))...)
 }
 

@@ -4,7 +4,7 @@ import (
 	"image"
 	"slices"
 
-	"loopgate/loop"
+	"loopgate/loop/view"
 	"loopgate/state"
 	"loopgate/state/words"
 	"loopgate/themes"
@@ -107,13 +107,12 @@ func stageBox(c Context, stage state.Stage, opened bool, width, summaryRows int)
 }
 
 func stageMark(c Context, stage state.Stage) (string, themes.Role) {
-	_, skipped := c.Run.Skips[stage]
-	switch {
-	case stage == c.Lane.Stage():
+	switch view.ProgressOf(c.Run, c.Lane, stage) {
+	case view.StageCurrent:
 		return currentStageMark(c)
-	case skipped:
+	case view.StageSkipped:
 		return "–", themes.Muted
-	case stage.Number() < c.Lane.Stage().Number():
+	case view.StageDone:
 		return "✓", themes.Good
 	default:
 		return "", themes.Muted
@@ -135,21 +134,12 @@ func currentStageMark(c Context) (string, themes.Role) {
 
 // finalMark is the mark of the stage in which the run ended.
 func finalMark(c Context) (string, themes.Role) {
-	if c.Run.Error != nil {
+	switch view.EndingTone(c.Run, c.Lane) {
+	case view.Bad:
 		return "✗", themes.Bad
-	}
-	if c.Run.Result == nil {
-		return "‖", themes.Warn
-	}
-	switch c.Run.Result.Status {
-	case state.StatusFail:
-		return "✗", themes.Bad
-	case state.StatusNeedsReview:
+	case view.Doubt:
 		return "!", themes.Warn
-	case state.StatusPass:
-		if len(loop.StillFailing(c.Run, c.Lane.Slice)) > 0 {
-			return "!", themes.Warn
-		}
+	case view.Good:
 		return "✓", themes.Good
 	default:
 		return "‖", themes.Warn

@@ -95,13 +95,7 @@ func modelSummary(run *state.Run, width int) []paint.Line {
 	if found == 0 {
 		return []paint.Line{paint.Widest(width, paint.Plain("no contradiction"), paint.Plain("no conflict"))}
 	}
-	open := found
-	for _, decision := range visit.Decisions {
-		answered := decision.Answer != nil && decision.Answer.Option != state.Pending
-		if answered && decision.Kind == state.AskContradiction {
-			open--
-		}
-	}
+	open := view.OpenContradictions(visit)
 	progress := paint.Muted("decided")
 	if open > 0 {
 		progress = paint.Warn(fmt.Sprintf("%d open", open))
@@ -123,7 +117,7 @@ func gateSummary(run *state.Run, slice *state.Slice, width int) []paint.Line {
 	if result.Green {
 		proof = paint.Muted(" was red")
 	}
-	if result.Gate.Proof != state.ProofGreen {
+	if view.WasSeenRed(result.Gate) {
 		light = paint.Widest(width, paint.Cat(light, proof), light)
 	}
 	cases := paint.Muted(words.Plural(len(result.Gate.Cases), "case"))
@@ -183,28 +177,13 @@ func failureTrend(run *state.Run, slice *state.Slice, width int) paint.Line {
 // failureCounts gives the failing cases of the red proof, and then of each round. Zeros in a row count once.
 func failureCounts(slice *state.Slice) []string {
 	var counts []string
-	if red := failingAtProof(slice); red > 0 {
+	if red := view.FailingAtProof(slice); red > 0 {
 		counts = append(counts, strconv.Itoa(red))
 	}
 	for _, round := range slice.Rounds {
 		counts = append(counts, strconv.Itoa(round.Failing))
 	}
 	return slices.CompactFunc(counts, func(x, y string) bool { return x == "0" && y == "0" })
-}
-
-// failingAtProof counts the cases that failed when the first round's gate was proved red.
-func failingAtProof(slice *state.Slice) int {
-	gateNumber := slice.Rounds[0].Gate
-	if gateNumber < 1 || gateNumber > len(slice.Gates) {
-		return 0
-	}
-	failing := 0
-	for _, result := range slice.Gates[gateNumber-1].Red {
-		if result.Outcome != state.Passed {
-			failing++
-		}
-	}
-	return failing
 }
 
 func verifySummary(c Context, slice *state.Slice, width int) []paint.Line {
@@ -220,23 +199,17 @@ func verifySummary(c Context, slice *state.Slice, width int) []paint.Line {
 	}
 	word := detail.CheckerWord(c.Run, slice)
 	rows = append(rows, paint.Widest(width, paint.Cat(word, paint.Muted(" by checker")), word))
-	if !verdict.Approved { // the bad news goes in the row that always shows
+	if view.ReviewStanding(c.Run, verdict).Tone != view.Good { // the bad news goes in the row that always shows
 		slices.Reverse(rows)
 	}
 	return rows
 }
 
 func checksSummary(checks []state.CheckResult, width int) paint.Line {
-	failing := 0
-	for _, check := range checks {
-		if !check.Green {
-			failing++
-		}
-	}
-	switch {
-	case failing > 0:
+	switch tone, failing := view.ChecksTone(checks); tone {
+	case view.Bad:
 		return paint.Bad(fmt.Sprintf("✗ %d failing", failing))
-	case slices.ContainsFunc(checks, state.CheckResult.Excused):
+	case view.Doubt:
 		return paint.Widest(width, paint.Warn("! no new failure"), paint.Warn("! none new"))
 	default:
 		return paint.Good("✓ " + words.Plural(len(checks), "check"))
