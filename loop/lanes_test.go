@@ -70,3 +70,26 @@ func TestGoingBackCancelsOnlyThatLanesStep(t *testing.T) {
 		t.Errorf("going back begins with %+v", back.Events[0])
 	}
 }
+
+func TestAPauseEndsTheWaitForAService(t *testing.T) {
+	run, record := twoLanes()
+	run.Limits.Wait = state.Duration(time.Hour)
+	record(1, &state.TurnStarted{N: 1, Role: state.Maker})
+	record(1, &state.TurnEnded{N: 1, Tree: "base", Void: true, Refused: &state.Refused{Text: "limit"}})
+	sleeping := loop.Next(run, nil).Start[:1]
+	sleep, _ := sleeping[0].Step.(loop.Sleep)
+	record(1, &sleep.Sleeping, &state.Pause{On: true})
+
+	if agenda := loop.Next(run, sleeping); len(agenda.Cancel) != 1 || len(agenda.Start) != 0 {
+		t.Fatalf("paused in a wait, the agenda is %+v", agenda)
+	}
+	woke, _ := loop.Next(run, nil).Start[0].Step.(loop.Record)
+	record(1, woke.Events...)
+	if agenda := loop.Next(run, nil); len(agenda.Start) != 0 {
+		t.Fatalf("a paused run starts %+v", agenda.Start)
+	}
+	record(1, &state.Pause{})
+	if step := loop.Next(run, nil).Start[0].Step; step != (loop.Turn{}) {
+		t.Errorf("it goes on with %#v, not the turn", step)
+	}
+}

@@ -43,10 +43,11 @@ func Next(run *state.Run, underWay []Task) Agenda {
 			agenda.Cancel = append(agenda.Cancel, task)
 		}
 	}
-	if run.Paused && run.Start != nil {
-		return agenda
-	}
+	paused := run.Paused && run.Start != nil
 	for _, task := range due {
+		if paused && task.Lane.Sleep == nil {
+			continue // all that a paused run does is end a wait
+		}
 		// A cancelled step may still record something, such as a turn's edits, so what follows it must wait.
 		waitsForCancelled := slices.ContainsFunc(agenda.Cancel, func(cancelled Task) bool {
 			return cancelled.Lane == task.Lane || endsRun(task.Step)
@@ -111,7 +112,9 @@ func (r rules) due() []Step {
 	if r.lane.Waiting != nil {
 		return r.whileWaiting(step)
 	}
-	if r.lane.Sleep != nil && !slices.ContainsFunc(steps, isSleep) {
+	// A pause ends the wait for a service, so that going on tries it again at once.
+	sleepsOn := slices.ContainsFunc(steps, isSleep) && !r.Paused
+	if r.lane.Sleep != nil && !sleepsOn {
 		return []Step{record(&state.Woke{})}
 	}
 	return steps

@@ -122,7 +122,7 @@ func (r rules) editPlan(edit state.EditPlan) ([]state.Event, error) {
 
 // MayReplace says why a person cannot change the lane's work now, if they cannot.
 func MayReplace(run *state.Run, lane *state.Lane) error {
-	held := run.Paused && !lane.IsBusy()
+	held := run.Paused && !lane.IsBusy() && lane.Sleep == nil
 	switch {
 	case lane.Stage().Number() < state.StageImplement.Number() || lane.IsCommitted():
 		return state.Hinted("wait until the slice is in implement or verify", "there is no work to change yet")

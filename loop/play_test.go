@@ -38,12 +38,18 @@ func (w *world) play(prompts prompt.Set) *loop.End {
 			w.kill()
 		case busy && !w.run.Unattended && w.chance(2):
 			w.sendBack()
+		case busy && !w.run.Unattended && w.chance(3):
+			w.obey(state.Pause{On: true})
+			w.edit()
 		case len(agenda.Start) > 0 && (!busy || w.chance(70)):
 			if end, over := w.begin(pick(w, agenda.Start...), prompts); over {
 				return end
 			}
 		case busy:
 			w.finishAnyJob()
+		case w.run.Paused:
+			w.edit()
+			w.obey(state.Pause{})
 		default:
 			w.answer()
 			steps, answers = 0, answers+1
@@ -168,13 +174,31 @@ func (w *world) kill() {
 	}
 }
 
-// sendBack reports whether the run took the request.
-func (w *world) sendBack() bool {
-	lane, events, err := loop.Obey(w.run, state.GoBack{To: pick(w, state.Stages...), Fact: "again"})
+// obey reports whether the run took the command.
+func (w *world) obey(command state.Command) bool {
+	lane, events, err := loop.Obey(w.run, command)
 	if err == nil {
 		w.record(lane, events...)
 	}
 	return err == nil
+}
+
+func (w *world) sendBack() bool {
+	return w.obey(state.GoBack{To: pick(w, state.Stages...), Fact: "again"})
+}
+
+// edit now and then changes the work as a person would, if the run lets them.
+func (w *world) edit() {
+	lane := w.run.Focus()
+	if !w.chance(30) || loop.MayReplace(w.run, lane) != nil {
+		return
+	}
+	events, err := loop.Replace(w.run, lane, &state.Moved{Why: state.MoveEdit, Tree: w.newTree(w.honest())})
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	w.seen["edit"]++
+	w.record(lane, events...)
 }
 
 // answer takes any option that is offered, and now and then sends the run back instead.

@@ -58,7 +58,9 @@ func (e *Sleeping) apply(f fold) { f.lane.Sleep = e }
 
 func (*Woke) apply(f fold) {
 	f.lane.Sleep = nil
-	f.lane.Visit().LatestTurn().Waited = true
+	if refused := f.lane.Visit().LatestTurn(); refused != nil {
+		refused.Waited = true
+	}
 }
 
 func (e *Detected) apply(f fold) {

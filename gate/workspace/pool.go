@@ -90,17 +90,6 @@ func (p *Pool[W]) LeaseNamed(ctx context.Context, name string) (*Lease[W], error
 	return lease, nil
 }
 
-// Idle returns the workspaces that have been opened and that no step holds now.
-func (p *Pool[W]) Idle() []W {
-	var idle []W
-	for _, lease := range p.leases {
-		if lease.opened && !lease.taken {
-			idle = append(idle, lease.Space)
-		}
-	}
-	return idle
-}
-
 // Release gives the workspace back. A nil lease holds none.
 func (l *Lease[W]) Release() {
 	if l != nil {

@@ -29,9 +29,6 @@ func TestAWorkspaceHasOneHolderAndIsOpenedOnce(t *testing.T) {
 	if _, err := pool.LeaseNamed(t.Context(), "agents"); !errors.Is(err, ErrAllLeased) {
 		t.Errorf("a workspace that is held was leased again: %v", err)
 	}
-	if idle := pool.Idle(); !slices.Equal(idle, []string{"agents-2"}) {
-		t.Errorf("idle are %v", idle)
-	}
 	first.Release()
 	lease("agents")
 	if !slices.Equal(opened, []string{"agents", "agents-2"}) {

@@ -55,13 +55,8 @@ func (r *Runner) driveUntil(ctx context.Context, done func() bool) error {
 }
 
 // advance does one thing: it begins a task that is due, or waits for a job to end or a command to come.
-// A panic becomes an error, since damage that no checksum covered can lead the method to a slice or a turn that is not there.
 func (r *Runner) advance(ctx context.Context) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = crashed(cause)
-		}
-	}()
+	defer catchPanic(&err)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -85,7 +80,13 @@ func (r *Runner) advance(ctx context.Context) (err error) {
 	return r.awaitPerson(ctx)
 }
 
-func crashed(cause any) error { return fmt.Errorf("a step crashed: %v\n%s", cause, debug.Stack()) }
+// catchPanic, when deferred, turns a panic into an error, since it would leave the terminal raw and the journal open.
+// Damage that no checksum covered can lead the method to a slice or a turn that is not there.
+func catchPanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("a step crashed: %v\n%s", cause, debug.Stack())
+	}
+}
 
 // begin takes a quick step to its end, and starts a job for a slow one.
 func (r *Runner) begin(ctx context.Context, task loop.Task) error {

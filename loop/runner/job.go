@@ -108,13 +108,8 @@ func (r *Runner) runWork(job *runningJob) error {
 	}
 	go func() {
 		ended := outcome{job: job}
-		defer func() {
-			// A panic here would leave the terminal raw and the journal open.
-			if cause := recover(); cause != nil {
-				ended.err = crashed(cause)
-			}
-			r.outcomes <- ended
-		}()
+		defer func() { r.outcomes <- ended }()
+		defer catchPanic(&ended.err)
 		ended.event, ended.err = job.work.do(job.ctx)
 	}()
 	return nil
@@ -126,7 +121,8 @@ func (j *runningJob) end() {
 }
 
 // closeJob journals how a job's work ended, and goes on with its next if it has one.
-func (r *Runner) closeJob(ctx context.Context, ended outcome) error {
+func (r *Runner) closeJob(ctx context.Context, ended outcome) (err error) {
+	defer catchPanic(&err)
 	job := ended.job
 	cancelled := job.ctx.Err() != nil
 	wanted := !cancelled && !r.run.Paused
@@ -148,7 +144,8 @@ func (r *Runner) closeJob(ctx context.Context, ended outcome) error {
 	return cmp.Or(r.recordOutcome(ctx, ended), ended.err, r.afterProgram(ctx, job))
 }
 
-func (r *Runner) continueJob(ctx context.Context, job *runningJob) error {
+func (r *Runner) continueJob(ctx context.Context, job *runningJob) (err error) {
+	defer catchPanic(&err) // the job must still be taken off the list
 	further, err := job.work.next(ctx)
 	if err != nil {
 		return err

@@ -100,3 +100,13 @@ func (r *Runner) leaseChecks(ctx context.Context) (*checksLease, error) {
 	lease.Space.Head, lease.Space.Project = r.run.Head, r.run.Project.Checks
 	return lease, nil
 }
+
+// idleChecksDirs returns the folders of the checks' workspaces that no step holds, and so that nothing should change.
+func (r *Runner) idleChecksDirs(ctx context.Context) []string {
+	lease, err := r.leaseChecks(ctx)
+	if err != nil {
+		return nil // none is left, or the next check will report why it cannot be opened
+	}
+	defer lease.Release()
+	return append(r.idleChecksDirs(ctx), lease.Space.Dir())
+}

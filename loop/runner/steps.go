@@ -69,11 +69,22 @@ func sleep(sleeping state.Sleeping) work {
 var unsafeInName = regexp.MustCompile(`[^\pL\pN.-]+`)
 
 func (r *Runner) runCheck(request state.CheckRequest, checks *workspace.Checks) work {
-	r.lastCheckLog = max(r.lastCheckLog, len(r.run.Checks)) + 1
+	r.lastCheckLog = max(r.lastCheckLog, highestLogNumber(r.run.Checks)) + 1
 	log := fmt.Sprintf("checks/%03d-%.40s.log", r.lastCheckLog, unsafeInName.ReplaceAllString(request.Name, "-"))
 	return describedWork("running "+request.Run, func(ctx context.Context) (*state.Checked, error) {
 		return checks.Run(ctx, request, log)
 	})
+}
+
+// highestLogNumber may be above the count of the checks, since one that was cancelled has used its number up.
+func highestLogNumber(checks []*state.Checked) int {
+	highest := len(checks)
+	for _, checked := range checks {
+		var number int
+		_, _ = fmt.Sscanf(checked.Log, "checks/%d-", &number) // a check whose set-up failed has no log
+		highest = max(highest, number)
+	}
+	return highest
 }
 
 // treeKeeper returns keep, or for a run that leaves nothing in the repository a function that does nothing.

@@ -98,9 +98,7 @@ func (r *Runner) newTamperWatch(ctx context.Context, jobs []*runningJob) tamperW
 		}
 		watch.During = job.program
 		watch.Checkout, _ = WorkingTree(ctx, r.repo, r.run.Config) // without it a change is still seen
-		for _, checks := range r.pools.checks.Idle() {
-			watch.Further = append(watch.Further, checks.Dir())
-		}
+		watch.Further = append(watch.Further, r.idleChecksDirs(ctx)...)
 		break
 	}
 	watch.Stamps = confine.TakeStamps(ctx, r.repo, watch.Further...)

@@ -144,6 +144,16 @@ func TestTamperingIsSeenAfterAKill(t *testing.T) {
 	}
 }
 
+func TestTheChecksWorkspaceIsWatchedInTheFirstTurnAfterAResume(t *testing.T) {
+	t.Parallel()
+	r := newFareRun(t, nodeFares, "confine = false\nask = ['gate']", nil)
+	r.maker(`touch ../../checks/"$(basename "$PWD")"/planted`)
+	r.Loopgate("run", "Children pay half")
+	if said := r.Loopgate("resume", "--yes").String(); !strings.Contains(said, "NEEDS_REVIEW") || !strings.Contains(said, "/planted") {
+		t.Error(said)
+	}
+}
+
 func TestChecksGetNoKeysAndLogsNoSecrets(t *testing.T) {
 	t.Parallel()
 	const show = `echo "$ANTHROPIC_API_KEY,$MY_MODEL,$GEMINI_API_KEY,$CLAUDE_CODE_DISABLE_AUTO_MEMORY" >> "$HOME/$(basename "$0").saw"` + "\n"
