@@ -70,6 +70,7 @@ func (s *skill) readCases() {
 	}
 }
 
+// validate says why a case cannot be run. It also adds the files in contains to the outputs.
 func (s *skill) validate(c *testCase) error {
 	for output := range c.Contains {
 		if !slices.Contains(c.Outputs, output) {

@@ -83,7 +83,8 @@ func worksIn(actions []action, file string) bool {
 
 var (
 	errorLine = lazy.Regexp(`(?m)^[\w.]*(Error|Exception)\b.*`)
-	varying   = lazy.Regexp(`(line |:)\d+\b|0x[0-9a-f]+|\d{4}-\d\d-\d\d[T ][\d:.,]+|/tmp/\S+`)
+	// varying matches what differs between two runs of a script: line numbers, addresses, times and temporary files.
+	varying = lazy.Regexp(`(line |:)\d+\b|0x[0-9a-f]+|\d{4}-\d\d-\d\d[T ][\d:.,]+|/tmp/\S+`)
 )
 
 // failureIn finds in a script's output the line at which it failed, and its error without what varies between runs.

@@ -18,7 +18,7 @@ import (
 	"loopgate/state/words"
 )
 
-// The dynamic rules. The workaround's name is the audit's.
+// The rules for a run of a case. Package workaround has one more.
 const (
 	ruleStart     = "failed-start"
 	ruleScript    = "script-error"
@@ -38,18 +38,19 @@ func (l *library) runCases(ctx context.Context, spec Spec, worker agent.Agent) (
 		if s.unrequested && s.changedUpstream(spec.Changed) == "" {
 			continue
 		}
-		hasNothingToSay := len(s.cases) == 0 && len(s.findings) == 0
-		if !slices.Contains(s.files, casesFile) || hasNothingToSay {
+		// A file with no usable case may have a finding that already says why.
+		isUnexplained := len(s.cases) == 0 && len(s.findings) == 0
+		if !slices.Contains(s.files, casesFile) || isUnexplained {
 			s.report(p2, ruleCases, place{manifest, 1}, "was not run: it declares no case in %s", casesFile)
 		}
 		for _, c := range s.cases {
-			t := &caseRun{skill: s, testCase: c, firstFinding: len(s.findings), sandbox: rules}
-			used, err := t.run(ctx, worker, spec)
+			r := &caseRun{skill: s, testCase: c, firstFinding: len(s.findings), sandbox: rules}
+			used, err := r.run(ctx, worker, spec)
 			usage = usage.Plus(used)
 			if err != nil {
 				return usage, err
 			}
-			t.conclude()
+			r.conclude()
 		}
 	}
 	return usage, nil
@@ -59,7 +60,8 @@ func (l *library) runCases(ctx context.Context, spec Spec, worker agent.Agent) (
 func caseSandbox(ctx context.Context, spec Spec) sandbox.Rules {
 	repo, _ := git.Open(ctx, spec.Checkout) // a skill need not be in a repository
 	rules := confine.Rules(ctx, spec.Config, repo)
-	if inRun := spec.Scratch != ""; inRun {
+	inRun := spec.Scratch != ""
+	if inRun {
 		return rules // the skills are in a workspace, which is hidden
 	}
 	for _, dir := range spec.Dirs {
@@ -110,8 +112,8 @@ func (r *caseRun) run(ctx context.Context, worker agent.Agent, spec Spec) (state
 	if err != nil {
 		return response.Usage, err
 	}
-	for file, stamp := range modTimes(r.work) {
-		if !before[file].Equal(stamp) {
+	for file, modified := range modTimes(r.work) {
+		if !before[file].Equal(modified) {
 			r.changed = append(r.changed, file)
 		}
 	}
@@ -164,7 +166,7 @@ func (r *caseRun) spellings() []string {
 func (r *caseRun) conclude() {
 	own := r.findings[r.firstFinding:]
 	for i := range own {
-		own[i].test = r.nameOf(r.testCase)
+		own[i].caseName = r.nameOf(r.testCase)
 		own[i].text = fmt.Sprintf("case %q: %s", r.Name, own[i].text)
 	}
 	if !slices.ContainsFunc(own, finding.blocks) {

@@ -47,8 +47,8 @@ type finding struct {
 	text string
 	// detail follows the text, and may differ.
 	detail string
-	// test is the name of the case that showed it, if one did.
-	test string
+	// caseName is that of the case that showed it, if one did.
+	caseName string
 	// upstream is the file of another skill that the finding concerns, from the root.
 	upstream string
 }
@@ -67,6 +67,7 @@ func (f finding) blocks() bool { return f.priority != p2 }
 // name identifies a finding from one run to the next. It has no line number, so that it survives edits elsewhere in the file.
 func (f finding) name() string { return f.file + ": " + f.rule + ": " + f.text }
 
+// public is the finding as other packages get it.
 func (f finding) public() state.Finding {
 	severity := state.SeverityNote
 	if f.blocks() {

@@ -33,11 +33,12 @@ const (
 
 func (u pathUse) inStep() bool { return u.step != noStep }
 
+// stepFile matches the name of a file that holds one step's instructions, such as steps/build.md or 01-build.md.
 var stepFile = lazy.Regexp(`(?i)(^|/)(steps?|workflows?|phases?|stages?)[/_\d-]|(^|/)\d+[-_.]`)
 
 func isStepFile(file string) bool { return stepFile().MatchString(file) }
 
-// readFlow lists what each step touches: by its words, its commands, its scripts, and the step file that it leads to.
+// readFlow lists the paths that each step uses: by its words, its commands, its scripts, and the step file that it leads to.
 func (s *skill) readFlow() {
 	doc := s.instructions()
 	mentions := slices.Clone(doc.Mentions)
@@ -122,8 +123,10 @@ func isConditionalRead(m document.Mention) bool {
 	return supplied().MatchString(m.Before()) || mayBeAbsent().MatchString(m.Context)
 }
 
+// supplied matches the words before a file that the user may provide.
 var supplied = lazy.Regexp(`(?i)\b(if|optional(ly)?|existing|provided|supplied|user's|e\.g\.|example|not|never)\b|如果|若|可选|已有|提供|例如`)
 
+// mayBeAbsent matches the words, anywhere in a sentence, that make a file optional.
 var mayBeAbsent = lazy.Regexp(`(?i)\b(exists?|present|available|optional|any)\b|存在|可选`)
 
 // followScript adds what a script does, and what the scripts do that it starts.

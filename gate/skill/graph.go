@@ -11,7 +11,7 @@ import (
 	"loopgate/gate/source"
 )
 
-// Node is a skill's place in the graph. Skills go by their folders.
+// Node is a skill's place in the graph. Skills are named by their folders.
 type Node struct {
 	Skill  string   `json:"skill"`
 	Uses   []string `json:"uses"`
@@ -81,7 +81,7 @@ func (l *library) addUnrequested(dir string) {
 	if l.byDir[dir] != nil || !exists(filepath.Join(folder, manifest)) {
 		return
 	}
-	if folder == l.root { // the root, as a skill beside it names it
+	if folder == l.root { // a skill beside the root calls it ../name
 		l.byDir[dir] = l.byDir["."]
 		return
 	}

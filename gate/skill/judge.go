@@ -1,5 +1,3 @@
-// Package skill judges Agent Skills: statically, by reading their instructions,
-// scripts and configuration, and dynamically, by having an agent run their cases.
 package skill
 
 import (

@@ -11,6 +11,7 @@ import (
 	"loopgate/state/lazy"
 )
 
+// installWords matches a line of a script that tells what to install.
 var installWords = lazy.Regexp(`(?i)install|requir|depend|prerequisite|^\s*#\s+["']|--with|依赖|安装`)
 
 // declares reports whether the instructions, a package list or the script's own notes name a package.

@@ -55,11 +55,11 @@ func (l *library) result(log io.Writer) Result {
 // fail adds a failure. A case fails once, by its gravest finding.
 func (r *Result) fail(f finding) {
 	r.Outcome = state.Failed
-	if f.test != "" && slices.ContainsFunc(r.Failures, func(old state.Failure) bool { return old.Name == f.test }) {
+	if f.caseName != "" && slices.ContainsFunc(r.Failures, func(old state.Failure) bool { return old.Name == f.caseName }) {
 		return
 	}
 	r.Failures = append(r.Failures, state.Failure{
-		Name: cmp.Or(f.test, f.name()), Test: f.test != "", File: f.file, Line: f.line, Text: f.priority + " " + f.text + f.detail,
+		Name: cmp.Or(f.caseName, f.name()), Test: f.caseName != "", File: f.file, Line: f.line, Text: f.priority + " " + f.text + f.detail,
 	})
 }
 

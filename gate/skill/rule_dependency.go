@@ -31,6 +31,7 @@ var (
 	}
 )
 
+// checkImports reports an import of a file that is not there, and notes the packages and programs for checkNeeds.
 func (s *skill) checkImports(p *program) {
 	for _, needed := range p.imports() {
 		at := place{p.File, needed.Line}
@@ -106,6 +107,7 @@ type need struct {
 	declared, installed bool
 }
 
+// addNeed notes the first place at which a package or a program is needed.
 func (s *skill) addNeed(p *program, at place, name string, installed bool) {
 	if !slices.ContainsFunc(s.needs, func(n need) bool { return n.name == name }) {
 		s.needs = append(s.needs, need{at, name, p.Language, s.declares(p, name), installed})

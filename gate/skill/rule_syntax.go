@@ -107,6 +107,7 @@ func (s *skill) checkScripts() {
 	}
 }
 
+// newerPython matches a version that a skill asks for. Its group is the 12 of 3.12.
 var newerPython = lazy.Regexp(`(?i)(?:requires-python\W+|python\s*(?:>=|≥)?\s*)3\.(\d+)`)
 
 func (s *skill) checkSyntax(p *program) {

@@ -97,7 +97,7 @@ func (l *library) applyTeamRules() {
 		for _, folder := range s.above() {
 			rules := l.teamRulesIn(folder)
 			for _, rule := range rules.Rules {
-				s.apply(rule)
+				s.applyTeamRule(rule)
 			}
 			for rule, priority := range rules.Priority {
 				priorities[rule] = cmp.Or(priorities[rule], priority)
@@ -110,7 +110,7 @@ func (l *library) applyTeamRules() {
 	}
 }
 
-func (s *skill) apply(rule teamRule) {
+func (s *skill) applyTeamRule(rule teamRule) {
 	glob, matched := cmp.Or(rule.Files, manifest), false
 	report := func(at place, format string, subject any) {
 		s.report(cmp.Or(rule.Priority, p1), rule.Name, at, "%s", cmp.Or(rule.Text, fmt.Sprintf(format, subject)))

@@ -67,7 +67,7 @@ func (l *library) checkUpstream() {
 
 // cause names what lies upstream of a finding, and says whether that has changed.
 func (l *library) cause(s *skill, f finding, changed []string) (cause string, hasChanged bool) {
-	if f.test != "" {
+	if f.caseName != "" {
 		cause = s.changedUpstream(changed)
 		return cause, cause != ""
 	}

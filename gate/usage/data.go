@@ -23,11 +23,10 @@ func (t *Tree) isNamedAsExpected(ctx context.Context, file string) bool {
 	if folder := expectedWord().FindStringSubmatch(path.Dir(file)); folder != nil {
 		names = append(names, folder[1])
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(t.Command, name) }) ||
-		slices.ContainsFunc(t.mentioning(ctx, names...), t.isTest)
+	return source.ContainsAny(t.Command, names...) || slices.ContainsFunc(t.mentioning(ctx, names...), t.isTest)
 }
 
-// isTestData reports whether tests of some code read the file, and that code has no way to.
+// isTestData reports whether tests of some code read the file, and no product code can.
 func (t *Tree) isTestData(ctx context.Context, file string) bool {
 	if source.IsDoc(file) || source.IsManifest(file) || strings.HasPrefix(path.Base(file), ".") {
 		return false

@@ -30,6 +30,7 @@ func mayConfigureRunner(file string) bool {
 // loadedByRunner matches the settings by which a runner loads a file before the tests. Others name the code under test.
 var loadedByRunner = lazy.Regexp(`(?i)setup|require|import|plugin|helper|environment|transform|-p `)
 
+// usesForTests reports whether a user that is no test still uses the file only for the tests' sake.
 func (t *Tree) usesForTests(ctx context.Context, user *sourceFile, file string) bool {
 	name := path.Base(modulePath(file))
 	switch {

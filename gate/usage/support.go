@@ -12,8 +12,8 @@ import (
 )
 
 // IsSupport reports whether the file is a helper of the tests or their data, whatever it is called.
-// That only tests use it does not settle this, since the same holds for the entry points of a library.
-// So it must also show some sign of being on the tests' side.
+// It is not enough that only tests use it, because that is also true of a library's entry points.
+// Its name, its imports or the way that the tests call it must show it too.
 func (t *Tree) IsSupport(ctx context.Context, name string) bool {
 	if answer, known := t.support[name]; known {
 		return answer
@@ -46,6 +46,7 @@ var (
 	failWord   = lazy.Regexp(`^(?:assert\w*|expect|throw|raise|panic|Fatalf?|Errorf?|fail)$`)
 )
 
+// isHelper reports whether code serves only the tests.
 func (t *Tree) isHelper(ctx context.Context, f *sourceFile) bool {
 	users := t.Users(ctx, f.path)
 	if len(users) == 0 {

@@ -20,6 +20,7 @@ type Tree struct {
 	// Product lists the files that the work is known to be about.
 	Product []string
 
+	// parsed holds the files that were read, nil for one that the tree lacks. support caches the answers of IsSupport.
 	parsed  map[string]*sourceFile
 	support map[string]bool
 	paths   []string

@@ -46,7 +46,7 @@ func (t *Tree) NamesFolder(ctx context.Context, folder string) bool {
 
 var outOfBuild = lazy.Regexp(`(?m)^//go:build ignore$`)
 
-// mayUse narrows Go's import of a whole package to the files whose names the importer has.
+// mayUse narrows Go's import of a whole package to the files that declare a name which the importer uses.
 func (t *Tree) mayUse(ctx context.Context, user *sourceFile, file string) bool {
 	own := t.read(ctx, file)
 	if !isGo(user.path) || !isGo(file) || len(own) == 0 {
@@ -78,8 +78,9 @@ func (t *Tree) usersInPackage(ctx context.Context, file string) []string {
 
 // goModule returns the import path of the package at the root.
 func (t *Tree) goModule(ctx context.Context) string {
-	for _, manifest := range t.read(ctx, "go.mod") {
-		return modfile.ModulePath([]byte(manifest.code.Text))
+	found := t.read(ctx, "go.mod")
+	if len(found) == 0 {
+		return ""
 	}
-	return ""
+	return modfile.ModulePath([]byte(found[0].code.Text))
 }

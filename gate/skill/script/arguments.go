@@ -8,6 +8,7 @@ import (
 // ownArguments names process.argv.slice(2), and parsedArguments what argparse returns.
 const ownArguments, parsedArguments = "(arguments)", "(parsed)"
 
+// argument returns the nth word of the script's command line, from 0.
 func (r *reader) argument(n int) value {
 	if n < 0 || n >= len(r.args) {
 		return value{}
@@ -15,8 +16,8 @@ func (r *reader) argument(n int) value {
 	return textValue(r.args[n])
 }
 
-// declare gives an argparse option its value: from the command line, or else its default.
-func (r *reader) declare(args arguments) {
+// addOption gives an argparse option its value: from the command line, or else its default.
+func (r *reader) addOption(args arguments) {
 	flags := r.texts(args)
 	if len(flags) == 0 {
 		return

@@ -62,7 +62,7 @@ func (r *reader) comparison() value {
 	switch r.peek(0) {
 	case "in":
 		r.pos++
-		if within := r.sum(); within.kind == document && v.kind == literal {
+		if within := r.sum(); within.kind == parsedFile && v.kind == literal {
 			r.markGuarded(within.child(v.text))
 		}
 	case "is", "==", "!=", "===", "!==":
@@ -220,9 +220,10 @@ func (r *reader) selector(of value) value {
 	return r.member(of, name)
 }
 
+// member returns of.name.
 func (r *reader) member(of value, name string) value {
 	switch {
-	case of.kind == document && !r.python:
+	case of.kind == parsedFile && !r.python:
 		return r.field(of, name, false)
 	case of.kind == module:
 		return of.module.globals.names[name]
@@ -254,7 +255,7 @@ func (r *reader) subscript(of value) value {
 	switch {
 	case whole && err == nil:
 		return r.index(of, n)
-	case whole && of.kind == document && key.kind == literal:
+	case whole && of.kind == parsedFile && key.kind == literal:
 		return r.field(of, key.text, r.python)
 	case r.sees("="):
 		r.markExtended(of)
@@ -262,9 +263,10 @@ func (r *reader) subscript(of value) value {
 	return value{}
 }
 
+// index returns of[n].
 func (r *reader) index(of value, n int) value {
 	switch {
-	case of.kind == document:
+	case of.kind == parsedFile:
 		return of.child(Each)
 	case of.kind != named:
 	case of.text == "parents":

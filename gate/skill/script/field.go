@@ -12,7 +12,7 @@ type access struct {
 	raises, defaulted bool
 }
 
-// field notes that the script reads a key of a document.
+// field notes that the script reads a key of a parsed file.
 func (r *reader) field(of value, key string, raises bool) value {
 	if strings.Contains(key, "*") || len(of.keys) > maxString {
 		return value{}
@@ -25,19 +25,19 @@ func (r *reader) field(of value, key string, raises bool) value {
 
 // markGuarded notes that the script is ready for the value's absence.
 func (r *reader) markGuarded(v value) {
-	if v.kind == document && !v.raises {
+	if v.kind == parsedFile && !v.raises {
 		r.guarded[v] = true
 	}
 }
 
-// markExtended notes that the script adds to a document, so that the file need not hold what is read there.
+// markExtended notes that the script adds to a parsed file, so that the file need not hold what is read there.
 func (r *reader) markExtended(v value) {
-	if v.kind == document {
+	if v.kind == parsedFile {
 		r.extended = append(r.extended, v)
 	}
 }
 
-// fields lists the fields that the script reads, apart from those of a document that it adds to.
+// fields lists the fields that the script reads, apart from those of a parsed file that it adds to.
 func (r *reader) fields() []Field {
 	var fields []Field
 	for _, read := range r.accesses {

@@ -22,6 +22,7 @@ func (f *function) endPass() (known int) {
 	return known
 }
 
+// arguments are those of one call.
 type arguments struct {
 	list  []value
 	named map[string]value
@@ -60,6 +61,7 @@ func (f *function) parameter(n int, name string, byDefault value) value {
 	return agreed
 }
 
+// returns notes a value that the present function may return.
 func (r *reader) returns(v value) {
 	if f := r.scope.function; f != nil {
 		f.result = either(v, f.result)
@@ -95,7 +97,7 @@ func (r *reader) define(name string, open int) value {
 		r.functions[at] = &function{}
 	}
 	f, outer := r.functions[at], r.scope
-	if r.python && r.Tokens.Text(open+1) == "self" {
+	if r.python && r.Tokens.Is(open+1, "self") {
 		name = "self." + name
 	}
 	if name == "self.__init__" || name == "this.constructor" {
@@ -115,6 +117,7 @@ func (r *reader) define(name string, open int) value {
 	return value{kind: ownFunction, function: f}
 }
 
+// parameters binds a function's parameters to what its calls gave in the pass before.
 func (r *reader) parameters(f *function, open int) {
 	if r.isName(open) {
 		r.scope.names[r.Tokens.Text(open)] = f.parameter(0, "", value{})
@@ -126,7 +129,7 @@ func (r *reader) parameters(f *function, open int) {
 			continue
 		}
 		for i := item.start; i < item.end; i = r.Tokens.Next(i) {
-			if r.Tokens.Text(i) == "=" {
+			if r.Tokens.Is(i, "=") {
 				r.pos = i + 1
 				byDefault = r.expression()
 				break

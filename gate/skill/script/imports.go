@@ -91,6 +91,7 @@ func (r *reader) moduleImport() {
 	}
 }
 
+// require loads a JavaScript module, or a JSON file as one.
 func (r *reader) require(name value) value {
 	text := r.textOf(name)
 	if strings.HasPrefix(text, ".") && path.Ext(text) == ".json" {
@@ -99,7 +100,7 @@ func (r *reader) require(name value) value {
 	switch {
 	case strings.HasPrefix(text, "/") && path.Ext(text) == ".json":
 		r.note(Reads, text)
-		return value{kind: document, text: text}
+		return value{kind: parsedFile, text: text}
 	case strings.Contains(text, "*") || strings.HasPrefix(text, "/"):
 		return value{}
 	}

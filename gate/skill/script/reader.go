@@ -33,7 +33,7 @@ type passState struct {
 
 	found    Facts
 	accesses []access
-	// guarded holds the fields whose absence the script allows for, and extended the documents that it adds to.
+	// guarded holds the fields whose absence the script allows for, and extended the parsed files that it adds to.
 	guarded  map[value]bool
 	extended []value
 }
@@ -89,6 +89,7 @@ func (r *reader) facts() Facts {
 	return r.found
 }
 
+// lookup returns a variable's value. A name that the script has not set is taken to come from outside.
 func (r *reader) lookup(name string) value {
 	for s := r.scope; s != nil; s = s.outer {
 		if v, ok := s.names[name]; ok {
@@ -98,10 +99,10 @@ func (r *reader) lookup(name string) value {
 	return value{kind: named, text: name}
 }
 
-// assign sets a variable, except that an empty value does not replace a document:
+// assign sets a variable, except that an empty value does not replace a parsed file:
 // `config = {}` is how a script allows for a missing file.
 func (s *scope) assign(name string, v value) {
-	if v.kind != nothing || s.names[name].kind != document {
+	if v.kind != nothing || s.names[name].kind != parsedFile {
 		s.names[name] = v
 	}
 }

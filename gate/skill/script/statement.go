@@ -134,7 +134,7 @@ func (r *reader) guardTryBlock(except int) {
 	}
 }
 
-// loop reads the header of a loop. A single variable over a document stands for each of its items.
+// loop reads the header of a loop. A single variable over a parsed file stands for each of its items.
 func (r *reader) loop() {
 	r.pos++
 	if !r.python {
@@ -152,7 +152,7 @@ func (r *reader) loop() {
 	over := r.binary()
 	for _, name := range names {
 		r.scope.names[name] = value{}
-		if len(names) == 1 && overItems && over.kind == document {
+		if len(names) == 1 && overItems && over.kind == parsedFile {
 			r.scope.names[name] = over.child(Each)
 		}
 	}

@@ -38,6 +38,7 @@ var (
 	keepPath = source.SetOf("abspath realpath normpath normalize expanduser fileURLToPath str String")
 )
 
+// method reads the arguments of of.name(…), and returns its result.
 func (r *reader) method(of value, name string) value {
 	if of.kind == named || of.kind == module {
 		if of.text == "process.argv" && name == "slice" && r.peek(1) == "2" {
@@ -48,8 +49,8 @@ func (r *reader) method(of value, name string) value {
 	}
 	args := r.arguments()
 	switch of.kind {
-	case document:
-		return r.documentMethod(of, name, args)
+	case parsedFile:
+		return r.parsedFileMethod(of, name, args)
 	case content:
 		if keepContent[name] {
 			return of
@@ -61,7 +62,7 @@ func (r *reader) method(of value, name string) value {
 	return r.call(value{kind: named, text: "." + name}, args)
 }
 
-func (r *reader) documentMethod(of value, name string, args arguments) value {
+func (r *reader) parsedFileMethod(of value, name string, args arguments) value {
 	key := r.textOf(args.at(0))
 	switch name {
 	case "get", "pop":
@@ -139,11 +140,12 @@ func (r *reader) open(text string, mode value) value {
 	return r.note(Reads, text)
 }
 
+// call notes what a call does, and returns its result.
 func (r *reader) call(callee value, args arguments) value {
 	if f := callee.function; f != nil {
 		f.calls = append(f.calls, args)
-		r.pass(args)
-		r.needsPass = r.needsPass || f.result.kind == document
+		r.notePassed(args)
+		r.needsPass = r.needsPass || f.result.kind == parsedFile
 		return f.result
 	}
 	name, first := callee.text[strings.LastIndexByte(callee.text, '.')+1:], args.at(0)
@@ -156,7 +158,7 @@ func (r *reader) call(callee value, args arguments) value {
 		return r.open(r.textOf(first), mode)
 	case "load", "loads", "safe_load", "full_load", "parse":
 		if first.kind == content {
-			return value{kind: document, text: first.text}
+			return value{kind: parsedFile, text: first.text}
 		}
 	case "glob", "iglob", "globSync":
 		return r.note(Reads, r.textOf(first))
@@ -166,7 +168,7 @@ func (r *reader) call(callee value, args arguments) value {
 	case "require":
 		return r.require(first)
 	case "add_argument":
-		r.declare(args)
+		r.addOption(args)
 		return value{}
 	case "parse_args":
 		return value{kind: named, text: parsedArguments}
@@ -183,12 +185,12 @@ func (r *reader) call(callee value, args arguments) value {
 	if access := accessOf()[name]; access != 0 {
 		return r.note(access, r.textOf(first))
 	}
-	r.pass(args)
+	r.notePassed(args)
 	return value{}
 }
 
-// pass notes the paths that go to a function whose use of them may be unknown.
-func (r *reader) pass(args arguments) {
+// notePassed notes the paths that go to a function whose use of them may be unknown.
+func (r *reader) notePassed(args arguments) {
 	for _, arg := range args.list {
 		if arg.kind == literal && strings.ContainsAny(arg.text, "./") && !strings.Contains(arg.text, " ") {
 			r.note(Passes, arg.text)
@@ -196,6 +198,7 @@ func (r *reader) pass(args arguments) {
 	}
 }
 
+// pathFunction knows the functions that only build a path. name is the last part of dotted.
 func (r *reader) pathFunction(dotted, name string, args arguments) (value, bool) {
 	first := r.textOf(args.at(0))
 	ofPathModule := name == dotted || strings.Contains(dotted, "path.") // and not a list's join

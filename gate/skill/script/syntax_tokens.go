@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"loopgate/gate/source"
@@ -33,9 +34,9 @@ func (s *Script) tokenFault() *Fault {
 	if comment := code.Comments.Last(); strings.HasPrefix(comment.Text, "/*") && !strings.HasSuffix(comment.Text, "*/") {
 		return &Fault{Line: comment.Line, Text: "a comment is not closed"}
 	}
-	for i := len(ts) - 1; i >= 0; i-- {
+	for i, t := range slices.Backward(ts) {
 		if ts.Next(i) > len(ts) {
-			return &Fault{Line: ts[i].Line, Text: fmt.Sprintf("%q is not closed", ts[i].Text)}
+			return &Fault{Line: t.Line, Text: fmt.Sprintf("%q is not closed", t.Text)}
 		}
 	}
 	return nil

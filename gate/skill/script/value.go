@@ -10,7 +10,7 @@ const (
 	named            // something from outside, by its dotted name, such as os.path
 	literal          // text, perhaps with unknown parts
 	content          // an open file, or its text
-	document         // a parsed file, or the part of it at keys
+	parsedFile       // a parsed file, or the part of it at keys
 	ownFunction      // a function of the skill
 	module           // another script of the skill
 )
@@ -42,6 +42,7 @@ func (v value) weight() int {
 	return 1 + len(v.text)
 }
 
+// child returns the part of a parsed file at one more key.
 func (v value) child(key string) value {
 	v.keys, v.raises = v.keys+keySeparator+key, false
 	return v
@@ -67,7 +68,7 @@ func (r *reader) textOf(v value) string {
 		if len(v.text) <= maxString {
 			return v.text
 		}
-	case document:
+	case parsedFile:
 		if text, ok := r.skill.Setting(PathOf(v.text), v.path()); ok {
 			return text
 		}
