@@ -30,6 +30,7 @@ linters:
             - "${base-path}/loop/view/**"
             - "${base-path}/state/*.go"
             - "${base-path}/state/words/**"
+            - "${base-path}/state/lazy/**"
             - "${base-path}/gate/census/**"
             - "${base-path}/gate/source/**"
             - "${base-path}/gate/probe/saved/**"
@@ -39,6 +40,7 @@ linters:
             - loopgate/loop/view
             - loopgate/state$
             - loopgate/state/words
+            - loopgate/state/lazy
             - loopgate/gate/census
             - loopgate/gate/source
             - loopgate/gate/probe/saved

@@ -11,7 +11,7 @@ builds:
 
 archives:
   - formats: [tar.gz]
-    files: [LICENSE, README.md, docs/*]
+    files: [LICENSE, README.md, CHANGELOG.md, docs/*, docs/start/*]
 
 checksum:
   name_template: checksums.txt

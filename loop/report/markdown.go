@@ -2,10 +2,9 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
+	"loopgate/state/lazy"
 	"loopgate/state/words"
 )
 
@@ -19,12 +18,10 @@ const sentenceLength = 400
 
 var (
 	// A forge acts on mentions, references, addresses and emoji even when they are escaped, but not in code.
-	forgeSyntax = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)@|#\d|gh-\d|://|www\.|\B:[\w+-]+:|\$\S*\$|^\$[^\d]`)
-	})
+	forgeSyntax = lazy.Regexp(`(?i)@|#\d|gh-\d|://|www\.|\B:[\w+-]+:|\$\S*\$|^\$[^\d]`)
 	// An underscore within a word is inert, and common in names.
-	markup      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\`*\\[~<&$]|\\b_+|_+\\b") })
-	blockOpener = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*)([#>+=.)-])`) })
+	markup      = lazy.Regexp("[\\\\`*\\[~<&$]|\\b_+|_+\\b")
+	blockOpener = lazy.Regexp(`^(\d*)([#>+=.)-])`)
 )
 
 // escape makes one line of Markdown that shows the text and does nothing else.

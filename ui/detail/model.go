@@ -2,13 +2,12 @@ package detail
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"loopgate/loop/view"
 	"loopgate/state"
+	"loopgate/state/lazy"
 	"loopgate/themes"
 	"loopgate/ui/paint"
 	"loopgate/ui/scroll"
@@ -44,7 +43,7 @@ const (
 	excerptLineBytes = 500
 )
 
-var fileAndLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s:,;()]+):(\d+)`) })
+var fileAndLine = lazy.Regexp(`([^\s:,;()]+):(\d+)`)
 
 // excerpt quotes the code around a place such as "order.js:12".
 func (p *page) excerpt(where string, files Files) {

@@ -4,12 +4,11 @@
 package text
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"loopgate/state/lazy"
 	"loopgate/state/words"
 )
 
@@ -20,9 +19,7 @@ const (
 
 // escapes matches whole CSI sequences and terminated OSC strings. Any other
 // escape character is shown, so that it cannot hide the text after it.
-var escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
-})
+var escapes = lazy.Regexp(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
 
 // Clean keeps newlines, drops colours and other whole escape sequences, turns
 // tabs into spaces and makes every other control character visible.

@@ -3,9 +3,10 @@ package scan
 import (
 	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"loopgate/state/lazy"
 )
 
 // StartsWith reports whether text has one of the prefixes, none of which may be empty.
@@ -122,7 +123,7 @@ type Pattern func() *regexp.Regexp
 
 // Lazy makes a Pattern.
 func Lazy(expression string) Pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+	return lazy.Regexp(expression)
 }
 
 // Match reports whether text holds a match.
