@@ -6,8 +6,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"loopgate/internal/testenv"
 )
 
 // waiter makes check.sh pass once the test lets it, talking all the while.
@@ -21,7 +19,7 @@ echo '{"approved":true}'
 func TestADetachedTurnGoesOnAndAttachTakesItUp(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, waiter, "", nil)
-	t.Cleanup(func() { _ = u.env.Command(u.repo, testenv.Binary(t), "stop").Run() }) // in case the test fails halfway
+	t.Cleanup(func() { _ = u.Program("stop").Run() }) // in case the test fails halfway
 	u.start(small, gated...)
 	u.see("still at turn 1")
 	u.press("Q")
@@ -34,7 +32,7 @@ func TestADetachedTurnGoesOnAndAttachTakesItUp(t *testing.T) {
 	u.exits(0)
 	u.see("RUNNING")
 
-	u.must(os.WriteFile(filepath.Join(u.env.Home, "go"), nil, 0o600))
+	u.Must(os.WriteFile(filepath.Join(u.Home, "go"), nil, 0o600))
 	u.start(small, "attach")
 	u.decide("a", "Verdict", "fixed")
 	u.see("PASS")
@@ -70,7 +68,7 @@ exit 1
 func TestUnsentCommentsOutliveEveryWayOfLeaving(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, fixer, "", nil)
-	t.Cleanup(func() { _ = u.env.Command(u.repo, testenv.Binary(t), "stop").Run() }) // in case the test fails halfway
+	t.Cleanup(func() { _ = u.Program("stop").Run() }) // in case the test fails halfway
 	u.start(small, gated...)
 	u.see("Verdict", "round 1", armed)
 	u.press("]", "c", "name the round", enter)
@@ -89,18 +87,18 @@ func TestUnsentCommentsOutliveEveryWayOfLeaving(t *testing.T) {
 	u.see("2 comments to send", armed)
 	u.press("n", "mind the cents")
 	u.see("mind the cents")
-	u.must(syscall.Kill(-u.Cmd.Process.Pid, syscall.SIGKILL)) // the screen and its launcher
+	u.Must(syscall.Kill(-u.Cmd.Process.Pid, syscall.SIGKILL)) // the screen and its launcher
 	_, err := u.Exit()
-	u.must(err)
+	u.Must(err)
 
 	u.start(small, "attach")
 	u.see("Not sent yet", "mind the cents")
 	u.press("n", enter, "S", enter)
 	u.decide("a", "Verdict", "round 2")
 	u.see("PASS")
-	prompts, _ := filepath.Glob(filepath.Join(u.repo, ".git/loopgate/runs/*/turns/003-implement.prompt.md"))
+	prompts, _ := filepath.Glob(filepath.Join(u.Dir, ".git/loopgate/runs/*/turns/003-implement.prompt.md"))
 	prompt, err := os.ReadFile(prompts[0])
-	u.must(err)
+	u.Must(err)
 	for _, words := range []string{"name the round", "half of a thou", "mind the cents"} {
 		if !strings.Contains(string(prompt), words) {
 			t.Errorf("the maker was not told %q", words)

@@ -65,7 +65,7 @@ func TestEveryDecisionByKey(t *testing.T) {
 	if written := u.Written(); strings.Contains(written, "\x1b]0;owned") || strings.Contains(written, "\xff") {
 		t.Error("the agent's control sequences reached the terminal")
 	}
-	if branch := u.env.Git(t, u.repo, "log", "--branches=loopgate", "-1", "--format=%s"); branch != "Count quantities" {
+	if branch := u.Git("log", "--branches=loopgate", "-1", "--format=%s"); branch != "Count quantities" {
 		t.Errorf("the branch ends in %q", branch)
 	}
 }
@@ -73,8 +73,8 @@ func TestEveryDecisionByKey(t *testing.T) {
 func TestTheEditorsChangeIsVerifiedAndDelivered(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, fixer, "", nil)
-	testenv.Write(t, u.env.Bin, map[string]string{"nano": "#!/bin/sh\necho \"by hand $1 $2\" >>\"$3\"\n"})
-	u.env.Vars = append(u.env.Vars, "EDITOR=nano --quiet")
+	testenv.Write(t, u.Bin, map[string]string{"nano": "#!/bin/sh\necho \"by hand $1 $2\" >>\"$3\"\n"})
+	u.Vars = append(u.Vars, "EDITOR=nano --quiet")
 	u.start(small, gated...)
 	u.see("Verdict", "round 1", armed)
 	u.press("e")
@@ -82,8 +82,8 @@ func TestTheEditorsChangeIsVerifiedAndDelivered(t *testing.T) {
 	u.see("Summary")
 	u.press("q")
 	u.exits(0)
-	branch := u.env.Git(t, u.repo, "for-each-ref", "--format=%(refname)", "refs/heads/loopgate")
-	if got := u.env.Git(t, u.repo, "show", branch+":fixed"); got != "round 1\nby hand --quiet +1" {
+	branch := u.Git("for-each-ref", "--format=%(refname)", "refs/heads/loopgate")
+	if got := u.Git("show", branch+":fixed"); got != "round 1\nby hand --quiet +1" {
 		t.Errorf("the branch has %q", got)
 	}
 }
@@ -91,8 +91,8 @@ func TestTheEditorsChangeIsVerifiedAndDelivered(t *testing.T) {
 func TestAFieldGoesToTheEditorAndBack(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, staller, "", nil)
-	testenv.Write(t, u.env.Bin, map[string]string{"nano": "#!/bin/sh\necho ' the cents' >>\"$2\"\n"})
-	u.env.Vars = append(u.env.Vars, "EDITOR=nano")
+	testenv.Write(t, u.Bin, map[string]string{"nano": "#!/bin/sh\necho ' the cents' >>\"$2\"\n"})
+	u.Vars = append(u.Vars, "EDITOR=nano")
 	u.start(small, gated...)
 	u.see("thinking hard 1")
 	u.press("n", "mind", "\x0f")
@@ -122,9 +122,9 @@ func TestSteeringATurn(t *testing.T) {
 func TestTheTerminalIsGivenBack(t *testing.T) {
 	for name, end := range map[string]func(*user){
 		"ctrl+c":  func(u *user) { u.press("\x03") },
-		"SIGINT":  func(u *user) { u.must(u.Cmd.Process.Signal(os.Interrupt)) },
-		"SIGTERM": func(u *user) { u.must(u.Cmd.Process.Signal(syscall.SIGTERM)) },
-		"SIGHUP":  func(u *user) { u.must(u.Cmd.Process.Signal(syscall.SIGHUP)) },
+		"SIGINT":  func(u *user) { u.Must(u.Cmd.Process.Signal(os.Interrupt)) },
+		"SIGTERM": func(u *user) { u.Must(u.Cmd.Process.Signal(syscall.SIGTERM)) },
+		"SIGHUP":  func(u *user) { u.Must(u.Cmd.Process.Signal(syscall.SIGHUP)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -132,7 +132,7 @@ func TestTheTerminalIsGivenBack(t *testing.T) {
 			u.start(small, gated...)
 			u.see("thinking hard")
 			raw, err := term.GetState(u.PTY.Fd())
-			u.must(err)
+			u.Must(err)
 			end(u)
 			u.exits(130)
 			written := u.Written()
@@ -174,8 +174,8 @@ func TestMouseResizeAndAHugeLine(t *testing.T) {
 	u.see("┏ 4 Implement", "Turns")
 	u.press("G", " ")
 	u.see("Turn 1 · maker", "xxxxxxxx")
-	u.must(u.Resize(120, 30))
-	u.must(u.Until(func(screen string) bool {
+	u.Must(u.Resize(120, 30))
+	u.Must(u.Until(func(screen string) bool {
 		rows := strings.Split(screen, "\n")
 		return len(rows) == 30 && !strings.ContainsFunc(strings.Join(edges(rows[1:29], 120), ""), func(r rune) bool { return !strings.ContainsRune("╮│╯┓┃┛▐", r) })
 	}))
@@ -195,8 +195,8 @@ func edges(rows []string, width int) (last []string) {
 func TestSettingsAndTheBell(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, fixer, "[ui]\nascii = true\nmouse = false\ntheme = 'mine'\n[ui.keys]\napprove = 'Y'\n", nil)
-	testenv.Write(t, filepath.Join(u.env.Home, "config"), map[string]string{"loopgate/themes/mine.toml": "[colors]\nwarn = '#010203'\n"})
-	u.env.Vars = append(u.env.Vars, "XDG_CONFIG_HOME="+filepath.Join(u.env.Home, "config"))
+	testenv.Write(t, filepath.Join(u.Home, "config"), map[string]string{"loopgate/themes/mine.toml": "[colors]\nwarn = '#010203'\n"})
+	u.Vars = append(u.Vars, "XDG_CONFIG_HOME="+filepath.Join(u.Home, "config"))
 	u.start(small, gated...)
 	u.see("+ * Verdict", "Y  approve", armed)
 	written := u.Written()
@@ -216,7 +216,7 @@ func TestHomeStartsARunAndOpensIt(t *testing.T) {
 	u.see("Whole units only?", "数一数 the quantities")
 	u.press("q")
 	_, err := u.Exit()
-	u.must(err)
+	u.Must(err)
 
 	u.start(small)
 	u.see("1 run", "数一数 the quantities")
@@ -253,8 +253,8 @@ func TestAPanicGivesTheTerminalBack(t *testing.T) {
 	self, err := os.Executable()
 	for _, where := range []string{"runner", "screen"} {
 		u := newUser(t, "", "", nil)
-		u.must(err)
-		u.env.Vars = append(u.env.Vars, "CRASH_IN="+where)
+		u.Must(err)
+		u.Vars = append(u.Vars, "CRASH_IN="+where)
 		u.exec(small, self, "-test.run=^"+t.Name()+"$")
 		if where == "screen" {
 			u.see("crash", "pause")

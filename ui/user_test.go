@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"loopgate/internal/e2e"
 	"loopgate/internal/terminal"
 	"loopgate/internal/testenv"
 )
@@ -28,44 +29,36 @@ command = ["./agent.sh"]
 // user is a person at a terminal, in a repository of their own.
 type user struct {
 	*terminal.Terminal
-	t    testing.TB
-	env  testenv.Env
-	repo string
+	*e2e.User
 }
 
 // newUser makes a small shell project with the given agent, further configuration and files.
 func newUser(t testing.TB, agent, settings string, more map[string]string) *user {
 	t.Helper()
-	env := testenv.New(t)
-	env.Vars = append(env.Vars, "TERM=xterm-256color", "COLORTERM=truecolor", "LANG=C.UTF-8")
+	u := &user{User: e2e.NewUser(t)}
+	u.Vars = append(u.Vars, "TERM=xterm-256color", "COLORTERM=truecolor", "LANG=C.UTF-8")
 	files := map[string]string{
 		"agent.sh": agent, "loopgate.toml": configuration + settings,
 		"cart.sh": "# The cart.\ntotal() {\n\techo $1\n}\n", "check.sh": "test -f fixed\n",
 	}
 	maps.Copy(files, more)
-	return &user{t: t, env: env, repo: env.Repo(t, files)}
+	u.Commit(files)
+	return u
 }
 
-func (u *user) start(look terminal.Look, args ...string) { u.exec(look, testenv.Binary(u.t), args...) }
+func (u *user) start(look terminal.Look, args ...string) { u.exec(look, testenv.Binary(u.T), args...) }
 
 func (u *user) exec(look terminal.Look, program string, args ...string) {
-	u.t.Helper()
-	started, err := terminal.Start(u.env.Command(u.repo, program, args...), look)
-	u.must(err)
+	u.T.Helper()
+	started, err := terminal.Start(u.Command(u.Dir, program, args...), look)
+	u.Must(err)
 	u.Terminal = started
-	u.t.Cleanup(started.Close)
-}
-
-func (u *user) must(err error) {
-	u.t.Helper()
-	if err != nil {
-		u.t.Fatal(err)
-	}
+	u.T.Cleanup(started.Close)
 }
 
 func (u *user) see(texts ...string) {
-	u.t.Helper()
-	u.must(u.Await(texts...))
+	u.T.Helper()
+	u.Must(u.Await(texts...))
 }
 
 func (u *user) press(keys ...string) {
@@ -77,17 +70,17 @@ func (u *user) press(keys ...string) {
 
 // decide waits for a decision that shows the texts, and answers it with a key.
 func (u *user) decide(key string, texts ...string) {
-	u.t.Helper()
+	u.T.Helper()
 	u.see(append(texts, "● YOU", armed, "recommended")...)
 	u.press(key)
 }
 
 func (u *user) exits(want int) {
-	u.t.Helper()
+	u.T.Helper()
 	status, err := u.Exit()
-	u.must(err)
+	u.Must(err)
 	if status != want || u.AltScreen() {
-		u.t.Fatalf("exit status %d, want %d; alternate screen %v; showing:\n%s", status, want, u.AltScreen(), u.Screen())
+		u.T.Fatalf("exit status %d, want %d; alternate screen %v; showing:\n%s", status, want, u.AltScreen(), u.Screen())
 	}
 }
 

@@ -2,11 +2,11 @@ package skill
 
 import (
 	"encoding/json"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
+	"loopgate/internal/e2e"
 	"loopgate/internal/modeltest"
 	"loopgate/internal/testenv"
 	"loopgate/state"
@@ -21,15 +21,12 @@ type user struct {
 
 func (u user) run(wantExit int, args ...string) string {
 	u.Helper()
-	command := u.env.Command(u.repo, testenv.Binary(u), args...)
-	said, err := command.Output()
-	if command.ProcessState.ExitCode() != wantExit {
-		if failed, ok := err.(*exec.ExitError); ok { //nolint:errorlint // Output does not wrap
-			said = append(said, failed.Stderr...)
-		}
-		u.Fatalf("%v: %v, want exit %d\n%s", args, err, wantExit, said)
+	person := e2e.User{Env: u.env, T: u.T, Dir: u.repo}
+	end := person.Loopgate(args...)
+	if end.Exit != wantExit {
+		u.Fatalf("%v: exit status %d, want %d\n%s", args, end.Exit, wantExit, end)
 	}
-	return string(said)
+	return end.Stdout
 }
 
 func (u user) check(wantExit int, args ...string) (result Result) {

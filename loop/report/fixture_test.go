@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"loopgate/adapters/git"
+	"loopgate/internal/e2e"
 	"loopgate/internal/testenv"
 	"loopgate/state"
 	"loopgate/state/journal"
@@ -54,13 +55,11 @@ func newShop(t testing.TB, own map[string]string) *shop {
 // run runs loopgate, and returns the files of the package.
 func (s *shop) run(t testing.TB, want state.Status, args ...string) map[string]string {
 	t.Helper()
-	var hints strings.Builder
-	command := s.env.Command(s.repo, testenv.Binary(t), append(args, "--json")...)
-	command.Stderr = &hints
-	out, _ := command.Output() // the result says more than the exit status
-	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
-	if err := json.Unmarshal([]byte(lines[len(lines)-1]), &s.result); err != nil || s.result.Status != want {
-		t.Fatalf("want %s, got:\n%s\n%s", want, lines[len(lines)-1], &hints)
+	user := e2e.User{Env: s.env, T: t, Dir: s.repo}
+	end := user.Loopgate(append(args, "--json")...)
+	s.result = e2e.Last[state.Result](end)
+	if s.result.Status != want {
+		t.Fatalf("want %s, got:\n%s\n%s", want, end.LastLine(), end.Stderr)
 	}
 	return filesIn(t, s.result.Package)
 }
