@@ -67,7 +67,7 @@ func (r rules) rejections() int {
 	return count
 }
 
-// rejected follows the table to the earliest stage that a finding calls into question.
+// rejected goes back to the earliest stage that a finding calls into question.
 func (r rules) rejected(blocking []state.Objection) Step {
 	ofKind := func(kind string) bool {
 		return slices.ContainsFunc(blocking, func(o state.Objection) bool { return o.Kind == kind })

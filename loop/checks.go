@@ -143,7 +143,7 @@ func (r rules) placeFailures(check state.Check, result *state.Checked, files []s
 	return inside, outside
 }
 
-// blame finds the row of the regression table for a check that is not green.
+// blame finds the stage to go back to for a check that is not green.
 func (r rules) blame(check state.Check, compared comparedCheck) (regression, Step) {
 	back := regression{trigger: "another check broke", to: state.StageImplement, code: state.CodeCheckFailed}
 	if len(compared.fresh) == 0 {

@@ -53,7 +53,7 @@ func (r rules) dependencies(packages []string) Step {
 	return step
 }
 
-// blocked follows the table. The maker names the kind of obstacle, never the stage.
+// blocked picks the stage to go back to. The maker names only the kind of obstacle.
 func (r rules) blocked(blocked *state.Blocked) Step {
 	back := regression{
 		trigger: "the maker met a hidden constraint", to: state.StageFrame, code: state.CodeGateRed,

@@ -12,7 +12,7 @@ import (
 // maxRegressions is how often a run may go back to its plan, or a slice to its gate, before the hatch opens.
 const maxRegressions = 3
 
-// regression is a row of the regression table, with what was learned.
+// regression is a cause for going back, with the stage that it calls for and what was learned. docs/method.md lists them.
 type regression struct {
 	trigger  string
 	to       state.Stage
@@ -37,7 +37,7 @@ func (s regression) reason() state.Reason {
 	return state.Reason{Code: s.code, Text: s.trigger + ": " + s.fact()}
 }
 
-// regress asks where to go back to, recommending the table's stage.
+// regress asks where to go back to, recommending the regression's own stage.
 func (r rules) regress(back regression) Step {
 	switch {
 	case r.Mode == state.ModeCheck:

@@ -10,7 +10,7 @@ import (
 // replyTries is how often a role is asked for a reply that can be read.
 const replyTries = 2
 
-// turn returns the visit's turn while one is due. The maker's reply is not needed, only its edits.
+// turn returns the visit's turn while one is due, and nil once it is done. The maker's reply is not needed, only its edits.
 func (r rules) turn() Step {
 	if working := r.lane.Working(); working != nil {
 		return Turn{Cause: working.Cause} // a limit that is reached meanwhile does not cut it short

@@ -223,7 +223,7 @@ func (r rules) verdict(reasons []state.Reason, message string) Step {
 	return commit
 }
 
-// wasShown reports whether the verdict listed the reason. One that came up after the question has nobody's key.
+// wasShown reports whether the verdict listed the reason. Nobody has accepted one that came up after the question.
 func (r rules) wasShown(reason state.Reason) bool {
 	return slices.ContainsFunc(r.visit.Decided(string(state.AskVerdict)).Review, func(shown state.Reason) bool { return shown.ID() == reason.ID() })
 }

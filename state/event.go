@@ -217,7 +217,7 @@ type Committed struct {
 	Slice  int    `json:"slice"`
 	Commit string `json:"commit"`
 	Tree   string `json:"tree"`
-	// Open reasons still wait for a person; Accepted ones had a person's key.
+	// Open reasons still wait for a person; a person has approved the Accepted ones.
 	Open     []Reason `json:"open,omitempty"`
 	Accepted []Reason `json:"accepted,omitempty"`
 }

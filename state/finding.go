@@ -55,7 +55,8 @@ type Comment struct {
 
 // Audited is the audit's reading of a slice's change.
 type Audited struct {
-	Tree     string    `json:"tree"`
+	Tree string `json:"tree"`
+	// Files are all that the slice has changed.
 	Files    []string  `json:"files"`
 	Findings []Finding `json:"findings"`
 	// HighRisk and Runtime say, where set, why the diff is high risk or needs a runtime gate.

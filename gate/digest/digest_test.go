@@ -20,11 +20,14 @@ import (
 	"loopgate/state"
 )
 
-// recording is a real tool's output in testdata/runs, below a model-labelled header.
-// "again" is the same failure run from another folder, and "changed" has another actual value.
+// recording is a real tool's output in testdata/runs. The file's first line says what the digest should make of it, and is model-labelled.
+// Of its optional sections, "again" is the same failure run from another folder, and "changed" has another actual value.
 type recording struct {
-	Exit                    int
-	Outcome                 state.Outcome
+	Exit    int
+	Outcome state.Outcome
+	// Runner, where set, is the parser that must recognise the output.
+	Runner string
+	// Keep is text that the digest must show, and Noise text that it must not.
 	Keep, Noise             []string
 	Passed, Failed, Missing []string
 
@@ -78,6 +81,9 @@ func TestRecordings(t *testing.T) {
 			got := read(home, r.files["output"], r.Exit)
 			if got.Outcome != r.Outcome {
 				t.Errorf("want %s, got %s", r.Outcome, got.Text)
+			}
+			if r.Runner != "" && got.Runner != r.Runner {
+				t.Errorf("it was read as %q, not as %q", got.Runner, r.Runner)
 			}
 			for _, text := range slices.Concat(r.Keep, r.Noise) {
 				if want := slices.Contains(r.Keep, text); strings.Contains(got.Text, text) != want {
