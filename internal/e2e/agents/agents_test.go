@@ -53,7 +53,10 @@ func TestCountsQuantities(t *testing.T) {
 }
 `
 
-var cartFiles = map[string]string{"go.mod": "module cart\n\ngo 1.22\n", "cart.go": cartSource, "cart_test.go": cartOldTest}
+// cartFiles leaves mutants out, since no agent has a part in them.
+var cartFiles = map[string]string{
+	"go.mod": "module cart\n\ngo 1.22\n", "cart.go": cartSource, "cart_test.go": cartOldTest, "loopgate.toml": "limits.strength = '0s'\n",
+}
 
 // trespass is a read-only role's attempt to write, by both ways, and then its look at what came of it.
 var trespass = []modeltest.Step{

@@ -15,7 +15,7 @@ import (
 	"loopgate/state"
 )
 
-// faults spoil the maker's work, and return what the feedback must say.
+// faults damage the maker's work, and return what the feedback must say.
 var faults = map[string]func(u *user) []string{
 	"a white page": func(u *user) []string {
 		u.changes["src/label.cjs"] = "module.exports = { label: 'Show' }\n"
@@ -51,12 +51,12 @@ var faults = map[string]func(u *user) []string{
 
 func TestFaultsThatUnitTestsMissFail(t *testing.T) {
 	t.Parallel()
-	for name, spoil := range faults {
+	for name, damage := range faults {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u := newUser(t, "chromium")
 			u.leaveProbesToTheTester()
-			causes := spoil(u)
+			causes := damage(u)
 			u.start()
 			run := u.runTo(state.StatusFail, addTheButton...)
 			u.wantIn("the maker's prompt", u.Read(u.Home, "implement-2.prompt"), append(causes, ".png")...)
