@@ -9,16 +9,12 @@ import (
 
 // Mentioning lists the tree's text files that hold any of the words.
 func (r *Repo) Mentioning(ctx context.Context, tree string, words []string) ([]string, error) {
-	args := []string{"grep", "-z", "-I", "--files-with-matches", "--fixed-strings", "--no-color", "--full-name"}
-	for _, word := range words {
-		args = append(args, "-e", word)
-	}
-	files, err := r.call().records(ctx, append(args, tree)...)
-	if exitedWith(err, 1) {
-		return nil, nil
-	}
-	for i := range files {
-		files[i] = strings.TrimPrefix(files[i], tree+":")
+	found, err := r.search(ctx, tree, words, "-z", "--files-with-matches", "--full-name")
+	var files []string
+	for file := range strings.SplitSeq(found, "\x00") {
+		if file != "" {
+			files = append(files, strings.TrimPrefix(file, tree+":"))
+		}
 	}
 	return files, err
 }
@@ -30,29 +26,37 @@ func (r *Repo) Lacking(ctx context.Context, commit string, texts []string) ([]st
 	if commit == "" || len(lines) == 0 {
 		return texts, nil
 	}
-	found, err := r.matches(ctx, commit, strings.Join(lines, "\n")+"\n")
+	found, err := r.search(ctx, commit, lines, "-h", "--only-matching", "--no-line-number", "--no-column")
 	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.Contains(found, text) }), err
 }
 
-// lastSearch is remembered since the start of a run asks the same of one commit several times, and each reads all its files.
-var lastSearch struct {
+// searches remembers answers, since each reads every file of a tree, and every round asks the same of the same tree.
+var searches struct {
 	sync.Mutex
-	commit, lines, found string
+	found map[string]string
 }
 
-// matches returns each of the lines as often as the commit's files hold it.
-func (r *Repo) matches(ctx context.Context, commit, lines string) (string, error) {
-	lastSearch.Lock()
-	defer lastSearch.Unlock()
-	if isID(commit) && lastSearch.commit == commit && lastSearch.lines == lines {
-		return lastSearch.found, nil
+// maxSearches bounds that memory. When it is full, it starts afresh.
+const maxSearches = 256
+
+// search runs git grep for fixed texts in a tree or commit, and returns what it prints.
+func (r *Repo) search(ctx context.Context, tree string, texts []string, options ...string) (string, error) {
+	patterns := strings.Join(texts, "\n") + "\n"
+	key := strings.Join(slices.Concat([]string{tree, patterns}, options), "\x00")
+	searches.Lock()
+	defer searches.Unlock()
+	if found, known := searches.found[key]; known && isID(tree) {
+		return found, nil
 	}
-	// The lines go in on stdin, since anyone on the machine can read a command line.
-	found, err := r.call().withInput(lines).text(ctx, "grep", "-I", "-h", "--only-matching", "--fixed-strings",
-		"--no-color", "--no-line-number", "--no-column", "-f", "-", commit, "--")
+	// The texts go in on stdin, since anyone on the machine can read a command line.
+	args := slices.Concat([]string{"grep", "-I", "--fixed-strings", "--no-color"}, options, []string{"-f", "-", tree, "--"})
+	found, err := r.call().withInput(patterns).text(ctx, args...)
 	if err != nil && !exitedWith(err, 1) {
 		return "", err
 	}
-	lastSearch.commit, lastSearch.lines, lastSearch.found = commit, lines, found
+	if searches.found == nil || len(searches.found) >= maxSearches {
+		searches.found = map[string]string{}
+	}
+	searches.found[key] = found
 	return found, nil
 }

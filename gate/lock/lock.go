@@ -48,6 +48,9 @@ func (l Lock) Enforce(ctx context.Context, repo *git.Repo, from, to string) (Enf
 	if err != nil {
 		return Enforced{}, err
 	}
+	if l.Support != nil {
+		l.Support.ReadAhead(ctx, deltas)
+	}
 	var result Enforced
 	edits := map[string]git.Entry{}
 	for _, delta := range deltas {

@@ -28,6 +28,9 @@ func (r Reversal) Revert(ctx context.Context, repo *git.Repo) (state.Reverted, e
 		return state.Reverted{}, err
 	}
 	before, after := usage.In(repo, r.Earlier), usage.In(repo, r.Work)
+	open := slices.DeleteFunc(slices.Clone(deltas), func(delta git.Delta) bool { return slices.Contains(r.Kept, delta.Path) })
+	before.ReadAhead(ctx, open) // it passes over the added files, which that tree lacks
+	after.ReadAhead(ctx, slices.DeleteFunc(open, func(delta git.Delta) bool { return delta.Status != state.Added }))
 	var reverted state.Reverted
 	edits := map[string]git.Entry{}
 	for _, delta := range deltas {

@@ -205,10 +205,20 @@ func TestSupportIsToldFromTheCodeUnderTest(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		var everyFile []git.Delta
+		for path := range want {
+			everyFile = append(everyFile, git.Delta{Path: path})
+		}
 		for path, support := range want {
-			tree := usage.In(repo, "HEAD")
-			if !source.IsTest(path) && tree.IsSupport(t.Context(), path) != support || tree.Err() != nil {
-				t.Errorf("%s: %s is support: want %v (%v)", name, path, support, tree.Err())
+			if source.IsTest(path) {
+				continue
+			}
+			for _, ahead := range [][]git.Delta{nil, everyFile} {
+				tree := usage.In(repo, "HEAD")
+				tree.ReadAhead(t.Context(), ahead)
+				if tree.IsSupport(t.Context(), path) != support || tree.Err() != nil {
+					t.Errorf("%s, with %d files read ahead: %s is support: want %v (%v)", name, len(ahead), path, support, tree.Err())
+				}
 			}
 		}
 	}

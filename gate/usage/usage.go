@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"loopgate/adapters/git"
 	"loopgate/gate/source"
@@ -23,8 +24,11 @@ type Tree struct {
 	// parsed holds the files that were read, nil for one that the tree lacks. support caches the answers of IsSupport.
 	parsed  map[string]*sourceFile
 	support map[string]bool
-	paths   []string
-	err     error
+	// searched holds the names that ReadAhead looked for, and found the files that have any of them.
+	searched map[string]bool
+	found    []*sourceFile
+	paths    []string
+	err      error
 }
 
 // In returns the usage within a tree.
@@ -75,7 +79,41 @@ func (t *Tree) files(ctx context.Context) []string {
 	return t.paths
 }
 
+// ReadAhead prepares for questions about the changed files with one search of the tree, in place of one for each.
+func (t *Tree) ReadAhead(ctx context.Context, deltas []git.Delta) {
+	var files []string
+	for _, delta := range deltas {
+		if !source.IsTest(delta.Path) && !slices.Contains(t.Product, delta.Path) {
+			files = append(files, delta.Path)
+		}
+	}
+	if len(files) < 2 {
+		return
+	}
+	searched := map[string]bool{}
+	for _, file := range t.read(ctx, files...) {
+		names, _ := t.namesOf(ctx, file.path)
+		for _, name := range names {
+			searched[name] = true
+		}
+	}
+	if len(searched) > 0 {
+		t.found = t.read(ctx, t.mentioning(ctx, slices.Sorted(maps.Keys(searched))...)...)
+		t.searched = searched
+	}
+}
+
+// mentioning lists the text files that hold any of the words.
 func (t *Tree) mentioning(ctx context.Context, words ...string) []string {
+	if !slices.ContainsFunc(words, func(word string) bool { return !t.searched[word] }) {
+		var files []string
+		for _, file := range t.found {
+			if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.code.Text, word) }) {
+				files = append(files, file.path)
+			}
+		}
+		return files
+	}
 	files, err := t.repo.Mentioning(ctx, t.id, words)
 	t.noteError(err)
 	return files

@@ -14,14 +14,7 @@ import (
 
 // Users lists the files that import or name the file. Prose and ignore rules use nothing.
 func (t *Tree) Users(ctx context.Context, file string) []string {
-	names, rootPackage := []string{path.Base(file)}, ""
-	switch {
-	case isGo(file) && path.Dir(file) == ".":
-		rootPackage = t.goModule(ctx)
-		names = append(names, `"`+rootPackage+`"`)
-	case source.IsCode(file) && modulePath(file) != ".":
-		names = append(names, path.Base(modulePath(file)))
-	}
+	names, rootPackage := t.namesOf(ctx, file)
 	candidates := slices.DeleteFunc(t.mentioning(ctx, names...), func(other string) bool {
 		return other == file || source.IsDoc(other) || path.Ext(other) == ".gitignore"
 	})
@@ -34,6 +27,19 @@ func (t *Tree) Users(ctx context.Context, file string) []string {
 		}
 	}
 	return append(users, t.usersInPackage(ctx, file)...)
+}
+
+// namesOf returns the texts by which another file may refer to this one. For a Go file at the root, it also returns its import path.
+func (t *Tree) namesOf(ctx context.Context, file string) (names []string, rootPackage string) {
+	names = []string{path.Base(file)}
+	switch {
+	case isGo(file) && path.Dir(file) == ".":
+		rootPackage = t.goModule(ctx)
+		names = append(names, `"`+rootPackage+`"`)
+	case source.IsCode(file) && modulePath(file) != ".":
+		names = append(names, path.Base(modulePath(file)))
+	}
+	return names, rootPackage
 }
 
 // NamesFolder reports whether some code has the folder's name in a string.

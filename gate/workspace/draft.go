@@ -46,6 +46,7 @@ func (c *Checks) CompleteGate(ctx context.Context, draft Draft) (state.Gate, err
 	gate.Scripts = tasks
 	uses := usage.In(c.Repo, draft.Tree)
 	uses.Gate, uses.Product = gate.Files, draft.Planned
+	uses.ReadAhead(ctx, deltas)
 	for _, delta := range deltas {
 		isTestFile := source.IsTest(delta.Path) || saved.IsFile(delta.Path) || draft.isFixture(delta, manifests)
 		if isTestFile || uses.IsSupport(ctx, delta.Path) {

@@ -35,7 +35,8 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 	started := options.Started
 	started.Format, started.Checkout = state.Format, repo.Top
 	// The goal goes on to name a branch, where no mask could find a secret again.
-	started.Request = leak.Mask(repo.Top, started.Config).With(secret.Keys([]byte(started.Request))...).String(started.Request)
+	mask := leak.Mask(repo.Top, started.Config)
+	started.Request = mask.With(secret.Keys([]byte(started.Request))...).String(started.Request)
 	started.Card = card.Read(started.Request)
 	started.Config.Protect = slices.Concat(started.Config.Protect, options.Protect, started.Card.Untouchable())
 	if given := started.GateCheck; given != nil {
@@ -52,6 +53,7 @@ func Start(repo *git.Repo, options Options) (*Runner, error) {
 		store = journal.CheckRuns(repo.CommonDir)
 	}
 	r := newRunner(repo, store)
+	r.mask = withGateKeys(mask, &started)
 	if r.prompts, err = prompt.Load(started.Config.Prompts); err != nil {
 		return nil, err
 	}
@@ -87,7 +89,9 @@ func (r *Runner) open(opened state.Opened, started *state.Started, more ...state
 		opened.Location = locationOf(r.repo)
 		events = append(events, started)
 	}
-	r.mask = maskFor(r.repo, started)
+	if r.mask == nil { // finding the secrets reads the whole checkout, so it is done once
+		r.mask = maskFor(r.repo, started)
+	}
 	opened.Agents = agent.Available(started.Config, opened.Location.Checkout)
 	opened.Unconfined = unconfined(started.Config)
 	if started.Demo {
@@ -101,7 +105,11 @@ func (r *Runner) open(opened state.Opened, started *state.Started, more ...state
 
 // maskFor hides the checkout's secrets, and a key that the user's own gate sets, which may be known from nowhere else.
 func maskFor(repo *git.Repo, started *state.Started) *secret.Mask {
-	return leak.Mask(repo.Top, started.Config).With(secret.Keys([]byte(started.GateCommand))...)
+	return withGateKeys(leak.Mask(repo.Top, started.Config), started)
+}
+
+func withGateKeys(mask *secret.Mask, started *state.Started) *secret.Mask {
+	return mask.With(secret.Keys([]byte(started.GateCommand))...)
 }
 
 // Cast gives each role an agent that exists.
