@@ -57,6 +57,28 @@ func Rejects(run *state.Run, reply *state.VerifyReply) bool {
 	return rejected
 }
 
+// ReviewedTree returns the tree of the checker's last review, if its next may read only what has changed since, or else "".
+// It reads the whole again after a new plan, as another agent, and after a refusal that named nothing to mend.
+func ReviewedTree(run *state.Run, lane *state.Lane) string {
+	for _, visit := range slices.Backward(lane.Visits) {
+		if visit.Stage == state.StageFrame || visit.Stage == state.StageModel {
+			return ""
+		}
+		for _, turn := range slices.Backward(visit.Finished()) {
+			review := turn.Ended.Reply.Verify
+			if review == nil {
+				continue
+			}
+			bareRefusal := !review.Approved && len(review.Findings) == 0
+			if bareRefusal || turn.Agent != run.Roles.Agent(state.Checker) {
+				return ""
+			}
+			return turn.From
+		}
+	}
+	return ""
+}
+
 func (r rules) rejections() int {
 	count := 0
 	for _, turn := range r.TurnsOf(state.Checker, r.slice.ID) {

@@ -168,6 +168,9 @@ func (r rules) baselineNames(of func(state.Digest) []string) []string {
 
 func (r rules) baselineFailures() []string { return r.baselineNames(census.FailedTests) }
 
+// KnownFailures names the tests that failed at the start.
+func KnownFailures(run *state.Run) []string { return census.Leaves(rules{Run: run}.baselineFailures()) }
+
 func (r rules) baselineTests() []string {
 	return r.baselineNames(func(d state.Digest) []string { return slices.Concat(d.Passed, census.FailedTests(d)) })
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
-	"strings"
 
 	"loopgate/gate/census"
 	"loopgate/state"
@@ -20,17 +19,13 @@ func (r rules) messageRequest(message string) state.CheckRequest {
 
 // commitMessage is the first account of the change that the hook has not refused. Later ones tend to describe a mend to it.
 func (r rules) commitMessage() string {
-	var criteria string
-	if r.slice.Kind != state.SliceQuick {
-		criteria = "\n- " + strings.Join(r.slice.Criteria, "\n- ")
-	}
-	message := r.slice.Title + "\n" + criteria
+	message := r.slice.Title + "\n"
 	for _, round := range r.slice.Rounds {
 		reply := r.Turns[round.Turn-1].Ended.Reply.Implement
 		if reply == nil || !round.Green || round.Gate < r.slice.Voided {
 			continue
 		}
-		message = cmp.Or(reply.CommitMessage, r.slice.Title) + "\n" + criteria
+		message = cmp.Or(reply.CommitMessage, r.slice.Title) + "\n"
 		if !r.refused(message) {
 			break
 		}

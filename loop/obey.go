@@ -117,6 +117,9 @@ func (r rules) editPlan(edit state.EditPlan) ([]state.Event, error) {
 		return nil, state.Hinted("keep a goal and a slice, and give each slice a title and a criterion", "the plan is incomplete")
 	}
 	edit.Plan.Question = nil
+	if proposed := r.visit.Proposal(); edit.Plan.Goal != proposed.Goal && edit.Plan.Title == proposed.Title {
+		edit.Plan.Title = "" // it named the goal that the person has replaced
+	}
 	return []state.Event{&state.Withdrawn{ID: r.lane.Waiting.ID}, &edit}, nil
 }
 

@@ -14,7 +14,9 @@ type Reply struct {
 type FrameReply struct {
 	Question *Question `json:"question,omitempty"`
 	// Answer is for a request that asks for no change.
-	Answer       string      `json:"answer,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	// Title names the change in a few words.
+	Title        string      `json:"title,omitempty"`
 	Goal         string      `json:"goal,omitempty"`
 	Slices       []SlicePlan `json:"slices,omitempty"`
 	InScope      Lines       `json:"in_scope,omitempty"`
@@ -39,12 +41,15 @@ type SlicePlan struct {
 	Title    string `json:"title"`
 	Criteria Lines  `json:"criteria"`
 	// Keeps is behaviour that holds today and must stay. Unlike a criterion, it needs no case that fails.
-	Keeps    Lines    `json:"keeps,omitempty"`
-	Files    []string `json:"files,omitempty"`
-	Refactor bool     `json:"refactor,omitempty"`
-	Setup    bool     `json:"setup,omitempty"`
-	Runtime  bool     `json:"runtime,omitempty"`
-	HighRisk bool     `json:"high_risk,omitempty"`
+	Keeps Lines    `json:"keeps,omitempty"`
+	Files []string `json:"files,omitempty"`
+	// Tests says where the slice's tests belong, and TestCommand runs those. They only spare later turns a search.
+	Tests       Lines  `json:"tests,omitempty"`
+	TestCommand string `json:"test_command,omitempty"`
+	Refactor    bool   `json:"refactor,omitempty"`
+	Setup       bool   `json:"setup,omitempty"`
+	Runtime     bool   `json:"runtime,omitempty"`
+	HighRisk    bool   `json:"high_risk,omitempty"`
 }
 
 // ModelReply sets the request against what the code does.

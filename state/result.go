@@ -1,5 +1,7 @@
 package state
 
+import "cmp"
+
 // Status is a run's verdict, or why it has none yet.
 type Status string
 
@@ -77,6 +79,8 @@ type Result struct {
 	Goal    string   `json:"goal"`
 	Status  Status   `json:"status"`
 	Reasons []Reason `json:"reasons"`
+	// Title is the plan's, if it has one that differs from the goal.
+	Title string `json:"title,omitempty"`
 	// Accepted lists the reasons that a person accepted.
 	Accepted []Reason `json:"accepted,omitempty"`
 	// Hint is the next thing to do.
@@ -115,6 +119,9 @@ type Result struct {
 	Measures       Measures       `json:"measures"`
 	Elapsed        Duration       `json:"elapsed"`
 }
+
+// Heading is the title, or else the goal.
+func (r *Result) Heading() string { return cmp.Or(r.Title, r.Goal) }
 
 // Measures is what `loopgate stats` adds up.
 type Measures struct {

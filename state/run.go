@@ -3,6 +3,8 @@ package state
 import (
 	"slices"
 	"time"
+
+	"loopgate/state/words"
 )
 
 // Run is a journal, folded. The zero value is ready for Apply.
@@ -78,6 +80,14 @@ func (r *Run) Goal() string {
 		return r.Frame.Goal
 	}
 	return r.Request
+}
+
+// Title is the approved plan's title on one line, or else the goal.
+func (r *Run) Title() string {
+	if r.Frame != nil && r.Frame.Title != "" {
+		return words.OneLine(r.Frame.Title)
+	}
+	return r.Goal()
 }
 
 // Checked returns the request's result, or nil if it has not run.

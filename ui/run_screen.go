@@ -220,7 +220,7 @@ func (s *runScreen) end() {
 	case s.run.Error != nil:
 		s.toTerminal(s.terminal.notification("loopgate stopped", s.run.Error.Text))
 	default:
-		s.toTerminal(s.terminal.notification("loopgate: "+string(s.run.Result.Status), s.run.Goal()))
+		s.toTerminal(s.terminal.notification("loopgate: "+string(s.run.Result.Status), s.run.Title()))
 	}
 }
 

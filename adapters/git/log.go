@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"strconv"
 	"strings"
 )
 
@@ -65,4 +66,9 @@ func (r *Repo) Written(ctx context.Context, deltas []Delta) (map[string][]byte, 
 // Contains reports whether ancestor is in the commit's history.
 func (r *Repo) Contains(ctx context.Context, commit, ancestor string) bool {
 	return r.call().run(ctx, "merge-base", "--is-ancestor", ancestor, commit) == nil
+}
+
+// LatestSubjects lists the subjects of the last commits up to tip, newest first and without merges.
+func (r *Repo) LatestSubjects(ctx context.Context, tip string, count int) ([]string, error) {
+	return r.call().records(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--max-count="+strconv.Itoa(count), "--format=%s", tip, "--")
 }

@@ -1,7 +1,7 @@
 package prompt
 
 import (
-	"fmt"
+	"bytes"
 	"slices"
 	"strings"
 
@@ -27,7 +27,7 @@ type Brief struct {
 	Regression, Feedback *state.Feedback
 	// Prohibitions are the request's own, and Unplanned its criteria that no slice repeats.
 	Prohibitions, Unplanned []string
-	// Screenshots are the paths of those that go with the feedback.
+	// Screenshots are the paths of those that go with the feedback, or for the checker with the probes.
 	Screenshots []string
 	// Learned gives the facts behind earlier returns to the plan or the gate.
 	Learned []string
@@ -36,6 +36,8 @@ type Brief struct {
 	Forbidden  []string
 	Checks     []state.Check
 	Gate       *state.Gate
+	// KnownFailures names the tests that failed at the baseline.
+	KnownFailures string
 	// Diff is the change for the checker, and frozen work for the maker.
 	Diff string
 
@@ -51,14 +53,21 @@ type Brief struct {
 	// For the maker.
 	Attempts, Changed, Locked []string
 	FailingProbes             []*state.Feedback
+	// Subjects are the latest of the repository's log.
+	Subjects []string
 	// For the checker.
 	Evidence, Earlier []string
+	// Mend is the diff since the checker's last review, where that review still stands.
+	Mend string
+	// Console is what the application logged during the probes.
+	Console string
 }
 
 // Outside is what a brief needs that the journal does not hold.
 type Outside struct {
 	Memory      string
-	Diff        []byte
+	Diff, Mend  []byte
+	Subjects    []string
 	Changed     []string
 	Screenshots []string
 }
@@ -66,16 +75,26 @@ type Outside struct {
 // maxDiff bounds a diff in a prompt. The agent can read the rest in its workspace.
 const maxDiff = 60 << 10
 
+// maxKnown bounds the known failures that a prompt names.
+const maxKnown = 12
+
+// maxSubject bounds a subject from the log, which may be a whole paragraph.
+const maxSubject = 100
+
+func boundedDiff(diff []byte, changed []string) string {
+	if len(diff) <= maxDiff {
+		return string(diff)
+	}
+	wholeLines := diff[:bytes.LastIndexByte(diff[:maxDiff], '\n')+1]
+	return string(wholeLines) + "[cut here; the changed files are: " + words.Truncate(strings.Join(changed, ", "), 2000) + "]"
+}
+
 // BriefFor gathers the brief for the lane's next turn.
 func BriefFor(run *state.Run, lane *state.Lane, outside Outside) Brief {
 	brief := common(run, lane)
-	brief.Screenshots, brief.Diff = outside.Screenshots, string(outside.Diff)
+	brief.Screenshots, brief.Diff = outside.Screenshots, boundedDiff(outside.Diff, outside.Changed)
 	if run.Frame != nil {
 		brief.Prohibitions, brief.Unplanned = run.Card.Prohibitions, loop.Unplanned(run.Card, loop.Plan(run))
-	}
-	if len(brief.Diff) > maxDiff {
-		cut := brief.Diff[:strings.LastIndexByte(brief.Diff[:maxDiff], '\n')+1]
-		brief.Diff = cut + "[cut here; the changed files are: " + words.Truncate(strings.Join(outside.Changed, ", "), 2000) + "]"
 	}
 	if lane.Stage() != state.StageVerify {
 		brief.Learned = learned(run, lane)
@@ -90,9 +109,13 @@ func BriefFor(run *state.Run, lane *state.Lane, outside Outside) Brief {
 		if len(lane.Slice.Rounds) == 0 {
 			brief.FailingProbes = loop.FailingProbes(run)
 		}
+		for _, subject := range outside.Subjects {
+			brief.Subjects = append(brief.Subjects, words.Truncate(subject, maxSubject))
+		}
 		brief.Changed = slices.DeleteFunc(outside.Changed, func(file string) bool { return slices.Contains(brief.Locked, file) })
 	case state.StageVerify:
 		brief.Evidence, brief.Earlier = evidence(lane.Slice), earlierFindings(run, lane)
+		brief.Mend, brief.Console = boundedDiff(outside.Mend, outside.Changed), console(probesOf(run, lane))
 	}
 	return brief
 }
@@ -102,6 +125,7 @@ func common(run *state.Run, lane *state.Lane) Brief {
 	brief := Brief{
 		Request: run.Request, Goal: run.Goal(), Plan: run.Frame, Place: lane.Place, Slices: len(run.Slices),
 		Notes: run.Notes, Feedback: visit.Feedback, Checks: run.Project.Checks, Forbidden: forbidden(run.Config.Allow),
+		KnownFailures: words.ListAtMost(loop.KnownFailures(run), maxKnown),
 	}
 	if slice := lane.Slice; slice != nil {
 		// Only the plan is passed on: the rounds hold the maker's words.
@@ -195,68 +219,4 @@ func (b *Brief) forTester(run *state.Run, lane *state.Lane) {
 	for _, id := range lane.Slice.AlsoMustPass {
 		b.Returning = append(b.Returning, run.SlicesByID[id].Gate.Files...)
 	}
-}
-
-func evidence(slice *state.Slice) []string {
-	const casesShown = 30
-	var lines []string
-	if gate := slice.Gate; gate == nil {
-		lines = append(lines, "This change has no gate of its own.")
-	} else {
-		lines = append(lines, fmt.Sprintf("The gate `%s` is green. %s", gate.Command, loop.DescribeProof(gate)))
-		for _, result := range gate.Red[:min(len(gate.Red), casesShown)] {
-			line := "Case: " + result.Name
-			if result.Criterion > 0 {
-				line = fmt.Sprintf("Case for criterion %d: %s", result.Criterion, result.Name)
-			}
-			if result.Outcome == state.Passed {
-				line += " (passed before too)"
-			}
-			lines = append(lines, line)
-		}
-		if gate.Joined {
-			lines = append(lines, "Cases that the maker had not seen pass too.")
-		}
-		if gate.Weak != "" {
-			lines = append(lines, "The gate is weak: "+gate.Weak)
-		}
-	}
-	lines = append(lines, loop.RetiredTests(slice)...)
-	for _, test := range slice.Audit.OldTests {
-		if test.Why == "" {
-			lines = append(lines, loop.DescribeOldTest(test))
-		}
-	}
-	for _, check := range slice.Verified.Checks {
-		line := fmt.Sprintf("Check %s: %s", check.Name, check.Outcome)
-		if len(check.Known) > 0 {
-			line += ", as it did before the change"
-		}
-		lines = append(lines, line)
-	}
-	for _, finding := range slice.Audit.Findings {
-		lines = append(lines, "Audit, "+finding.String())
-	}
-	return lines
-}
-
-func earlierFindings(run *state.Run, lane *state.Lane) []string {
-	var lines []string
-	for _, turn := range run.TurnsOf(state.Checker, lane.Slice.ID) {
-		if turn.Ended.Reply.Verify == nil {
-			continue
-		}
-		for _, objection := range turn.Ended.Reply.Verify.Findings {
-			line := objection.String()
-			if ruling, ruled := run.Rulings[objection.ID()]; ruling.Overruled {
-				line += " (the person overruled this)"
-			} else if ruled {
-				line += " (the person upheld this)"
-			}
-			if !slices.Contains(lines, line) {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return lines
 }

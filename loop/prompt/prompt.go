@@ -92,5 +92,6 @@ func sample() Brief {
 		Done: []*state.Slice{slice}, Remaining: []*state.Slice{slice}, Checks: []state.Check{{}},
 		Regression: &state.Feedback{}, Feedback: &state.Feedback{}, Decisions: some, Notes: some, Forbidden: some,
 		Learned: some, Attempts: some, Changed: some, Locked: some, Returning: some, Evidence: some, Earlier: some,
+		Subjects: some,
 	}
 }

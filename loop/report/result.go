@@ -21,6 +21,9 @@ func Result(run *state.Run, status state.Status, reasons []state.Reason) *state.
 		Run: run.ID, Goal: run.Goal(), Status: status, Reasons: append([]state.Reason{}, reasons...), Stage: lane.Stage(),
 		Checks: checkOutcomes(run, lane), Risks: risksOf(run).lines(), Unguarded: []state.Place{},
 	}
+	if title := run.Title(); title != result.Goal {
+		result.Title = title
+	}
 	for _, settled := range loop.Decisions(run) {
 		if settled.Assumed {
 			result.Assumptions = append(result.Assumptions, settled.Text)

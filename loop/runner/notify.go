@@ -26,7 +26,7 @@ func (r *Runner) notify(entry state.Entry) {
 		status, text = "ERROR", event.Text
 	case *state.Result:
 		if event.Status.Verdict() && r.run.Error == nil && !r.rehearsing {
-			status, text = string(event.Status), event.Goal
+			status, text = string(event.Status), event.Heading()
 		}
 	}
 	if status == "" || r.run.Config.Notify == "" || r.run.Mode == state.ModeCheck {

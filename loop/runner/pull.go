@@ -149,7 +149,7 @@ func (h *Handover) describe(ctx context.Context, p *proof, pull *PullRequest) er
 	for _, commit := range pull.Unpushed {
 		extras.Commits = append(extras.Commits, commit.ID[:12]+" "+commit.Subject())
 	}
-	pull.Title = mask.String(r.run.Goal())
+	pull.Title = mask.String(r.run.Title())
 	pull.BodyFile = filepath.Join(r.Dir(), "pull-request", "acceptance-summary.md")
 	if err := os.MkdirAll(filepath.Dir(pull.BodyFile), 0o700); err != nil {
 		return err

@@ -123,13 +123,12 @@ func (r *Runner) request(ctx context.Context, lane *state.Lane, cause state.Caus
 // outside reads what the coming turn's brief needs from the disk.
 func (r *Runner) outside(ctx context.Context, lane *state.Lane, space *workspace.Workspace) (outside prompt.Outside, err error) {
 	run := r.run
-	if feedback := lane.Visit().Feedback; feedback != nil {
-		outside.Screenshots = space.CopyScreenshots(r.Dir(), feedback.Screenshots)
-	}
+	outside.Screenshots = space.CopyScreenshots(r.Dir(), prompt.Screenshots(run, lane))
 	switch lane.Stage() {
 	case state.StageFrame:
 		outside.Memory = journal.Recall(r.repo.CommonDir)
 	case state.StageImplement:
+		outside.Subjects = r.recentSubjects(ctx)
 		outside.Changed, err = r.repo.Changed(ctx, loop.GateTree(lane), lane.Tree)
 		if frozen := loop.Offered(run, lane); frozen != nil && err == nil {
 			outside.Diff, err = r.repo.Patch(ctx, frozen.Base, frozen.Tree)
@@ -137,8 +136,21 @@ func (r *Runner) outside(ctx context.Context, lane *state.Lane, space *workspace
 	case state.StageVerify:
 		outside.Changed = lane.Slice.Audit.Files
 		outside.Diff, err = r.repo.Patch(ctx, lane.Base, lane.Tree)
+		if reviewed := loop.ReviewedTree(run, lane); reviewed != "" && err == nil {
+			outside.Mend, err = r.repo.Patch(ctx, reviewed, lane.Tree)
+		}
 	}
 	return outside, err
+}
+
+// recentSubjects shows the style of the user's own commits, so it starts before any that the run made.
+func (r *Runner) recentSubjects(ctx context.Context) []string {
+	const shown = 5
+	if r.run.Start.Origin == "" {
+		return nil
+	}
+	subjects, _ := r.repo.LatestSubjects(ctx, r.run.Start.Origin, shown) // a turn can do without them
+	return subjects
 }
 
 // runAgent runs the agent, with its prompt and its output kept on disk.

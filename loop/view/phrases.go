@@ -16,7 +16,7 @@ const goalLength = 200
 
 // Headline gives a run's status and goal.
 func Headline(result *state.Result) string {
-	return fmt.Sprintf("%s  %s", result.Status, words.Truncate(result.Goal, goalLength))
+	return fmt.Sprintf("%s  %s", result.Status, words.Truncate(result.Heading(), goalLength))
 }
 
 // DescribeWithheld names the user's uncommitted files that the run does not have.

@@ -21,7 +21,7 @@ func Header(c Context) paint.Line {
 	if c.Run.Demo {
 		name = paint.Cat(name, paint.Space(1), paint.Badge(themes.Back, "scripted agent"))
 	}
-	goal := paint.Strong(text.Line(text.Head(c.Run.Goal(), 4*c.Width)))
+	goal := paint.Strong(text.Line(text.Head(c.Run.Title(), 4*c.Width)))
 	right := figures(c, c.Width-name.Width()-minGoalWidth-4)
 	return paint.Spread(paint.Cat(name, paint.Space(2), goal), paint.Cat(paint.Space(1), right, paint.Space(1)), c.Width)
 }
@@ -92,7 +92,7 @@ func StatusBadge(c Context, stopping bool) paint.Line {
 
 // WindowTitle is the terminal's title while it shows the run.
 func WindowTitle(c Context) string {
-	name := "loopgate: " + text.Head(c.Run.Goal(), 200)
+	name := "loopgate: " + text.Head(c.Run.Title(), 200)
 	switch {
 	case c.Waiting() != nil:
 		return "● " + name

@@ -84,7 +84,7 @@ func (l *RunList) emptyNotice() paint.Line {
 
 func runItem(result state.Result) scroll.Item {
 	status, role := detail.Status(result.Status)
-	about := result.Goal
+	about := result.Heading()
 	if about == "" && len(result.Reasons) > 0 {
 		about = result.Reasons[0].Text // its journal cannot be read
 	}

@@ -53,7 +53,7 @@ func List(out io.Writer, results []state.Result) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RUN\tSTATUS\tTURNS\tGOAL")
 	for _, result := range results {
-		about := result.Goal
+		about := result.Heading()
 		if about == "" && len(result.Reasons) > 0 {
 			about = result.Reasons[0].Text
 		}

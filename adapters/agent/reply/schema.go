@@ -20,8 +20,8 @@ const (
 	Strict
 )
 
-// requiredFields must be given wherever they occur.
-var requiredFields = []string{"title", "criteria", "contradictions", "command", "approved"}
+// requiredFields must be given in the lenient dialect too.
+var requiredFields = []string{"SlicePlan.title", "SlicePlan.criteria", "ModelReply.contradictions", "GateReply.command", "VerifyReply.approved"}
 
 // Schema returns the JSON Schema of the stage's reply.
 func (d Dialect) Schema(stage state.Stage) ([]byte, error) {
@@ -61,7 +61,7 @@ func (d Dialect) object(t reflect.Type) *jsonschema.Schema {
 		}
 		object.Properties[name] = property
 		object.PropertyOrder = append(object.PropertyOrder, name)
-		if d == Strict || slices.Contains(requiredFields, name) {
+		if d == Strict || slices.Contains(requiredFields, t.Name()+"."+name) {
 			object.Required = append(object.Required, name)
 		}
 	}

@@ -75,9 +75,13 @@ func TestTheMendedTwinPassesAndItsProbesGuardLaterChanges(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "chromium")
 	u.leaveProbesToTheTester()
+	u.edit("src/Entry.jsx", "\n", "\nconsole.log('the entry has loaded')\n")
 	u.start()
+	u.WriteHome(e2e.Files{"agent": agent + `sed -n 's/^- \(.*png\)$/\1/p' ~/verify-*.prompt | xargs ls > ~/opened 2> /dev/null; true`})
 	run := u.runTo(state.StatusPass, addTheButton...)
 	u.wantIn("the package", u.packaged(run), "1280x800.png", "390x844.png")
+	u.wantIn("the checker's prompt", u.Read(u.Home, "verify-1.prompt"), "log: the entry has loaded")
+	u.wantIn("the screenshots that the checker could open", u.Read(u.Home, "opened"), "1280x800.png", "390x844.png")
 	u.wantIn("the branch", u.Git("ls-tree", "-r", "--name-only", run.Result.Branch), ".loopgate/probes/")
 
 	u.Git("merge", "--quiet", run.Result.Branch)

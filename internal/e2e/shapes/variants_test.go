@@ -12,6 +12,15 @@ func TestRegenerateThatCannotRunGoesBackToTheTester(t *testing.T) {
 	d.wantFile("testdata/小票 one.golden", "2 x tea: $6")
 }
 
+func TestNewRowsAndAnUnskippedTestAsTheGate(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "table", "go", "gofmt")
+	u.start("main")
+	d := u.run("Count quantities in the total")
+	d.wantTurns(oneSlice)
+	d.wantChanges("M cart.go", "M cart_test.go")
+}
+
 func TestProgramThatTheTesterBuiltIsNotDelivered(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "make/litter", append(linker, "make")...)
