@@ -73,7 +73,7 @@ type Audit struct {
 type Mutate struct {
 	// Green holds the gate's results on the undamaged work.
 	Green []*state.Checked
-	// UntilCaught goes on past the time box, since the gate's proof needs one catch.
+	// UntilCaught goes on past the time box, for as long as one check may take, since the gate's proof needs one catch.
 	UntilCaught bool
 	// InDoubt holds a group of cases for each criterion that only a catch by one of them can prove. That goes past the time box too.
 	InDoubt [][]string

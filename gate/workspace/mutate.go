@@ -20,10 +20,11 @@ type Mutation struct {
 	// Base and Tree are the change, and Green the gate's results on Tree.
 	Base, Tree string
 	Green      []*state.Checked
-	// No mutant starts after TimeBox, unless UntilCaught is set and none has been caught.
-	TimeBox     time.Duration
+	// Mutants end at TimeBox. While the gate's proof lacks a catch, they have Overtime on top.
+	TimeBox, Overtime time.Duration
+	// UntilCaught is set when the proof needs a catch by any case.
 	UntilCaught bool
-	// InDoubt holds groups of cases. Mutants also go on until one case of each group has caught one.
+	// InDoubt holds groups of cases. The proof needs a catch by one case of each.
 	InDoubt [][]string
 	// KeepHunks leaves out the mutants that undo a hunk.
 	KeepHunks bool
@@ -41,7 +42,8 @@ func (c *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, err
 	measured := &state.Strength{Tree: m.Tree, Planned: len(mutants)}
 	started := time.Now()
 	for _, mutant := range mutants {
-		if time.Since(started) >= m.TimeBox && m.isProved(measured) {
+		deadline := started.Add(m.timeAllowed(measured))
+		if !time.Now().Before(deadline) {
 			break
 		}
 		place := state.Place{File: mutant.File, Line: mutant.Line}
@@ -51,7 +53,10 @@ func (c *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, err
 			measured.Planned--
 			continue
 		}
-		outcome, failed, err := c.tryMutant(ctx, m, mutant)
+		outcome, failed, err := c.tryMutant(ctx, m, mutant, deadline)
+		if errors.Is(err, errOutOfTime) {
+			break
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -71,6 +76,14 @@ func (c *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, err
 	return measured, nil
 }
 
+// timeAllowed is how long all the mutants together may take, given what they have shown so far.
+func (m Mutation) timeAllowed(measured *state.Strength) time.Duration {
+	if m.isProved(measured) {
+		return m.TimeBox
+	}
+	return m.TimeBox + m.Overtime
+}
+
 // isProved reports whether the gate has all the catches that its proof needs.
 func (m Mutation) isProved(measured *state.Strength) bool {
 	uncaught := func(group []string) bool { return len(census.Common(group, measured.CaughtBy)) == 0 }
@@ -80,9 +93,11 @@ func (m Mutation) isProved(measured *state.Strength) bool {
 	return !slices.ContainsFunc(m.InDoubt, uncaught)
 }
 
-// tryMutant returns Failed, with the tests that failed, when the gate catches the mutant; Passed
-// when it notices nothing; and Broken when the mutant does not build or does not end.
-func (c *Checks) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutant) (state.Outcome, []string, error) {
+var errOutOfTime = errors.New("the time for mutants is over")
+
+// tryMutant writes a mutant into the workspace and judges it. It returns errOutOfTime if the deadline came first.
+func (c *Checks) tryMutant(ctx context.Context, m Mutation, mutant strength.Mutant, deadline time.Time) (state.Outcome, []string, error) {
+	// Loading is not cut short, since that would leave the next check half a set-up.
 	if err := c.Load(ctx, m.Tree); err != nil {
 		return "", nil, err
 	}
@@ -92,7 +107,20 @@ func (c *Checks) tryMutant(ctx context.Context, m Mutation, mutant strength.Muta
 	if err := files.Replace(c.Dir(), mutant.File, mutant.Content, fileMode(c.view.Entries[mutant.File])); err != nil {
 		return "", nil, err
 	}
-	for _, green := range m.Green {
+	boxed, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	outcome, failed, err := c.judgeMutant(boxed, m.Green)
+	// A gate that was stopped may look as if it had failed, so nothing that it said counts.
+	if boxed.Err() != nil && ctx.Err() == nil {
+		return "", nil, errOutOfTime
+	}
+	return outcome, failed, err
+}
+
+// judgeMutant returns Failed, with the tests that failed, when the gate catches the mutant; Passed
+// when it notices nothing; and Broken when the mutant does not build or does not end.
+func (c *Checks) judgeMutant(ctx context.Context, gates []*state.Checked) (state.Outcome, []string, error) {
+	for _, green := range gates {
 		if green.Unavailable != "" {
 			continue
 		}

@@ -143,7 +143,8 @@ func (r *Runner) detect(lane *state.Lane) work {
 func (r *Runner) mutate(lane *state.Lane, step loop.Mutate, checks *workspace.Checks) work {
 	mutation := workspace.Mutation{
 		Base: lane.Base, Tree: lane.Tree, Green: step.Green,
-		TimeBox: r.run.Limits.Strength.Std(), UntilCaught: step.UntilCaught, InDoubt: step.InDoubt, KeepHunks: step.Refactor,
+		TimeBox: r.run.Limits.Strength.Std(), Overtime: r.run.Limits.Check.Std(),
+		UntilCaught: step.UntilCaught, InDoubt: step.InDoubt, KeepHunks: step.Refactor,
 	}
 	return describedWork("testing the gate with mutants", func(ctx context.Context) (*state.Strength, error) {
 		return checks.Strength(ctx, mutation)
