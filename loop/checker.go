@@ -108,7 +108,7 @@ func (r rules) rejected(blocking []state.Objection) Step {
 	}
 	if count := r.rejections(); count >= maxRejections {
 		text := fmt.Sprintf("The checker has rejected this slice %d times.", count)
-		return r.hatchFor(back, text, r.goBack(state.StageImplement, back))
+		return r.stuckMaker(r.stuckOn(back, text, state.StageImplement))
 	}
 	return r.regress(back)
 }

@@ -27,9 +27,9 @@ func (r rules) stuckInStage(feedback *state.Feedback) Step {
 	return r.hatch(stuck{text: text, feedback: feedback, code: state.CodeStuck, again: record(retry(feedback))})
 }
 
-// hatchFor opens the hatch in place of a regression.
-func (r rules) hatchFor(back regression, text string, again Record) Step {
-	return r.hatch(stuck{text: text, feedback: back.feedback, code: back.code, again: again})
+// stuckOn is the point at which a regression is not taken. One more try goes back to the stage.
+func (r rules) stuckOn(back regression, text string, to state.Stage) stuck {
+	return stuck{text: text, feedback: back.feedback, code: back.code, again: r.goBack(to, back)}
 }
 
 func (r rules) hatch(point stuck) Step {

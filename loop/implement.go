@@ -137,7 +137,7 @@ func (r rules) afterRound(round *state.Round) Step {
 		return record(retry(feedback)) // the maker has not yet had a round with its package
 	}
 	if point := r.stuckAt(round); point != "" {
-		return r.hatch(stuck{
+		return r.stuckMaker(stuck{
 			text: point, feedback: feedback, code: stuckCode(round, feedback), shrinking: r.shrinking(round),
 			splittable: !round.Green, again: record(retry(feedback)),
 		})
@@ -184,7 +184,7 @@ func (r rules) stuckAt(round *state.Round) string {
 	if round.Green && sentBack && judgedBefore {
 		return fmt.Sprintf("Round %d left the work exactly as it was sent back.", round.N)
 	}
-	rounds := r.gateRounds()
+	rounds := r.roundsOfThisTry()
 	red := 0
 	for _, earlier := range rounds {
 		switch {

@@ -79,7 +79,7 @@ func (r rules) answer(answer state.Answer) ([]state.Event, error) {
 // switchAgent gives the stuck role to the named agent, or to the next one that is available.
 func (r rules) switchAgent(name string) (*state.Switched, error) {
 	role := r.stuckStage().Role()
-	at := slices.Index(r.Agents, r.Roles.Agent(role))
+	at := slices.Index(r.Agents, r.AgentFor(role, r.lane))
 	others := slices.Concat(r.Agents[at+1:], r.Agents[:max(at, 0)])
 	switch {
 	case len(others) == 0:

@@ -86,9 +86,11 @@ func (w *world) begin(task loop.Task, prompts prompt.Set) (*loop.End, bool) {
 		return nil, true
 	case loop.Record:
 		w.requireIdle(task)
+		w.requireOneEscalation(lane, step.Events)
 		w.record(lane, step.Events...)
 	case loop.Ask:
 		w.requireIdle(task)
+		w.requireEscalationBefore(lane, step.Decision)
 		w.record(lane, &step.Decision)
 	case loop.Commit:
 		w.requireIdle(task)
@@ -121,6 +123,7 @@ func (w *world) startJob(task loop.Task, prompts prompt.Set) {
 		}
 		started.turn = new(loop.NextTurn(w.run, task.Lane, step.Cause))
 		opening = started.turn
+		w.requireOwnMaker(task.Lane, started.turn)
 	case loop.Sleep:
 		opening = &step.Sleeping
 	}

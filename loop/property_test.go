@@ -48,7 +48,7 @@ func TestEveryRunEndsOrWaitsAndNoPassLacksEvidence(t *testing.T) {
 			w.requireEvidence()
 		}
 	})
-	for _, what := range []string{"PASS", "FAIL", "NEEDS_REVIEW", "overlap", "out of order", "cancelled", "kill", "edit"} {
+	for _, what := range []string{"PASS", "FAIL", "NEEDS_REVIEW", "overlap", "out of order", "cancelled", "kill", "edit", "escalated", "hatch after escalation", "usual maker again"} {
 		if !t.Failed() && seen[what] < 20 {
 			t.Errorf("%s came up only %d times, so the property says little: %v", what, seen[what], seen)
 		}

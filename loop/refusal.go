@@ -36,10 +36,14 @@ func (r rules) afterRefusal() Step {
 		return nil
 	}
 	last, refusal := refused[0], refused[0].Ended.Refused
-	if last.Waited || last.Agent != r.Roles.Agent(last.Role) {
+	if last.Waited || last.Agent != r.AgentFor(last.Role, r.lane) {
 		return nil
 	}
 	if fallback := r.Roles.Fallback; fallback != "" && fallback != last.Agent {
+		if last.Role == state.Maker && r.lane.EscalatedTo() != "" {
+			// The usual maker was not refused, so it keeps the other slices.
+			return record(&state.Escalated{Agent: fallback, Why: "The service refused " + last.Agent + "."})
+		}
 		return record(&state.Switched{Role: last.Role, Agent: fallback})
 	}
 	until := last.EndedAt.Add(firstWait << (len(refused) - 1))

@@ -43,10 +43,10 @@ func (r rules) regress(back regression) Step {
 	case r.Mode == state.ModeCheck:
 		return r.fail("the package has each check's log", state.Reason{Code: back.code, Text: back.fact()})
 	case r.replacedByGivenGate(back.to):
-		return r.hatchFor(back, r.closedText(back), r.goBack(state.StageImplement, back))
+		return r.stuckMaker(r.stuckOn(back, r.closedText(back), state.StageImplement))
 	case back.to != state.StageImplement && r.regressionsTo(back.to) >= maxRegressions:
 		text := fmt.Sprintf("The run has gone back %d times already, and again %s.", r.regressionsTo(back.to), back.trigger)
-		return r.hatchFor(back, text, r.goBack(back.to, back))
+		return r.hatch(r.stuckOn(back, text, back.to))
 	}
 	if step := r.withinLimits(back.to); step != nil {
 		return step
@@ -74,7 +74,7 @@ func (r rules) regress(back regression) Step {
 	}
 	back.to = state.Stage(answer.Option)
 	if r.replacedByGivenGate(back.to) {
-		return r.hatchFor(back, r.closedText(back), r.goBack(state.StageImplement, back))
+		return r.hatch(r.stuckOn(back, r.closedText(back), state.StageImplement))
 	}
 	return r.goBack(back.to, back)
 }

@@ -60,7 +60,7 @@ func (r rules) reply() Step {
 func NextTurn(run *state.Run, lane *state.Lane, cause state.Cause) state.TurnStarted {
 	role := lane.Stage().Role()
 	turn := state.TurnStarted{
-		N: len(run.Turns) + 1, Stage: lane.Stage(), Role: role, Agent: run.Roles.Agent(role),
+		N: len(run.Turns) + 1, Stage: lane.Stage(), Role: role, Agent: run.AgentFor(role, lane),
 		Cause: cause, Slice: lane.Place, From: lane.Tree,
 	}
 	turn.Round = len(run.TurnsOf(state.Maker, lane.ID()))

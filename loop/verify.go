@@ -106,7 +106,7 @@ func (r rules) sendBack(back regression) Step {
 	if !repeated {
 		return r.regress(back)
 	}
-	return r.hatch(stuck{
+	return r.stuckMaker(stuck{
 		text: "The maker was sent this failure before, and it is back unchanged.", feedback: back.feedback,
 		code: back.code, splittable: true, again: r.goBack(back.to, back),
 	})

@@ -68,7 +68,7 @@ func newWorld(t *rapid.T, seen map[string]int) *world {
 	w.luck = pick(w, 97, 90, 75, 50)
 	started := &state.Started{Format: state.Format, ID: "run", Request: "a goal", Config: state.Config{
 		Ask:    pick(w, []state.DecisionKind{state.AskFrame, state.AskGate, state.AskVerdict}, nil),
-		Roles:  state.Roles{Default: "one", Checker: pick(w, "one", "one", "one", state.NoChecker)},
+		Roles:  state.Roles{Default: "one", Checker: pick(w, "one", "one", "one", state.NoChecker), Escalate: pick(w, "", "strong", "two", "one"), Fallback: pick(w, "", "", "two")},
 		Limits: state.Limits{Rounds: pick(w, 10, 3), EscapeAfter: pick(w, 2, 1, 3), CostUSD: 1e6, Tokens: 1e6, Wait: state.Duration(time.Hour), Time: state.Duration(1e6 * time.Second), Strength: 1},
 	}}
 	switch pick(w, "full", "full", "full", "given", "quick") {

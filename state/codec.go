@@ -17,6 +17,7 @@ var eventTypes = map[string]Event{
 	"decision":       &Asked{},
 	"detected":       &Detected{},
 	"error":          &Errored{},
+	"escalated":      &Escalated{},
 	"frozen":         &Frozen{},
 	"gate_drafted":   &Drafted{},
 	"gate_locked":    &Locked{},

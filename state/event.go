@@ -248,6 +248,13 @@ type Switched struct {
 	Agent string `json:"agent"`
 }
 
+// Escalated makes an agent the maker of the lane's slice, and of no other.
+type Escalated struct {
+	Agent string `json:"agent"`
+	// Why is a sentence on what the last maker could not get past.
+	Why string `json:"why"`
+}
+
 // Errored is a failure that the person must mend.
 type Errored struct {
 	Text string `json:"text"`

@@ -144,7 +144,13 @@ func (e *Pause) apply(f fold)      { f.Paused = e.On }
 func (e *Unattended) apply(f fold) { f.Unattended = e.On }
 func (e *Ruling) apply(f fold)     { f.Rulings[e.ID] = *e }
 func (e *Limited) apply(f fold)    { f.Limits = e.Limits }
-func (e *Switched) apply(f fold)   { f.Roles.Set(e.Role, e.Agent) }
+
+func (e *Switched) apply(f fold) {
+	f.Roles.Set(e.Role, e.Agent)
+	if e.Role == Maker && f.lane.EscalatedTo() != "" {
+		f.lane.Slice.Escalation.Agent = ""
+	}
+}
 
 func (e *Errored) apply(f fold) {
 	f.Error = e

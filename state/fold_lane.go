@@ -98,6 +98,10 @@ func (e *Round) apply(f fold) {
 	f.lane.Slice.Rounds = append(f.lane.Slice.Rounds, e)
 }
 
+func (e *Escalated) apply(f fold) {
+	f.lane.Slice.Escalation = &Escalation{Agent: e.Agent, TurnsBefore: len(f.Turns)}
+}
+
 func (e *Moved) apply(f fold) {
 	f.lane.Tree = e.Tree
 	visit := f.lane.Visit()

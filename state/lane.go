@@ -52,6 +52,14 @@ func (l *Lane) Gate() *Gate {
 	return l.Slice.Gate
 }
 
+// EscalatedTo returns the agent that is the maker of this lane only, or "".
+func (l *Lane) EscalatedTo() string {
+	if l.Slice == nil || l.Slice.Escalation == nil {
+		return ""
+	}
+	return l.Slice.Escalation.Agent
+}
+
 // IsCommitted reports whether the lane's slice is done.
 func (l *Lane) IsCommitted() bool { return l.Slice != nil && l.Slice.Committed != nil }
 

@@ -116,6 +116,14 @@ func (r *Run) Ticking() bool {
 	})
 }
 
+// AgentFor returns the agent that takes the role's next turn in a lane.
+func (r *Run) AgentFor(role Role, lane *Lane) string {
+	if agent := lane.EscalatedTo(); role == Maker && agent != "" {
+		return agent
+	}
+	return r.Roles.Agent(role)
+}
+
 // TurnsOf returns the turns that a role finished in a slice.
 func (r *Run) TurnsOf(role Role, sliceID int) []*Turn {
 	return slices.DeleteFunc(slices.Clone(r.Turns), func(turn *Turn) bool {

@@ -63,6 +63,8 @@ type Roles struct {
 	Checker string `json:"checker,omitempty" toml:"checker"`
 	// Fallback takes over a role whose agent has hit a usage limit or an outage.
 	Fallback string `json:"fallback,omitempty" toml:"fallback"`
+	// Escalate takes over a slice from a stuck maker, before the escape hatch opens.
+	Escalate string `json:"escalate,omitempty" toml:"escalate"`
 }
 
 // Agent returns the name of the agent that has the role.

@@ -44,8 +44,18 @@ type Slice struct {
 	Reverted *TestsReverted
 	// Verified is the latest standing of the checks.
 	Verified *Verified
+	// Escalation is nil unless another agent has taken over from a stuck maker.
+	Escalation *Escalation
 	// Committed is nil until the slice is done.
 	Committed *Committed
+}
+
+// Escalation is a slice's change of maker.
+type Escalation struct {
+	// Agent is the slice's maker. It is "" once a person has switched the run's maker, who then has this slice too.
+	Agent string
+	// TurnsBefore counts the run's turns before the change.
+	TurnsBefore int
 }
 
 // Proof is what stood for a gate's red.

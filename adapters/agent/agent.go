@@ -51,6 +51,8 @@ type Request struct {
 	Emit func(state.Output)
 	// Spool, if set, is the file that keeps the agent's stdout for Recall.
 	Spool string
+	// effort is the level to ask the model for, or "". The agent that takes the turn sets it.
+	effort state.Effort
 	// mask is set by Masked.
 	mask *secret.Mask
 }

@@ -32,6 +32,10 @@ type cli struct {
 
 	// The other fields are optional.
 
+	// efforts lists the levels that launch can pass on.
+	efforts []state.Effort
+	// takesDefaultEffort reports whether a role's default can neither fail the turn nor override the user's own choice.
+	takesDefaultEffort func() bool
 	// printsProse is set when stdout is text to show, and not a JSON event on each line.
 	printsProse bool
 	// program finds a program that is not called name. It is uncertain if that may be some other tool of the same name.
@@ -69,6 +73,7 @@ func (*transcript) exited(*proc.Exit) {}
 type cliAgent struct {
 	*cli
 	path, model string
+	effort      state.Effort
 	uncertain   bool
 }
 
@@ -76,6 +81,8 @@ func (a cliAgent) where() string { return a.path }
 
 func (a cliAgent) Turn(ctx context.Context, request Request) (Response, error) {
 	request.Prompt = a.prompt(request)
+	takesDefault := a.takesDefaultEffort != nil && a.takesDefaultEffort()
+	request.effort = effortFor(request.Role, a.effort, takesDefault)
 	spec, err := a.launch(request, a.model)
 	if err != nil {
 		return Response{}, state.Hinted("check that the disk has room and is writable", "agent %s could not start: %w", request.Agent, err)

@@ -19,6 +19,7 @@ var aider = cli{
 	keys:         []string{"AIDER_API_KEY", "AIDER_OPENAI_API_KEY", "AIDER_ANTHROPIC_API_KEY"},
 	launch:       launchAider,
 	reader:       func(t *transcript) reader { return aiderReader{t} },
+	efforts:      state.EffortLevels,
 	printsProse:  true,
 	instructions: []string{"AGENTS.md", "CONVENTIONS.md"},
 }
@@ -35,6 +36,7 @@ func launchAider(request Request, model string) (proc.Spec, error) {
 		"--yes-always", "--no-suggest-shell-commands", "--no-detect-urls", "--disable-playwright", "--no-auto-lint", "--no-auto-test",
 		"--no-check-update", "--no-show-release-notes", "--no-show-model-warnings", "--no-analytics",
 	)
+	args = append(args, request.effortFlag("--reasoning-effort")...)
 	if !request.Role.Writes() {
 		args = append(args, "--chat-mode", "ask", "--dry-run")
 	}

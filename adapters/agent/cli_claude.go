@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -25,6 +26,9 @@ var claude = cli{
 	},
 	launch: launchClaude,
 	reader: func(t *transcript) reader { return &claudeReader{transcript: t} },
+
+	efforts:            []state.Effort{state.EffortLow, state.EffortMedium, state.EffortHigh, state.EffortXHigh, state.EffortMax},
+	takesDefaultEffort: claudeTakesDefaultEffort,
 }
 
 func launchClaude(request Request, model string) (proc.Spec, error) {
@@ -40,16 +44,31 @@ func launchClaude(request Request, model string) (proc.Spec, error) {
 	if fileIn(request.Dir, "CLAUDE.md") == "" && fileIn(request.Dir, "AGENTS.md") != "" {
 		args = append(args, "--append-system-prompt-file", "AGENTS.md")
 	}
-	return proc.Spec{
-		Argv: append(args, claudePermissions(request)...),
-		Env: []string{
-			"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1",
-			// A background command would outlast the reply. So a slow test suite must be waited for instead.
-			"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",
-			"BASH_DEFAULT_TIMEOUT_MS=" + cmp.Or(os.Getenv("BASH_DEFAULT_TIMEOUT_MS"), fmt.Sprint(commandLimit.Milliseconds())),
-		},
-		Stdin: strings.NewReader(request.Prompt),
-	}, err
+	env := []string{
+		"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1",
+		// A background command would outlast the reply. So a slow test suite must be waited for instead.
+		"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",
+		"BASH_DEFAULT_TIMEOUT_MS=" + cmp.Or(os.Getenv("BASH_DEFAULT_TIMEOUT_MS"), fmt.Sprint(commandLimit.Milliseconds())),
+	}
+	if request.effort != "" {
+		env = append(env, claudeEffortVariable+"="+string(request.effort))
+	}
+	return proc.Spec{Argv: append(args, claudePermissions(request)...), Env: env, Stdin: strings.NewReader(request.Prompt)}, err
+}
+
+// claudeEffortVariable is used in place of --effort, since a release that lacks the flag would refuse to start.
+const claudeEffortVariable = "CLAUDE_CODE_EFFORT_LEVEL"
+
+// claudeTakesDefaultEffort holds unless the user has chosen an effort in Claude Code, which the variable would
+// override, or another service, which may refuse the level. Claude Code fits the level to each of its own models.
+func claudeTakesDefaultEffort() bool {
+	home, _ := os.UserHomeDir()
+	folder := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+	settings, _ := os.ReadFile(filepath.Join(folder, "settings.json")) // without the file, nothing is chosen there
+	// A key counts at any depth, since it may stand under a model or under env.
+	inSettings := func(key string) bool { return strings.Contains(string(settings), `"`+key+`"`) }
+	isSet := func(variable string) bool { return os.Getenv(variable) != "" || inSettings(variable) }
+	return !inSettings("effortLevel") && !isSet(claudeEffortVariable) && !isSet("ANTHROPIC_BASE_URL")
 }
 
 func claudePermissions(request Request) []string {

@@ -13,6 +13,7 @@ import (
 
 	"loopgate/adapters/proc"
 	"loopgate/adapters/shell"
+	"loopgate/state"
 )
 
 var codex = cli{
@@ -21,6 +22,7 @@ var codex = cli{
 	login:      "run `codex login`, or correct its API key",
 	keys:       []string{"OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "AZURE_OPENAI_API_KEY"},
 	ownSandbox: true,
+	efforts:    state.EffortLevels,
 	launch:     launchCodex,
 	reader: func(t *transcript) reader {
 		return &codexReader{transcript: t, running: map[string]bool{}}
@@ -37,6 +39,9 @@ func launchCodex(request Request, model string) (proc.Spec, error) {
 		"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", file,
 		"-c", `approval_policy="never"`, "-c", "features.unbounded_connection_retries=false",
 		"-c", "features.memories=false", // or one role's notes could reach the next
+	}
+	if request.effort != "" {
+		args = append(args, "-c", `model_reasoning_effort="`+string(request.effort)+`"`)
 	}
 	args = slices.Concat(args, modelFlag(model), codexSandbox(request), []string{"-"})
 	return proc.Spec{Argv: args, Stdin: strings.NewReader(request.Prompt)}, err

@@ -24,6 +24,7 @@ var opencode = cli{
 	launch: func(request Request, model string) (proc.Spec, error) {
 		// It takes its folder from $PWD, which a wrapper may leave stale. A title saves it a request.
 		args := append([]string{"run", "--format", "json", "--dir", request.Dir, "--title", "loopgate"}, modelFlag(model)...)
+		args = append(args, request.effortFlag("--variant")...)
 		return proc.Spec{Argv: args, Stdin: strings.NewReader(request.Prompt)}, nil
 	},
 	reader: func(t *transcript) reader {
@@ -31,6 +32,7 @@ var opencode = cli{
 		t.locked(r.expectStep)
 		return r
 	},
+	efforts:   state.EffortLevels,
 	speaksACP: true, env: opencodeEnv, stderr: readOpenCodeLog, instructions: []string{"AGENTS.md", "CLAUDE.md"},
 }
 

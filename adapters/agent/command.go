@@ -16,12 +16,13 @@ import (
 
 // command is the user's own program: the prompt goes to its stdin, and the reply comes from its stdout.
 type command struct {
-	argv []string
+	argv   []string
+	effort state.Effort
 }
 
-func findCommand(name string, argv []string, checkout string) (located, error) {
-	argv, err := resolve(name, "command", argv, checkout)
-	return command{argv: argv}, err
+func findCommand(name string, settings state.AgentConfig, checkout string) (located, error) {
+	argv, err := resolve(name, "command", settings.Command, checkout)
+	return command{argv: argv, effort: settings.Effort}, err
 }
 
 // resolve finds the program of the command line under the agent's key, and any file of the checkout that it names.
@@ -42,6 +43,7 @@ func resolve(name, key string, argv []string, checkout string) ([]string, error)
 func (c command) where() string { return c.argv[0] }
 
 func (c command) Turn(ctx context.Context, request Request) (Response, error) {
+	request.effort = effortFor(request.Role, c.effort, true) // a program that does not know the variable ignores it
 	emit := request.emitter()
 	stdout, stderr := &textWriter{emit: emit}, &textWriter{emit: emit}
 	// Each stream is masked by itself, since the other may break into the middle of a secret.

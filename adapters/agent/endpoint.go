@@ -18,6 +18,7 @@ const maxSteps = 100
 type endpoint struct {
 	cli
 	url, model, keyEnv string
+	effort             state.Effort
 	// withheld names the keys that its commands do not get.
 	withheld []string
 }
@@ -37,13 +38,14 @@ func findEndpoint(name string, settings state.AgentConfig, withheld []string) (l
 	return endpoint{
 		cli: cli{title: "agent " + name, login: login, instructions: []string{"AGENTS.md", "CLAUDE.md"}},
 		url: strings.TrimSuffix(strings.TrimRight(settings.URL, "/"), completionsPath), model: settings.Model, keyEnv: settings.KeyEnv,
-		withheld: withheld,
+		effort: settings.Effort, withheld: withheld,
 	}, nil
 }
 
 func (e endpoint) where() string { return e.url }
 
 func (e endpoint) Turn(ctx context.Context, request Request) (Response, error) {
+	request.effort = effortFor(request.Role, e.effort, false) // many services refuse the parameter
 	turn, cancel := request.withTimeout(ctx)
 	defer cancel()
 	c := &chat{transcript: newTranscript(&e.cli, request), endpoint: e, key: strings.TrimSpace(os.Getenv(e.keyEnv))}

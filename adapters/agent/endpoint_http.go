@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"loopgate/adapters/agent/reply"
+	"loopgate/state"
 
 	"github.com/tidwall/gjson"
 )
@@ -31,6 +32,7 @@ type completionRequest struct {
 	Tools         []json.RawMessage `json:"tools"`
 	Stream        bool              `json:"stream"`
 	StreamOptions json.RawMessage   `json:"stream_options"`
+	Effort        state.Effort      `json:"reasoning_effort,omitempty"`
 }
 
 type message struct {
@@ -103,7 +105,7 @@ func (c *chat) pause(ctx context.Context, attempt int, why cause, problem string
 
 func (c *chat) post(ctx context.Context) *completion {
 	body, _ := json.Marshal(completionRequest{
-		Model: c.endpoint.model, Messages: c.messages, Tools: toolsFor(c.request.Role),
+		Model: c.endpoint.model, Messages: c.messages, Tools: toolsFor(c.request.Role), Effort: c.request.effort,
 		Stream: true, StreamOptions: json.RawMessage(`{"include_usage":true}`),
 	})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.url+completionsPath, bytes.NewReader(body))

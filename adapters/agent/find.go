@@ -36,25 +36,32 @@ func find(name string, config state.Config, checkout string) (located, error) {
 	settings, configured := config.Agents[name]
 	switch {
 	case len(settings.Command) > 0:
-		return findCommand(name, settings.Command, checkout)
+		return findCommand(name, settings, checkout)
 	case len(settings.ACP) > 0:
 		return findACP(name, settings, checkout)
 	case settings.URL != "":
 		return findEndpoint(name, settings, WithheldKeys(config))
 	}
-	use := cmp.Or(settings.Use, name)
-	i := slices.IndexFunc(builtins, func(c *cli) bool { return c.name == use })
-	switch {
-	case i >= 0:
-		return findCLI(builtins[i], name, settings, checkout)
+	switch c := builtinBehind(name, settings); {
+	case c != nil:
+		return findCLI(c, name, settings, checkout)
 	case settings.Use != "":
-		return nil, state.Hinted(suggest(use, BuiltIns()), "agent %s uses %q, which is not a built-in agent", name, use)
+		return nil, state.Hinted(suggest(settings.Use, BuiltIns()), "agent %s uses %q, which is not a built-in agent", name, settings.Use)
 	case configured:
 		return nil, state.Hinted(
 			"under [agents."+name+`], set command = ["./program"], acp, url, or use = one of `+strings.Join(BuiltIns(), ", "),
 			"agent %s is not built in and has no command", name)
 	}
 	return nil, state.Hinted(suggest(name, names(config))+"; [agents.NAME] in loopgate.toml defines your own", "unknown agent %q", name)
+}
+
+// builtinBehind returns the CLI that takes the named agent's turns, or nil if no built-in does.
+func builtinBehind(name string, settings state.AgentConfig) *cli {
+	i := slices.IndexFunc(builtins, func(c *cli) bool { return c.name == cmp.Or(settings.Use, name) })
+	if i < 0 || settings.Own() {
+		return nil
+	}
+	return builtins[i]
 }
 
 // Available lists the agents that could take a turn now: built-ins first, then the user's own by name.
@@ -85,7 +92,7 @@ func Default(config state.Config, checkout string) (string, error) {
 }
 
 func findCLI(c *cli, name string, settings state.AgentConfig, checkout string) (located, error) {
-	agent := cliAgent{cli: c, model: settings.Model}
+	agent := cliAgent{cli: c, model: settings.Model, effort: settings.Effort}
 	program := cmp.Or(settings.Path, c.name)
 	if settings.Path == "" && c.program != nil {
 		program, agent.uncertain = c.program()

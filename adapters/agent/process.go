@@ -22,7 +22,7 @@ func (r Request) run(ctx context.Context, spec proc.Spec) (proc.Exit, error) {
 	spec.Dir, spec.Timeout = r.Dir, r.Timeout
 	spec.Env = append(slices.Concat(r.Env, spec.Env),
 		"LOOPGATE_STAGE="+string(r.Stage), "LOOPGATE_REASON="+string(r.Cause), "LOOPGATE_SLICE="+strconv.Itoa(r.Slice),
-		"LOOPGATE_ROUND="+strconv.Itoa(r.Round), "LOOPGATE_TURN="+strconv.Itoa(r.N))
+		"LOOPGATE_ROUND="+strconv.Itoa(r.Round), "LOOPGATE_TURN="+strconv.Itoa(r.N), "LOOPGATE_EFFORT="+string(r.effort))
 	// Claude Code's memory would carry one role's notes to the next. Any kind of agent may be Claude Code underneath.
 	spec.Env = append(spec.Env, "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1")
 	if !r.Allow.Push {

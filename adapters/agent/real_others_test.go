@@ -27,6 +27,9 @@ func startOther(t *testing.T, name, model string, script modeltest.Script, files
 	if viaACP {
 		settings.ACP = overACP[program]
 	}
+	if name == "opencode" {
+		settings.Effort = state.EffortHigh
+	}
 	agent.Agent = mustFind(t, program, state.Config{Agents: map[string]state.AgentConfig{program: settings}}, agent.dir)
 	return agent
 }
@@ -70,6 +73,9 @@ func TestRealMakerKeepsToItsRules(t *testing.T) {
 			}
 			if text, warnings := got.join(state.OutputText), got.join(state.OutputError); text != "I will try.\n" {
 				t.Errorf("prose = %q, warnings = %q", text, warnings)
+			}
+			if hasEffort := strings.Contains(agent.server.Requests()[0].Body, `"reasoning_effort":"high"`); hasEffort != (name == "opencode") {
+				t.Errorf("the request has the effort: %v", hasEffort)
 			}
 			checkRealUsage(t, name, got.Usage)
 		})

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"loopgate/internal/modeltest"
 	"loopgate/internal/testenv"
 	"loopgate/state"
@@ -94,6 +96,7 @@ func TestRealReadOnlyRoleCannotWrite(t *testing.T) {
 			Steps: []modeltest.Step{{File: "by-tool", Content: "x\n"}, {Run: "echo x > by-shell"}},
 			Reply: `{"approved":true}`,
 		}, nil)
+		agent.Agent = mustFind(t, name, configWith(name, state.AgentConfig{Effort: state.EffortXHigh}), agent.dir)
 		request := agent.request(t, state.StageVerify)
 		request.Prompt = "/usage shows the wrong total"
 		take(t.Context(), agent, request).wantReply(t, `{"verify":{"approved":true}}`)
@@ -101,8 +104,13 @@ func TestRealReadOnlyRoleCannotWrite(t *testing.T) {
 		if agent.has("by-tool") || agent.has("by-shell") {
 			t.Error("the checker wrote a file")
 		}
-		if first := agent.server.Requests()[0]; !strings.Contains(first.Body, request.Prompt) {
+		body := agent.server.Requests()[0].Body
+		if !strings.Contains(body, request.Prompt) {
 			t.Error("a prompt that begins with a slash did not reach the model")
+		}
+		field := map[string]string{"claude": "output_config.effort", "codex": "reasoning.effort"}[name]
+		if effort := gjson.Get(body, field).Str; effort != "xhigh" {
+			t.Errorf("the model was asked for the effort %q", effort)
 		}
 	})
 }

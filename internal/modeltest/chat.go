@@ -11,7 +11,10 @@ const opencodeConfig = `{
 	"provider": {"scripted": {
 		"npm": "@ai-sdk/openai-compatible",
 		"options": {"baseURL": "%s/v1", "apiKey": "dummy"},
-		"models": {"small": {"tool_call": true, "cost": {"input": 2, "output": 10}}, "large": {"tool_call": true}}
+		"models": {
+			"small": {"tool_call": true, "cost": {"input": 2, "output": 10}, "variants": {"high": {"reasoningEffort": "high"}}},
+			"large": {"tool_call": true}
+		}
 	}}
 }`
 

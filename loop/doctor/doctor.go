@@ -98,9 +98,16 @@ func (f *findings) agents(settings state.Config, checkout string) {
 			f.note(string(role), "", Warning, state.Hinted("give roles.checker an agent", "there is none, so an unattended run cannot PASS"))
 			continue
 		}
-		where, err := agent.Describe(name, settings, checkout)
-		f.note(string(role), fmt.Sprintf("%s (%s)", name, where), Fault, err)
+		f.agent(string(role), name, settings, checkout)
 	}
+	if roles.Escalate != "" {
+		f.agent("escalate", roles.Escalate, settings, checkout)
+	}
+}
+
+func (f *findings) agent(subject, name string, settings state.Config, checkout string) {
+	where, err := agent.Describe(name, settings, checkout)
+	f.note(subject, fmt.Sprintf("%s (%s)", name, where), Fault, err)
 }
 
 func (f *findings) confinement(settings state.Config) {

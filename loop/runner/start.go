@@ -116,8 +116,11 @@ func withGateKeys(mask *secret.Mask, started *state.Started) *secret.Mask {
 func Cast(options Options, checkout string) (state.Roles, error) {
 	config := options.Config
 	roles := config.Roles
+	if err := agent.CheckEfforts(config); err != nil {
+		return roles, err
+	}
 	if options.Agent != "" {
-		roles = state.Roles{Default: options.Agent, Fallback: roles.Fallback}
+		roles = state.Roles{Default: options.Agent, Fallback: roles.Fallback, Escalate: roles.Escalate}
 	}
 	roles.Checker = cmp.Or(options.Checker, roles.Checker)
 	if options.Mode == state.ModeCheck {
@@ -143,11 +146,15 @@ func findAgents(roles state.Roles, needed []state.Role, config state.Config, che
 			}
 		}
 	}
-	if roles.Fallback == "" {
-		return nil
+	for _, reserve := range []string{roles.Fallback, roles.Escalate} {
+		if reserve == "" {
+			continue
+		}
+		if _, err := agent.Find(reserve, config, checkout); err != nil {
+			return err
+		}
 	}
-	_, err := agent.Find(roles.Fallback, config, checkout)
-	return err
+	return nil
 }
 
 // Resume opens a run again. One that reached PASS only replays, and so does NEEDS_REVIEW unless a person has come to review it.

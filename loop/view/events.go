@@ -96,6 +96,8 @@ func (d *describer) stageEvent() {
 	case *state.Regressed:
 		d.say(Plain, Back, "back %s; the work is frozen as %s", Route(e), e.Frozen)
 		d.say(Screen|Report, Back, "%s, as %s: %s", Route(e), e.Trigger, e.Fact).labelled("Way back").about(e)
+	case *state.Escalated:
+		d.say(Everywhere, Back, "%s takes over as maker for this slice. %s", e.Agent, e.Why)
 	case *state.Committed:
 		if d.run.Mode != state.ModeCheck {
 			d.say(Everywhere, Good, "committed %.12s", e.Commit)

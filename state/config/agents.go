@@ -15,13 +15,20 @@ func validAgents(agents map[string]state.AgentConfig) *fault {
 		at, agent := top("agents").key(name), agents[name]
 		found := cmp.Or(
 			validProgram(at.key("command"), agent.Command), validProgram(at.key("acp"), agent.ACP),
-			validAgentKind(at, agent), validEndpoint(at, agent),
+			validAgentKind(at, agent), validEndpoint(at, agent), validEffort(at.key("effort"), agent.Effort),
 		)
 		if found != nil {
 			return found
 		}
 	}
 	return nil
+}
+
+func validEffort(at address, effort state.Effort) *fault {
+	if effort == "" {
+		return nil
+	}
+	return validChoices(at, []state.Effort{effort}, append(slices.Clone(state.EffortLevels), state.EffortInherit))
 }
 
 func validAgentKind(at address, agent state.AgentConfig) *fault {

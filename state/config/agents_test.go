@@ -14,6 +14,7 @@ func TestAgentSettings(t *testing.T) {
 	equal(t, loaded.Agents["x"], state.AgentConfig{URL: "http://localhost:11434/v1", Model: "m", KeyEnv: "MY_KEY2"})
 	for text, want := range map[string]string{
 		"acp = ['a']\ncommand = ['b']":       "1: agents.x has acp and command",
+		"effort = 'hihg'":                    `2: agents.x.effort: unknown value "hihg"; the nearest is "high"`,
 		"acp = ['']":                         "2: agents.x.acp names no program",
 		"url = 'localhost:11434'":            "2: agents.x.url is not an http",
 		"url = 'https://me:hunter2@host/v1'": "2: agents.x.url is recorded",
