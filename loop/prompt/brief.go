@@ -101,7 +101,7 @@ func BriefFor(run *state.Run, lane *state.Lane, outside Outside) Brief {
 	}
 	switch lane.Stage() {
 	case state.StageFrame, state.StageModel:
-		brief.forPlanner(run, lane, outside.Memory)
+		brief.forPlanner(lane, outside.Memory)
 	case state.StageGate:
 		brief.forTester(run, lane)
 	case state.StageImplement:
@@ -201,7 +201,7 @@ func previous(lane *state.Lane) *state.Visit {
 	return lane.Visits[len(lane.Visits)-2]
 }
 
-func (b *Brief) forPlanner(run *state.Run, lane *state.Lane, memory string) {
+func (b *Brief) forPlanner(lane *state.Lane, memory string) {
 	b.Memory, b.QuestionsLeft = memory, max(loop.QuestionsLeft(lane), 0)
 	b.Splitting = lane.Visit().Entry.Cause == state.CauseSplit
 	b.HasTests = loop.HasTests(b.Checks)
