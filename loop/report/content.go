@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"loopgate/loop"
 	"loopgate/loop/view"
@@ -31,6 +30,9 @@ type content struct {
 	// Title is the goal's beginning. Goals holds what it leaves out, and the request.
 	Title string
 	Goals []item
+	// What and Why tell of the change without the maker's help. Causes are the maker's claims.
+	What, Why string
+	Causes    []item
 	// Kind says what sort of run it was, and Lead what its status means.
 	Kind, Lead string
 	Demo       bool
@@ -45,6 +47,7 @@ type content struct {
 	CheckRows                    []checkRow
 	// Gaps are the risks and what was not covered.
 	Gaps, Unrelated, Decisions []item
+	WaysBack                   []item
 	Timeline                   []timelineStage
 	Costs                      costs
 	Refs                       []item
@@ -54,6 +57,7 @@ func contentOf(in inputs) *content {
 	run, result := in.run, in.result
 	final := run.Focus() // the run ended in this lane, so it holds the final work
 	notes := notesOf(run, in.finalPlace)
+	quoteUnguardedLines(notes, in.changes, in.scrub)
 	c := &content{
 		Result:          result,
 		Kind:            "run",
@@ -70,6 +74,8 @@ func contentOf(in inputs) *content {
 		Gaps:            gapItems(run, result, in.diffHasSecret),
 		Unrelated:       unrelatedItems(result),
 		Decisions:       decisionItems(run),
+		WaysBack:        wayBackItems(run),
+		Causes:          causeItems(run),
 		Timeline:        timelineOf(in.entries),
 		Costs:           costsOf(run),
 		Refs:            refItems(result, final.Tree),
@@ -77,7 +83,8 @@ func contentOf(in inputs) *content {
 	if run.Mode == state.ModeCheck {
 		c.Kind = "check"
 	}
-	c.Title, c.Goals = titleOf(result.Goal, run.Request)
+	c.Title, c.Goals = titleOf(run)
+	c.What, c.Why = whatOf(run, c.Title), whyOf(run, c.Title)
 	c.Scores = c.scores(run)
 	return c
 }
@@ -136,20 +143,6 @@ func (c *content) Figures() []string {
 		return []string{words.Plural(c.Turns, "turn"), cost, c.Elapsed.String()}
 	}
 	return view.Figures(c.Result, cost)
-}
-
-// titleOf cuts the goal to a title. more holds the goal and the request where they say more than that.
-func titleOf(goal, request string) (title string, more []item) {
-	const length = 140
-	firstLine, _, _ := strings.Cut(strings.TrimSpace(goal), "\n")
-	title = words.Truncate(firstLine, length)
-	if title != words.OneLine(goal) {
-		more = append(more, item{Label: "The whole goal", Text: goal})
-	}
-	if !strings.EqualFold(words.OneLine(request), words.OneLine(goal)) {
-		more = append(more, item{Label: "The request, as it was made", Text: request})
-	}
-	return title, more
 }
 
 // leadOf says what the status means. stillFailing names the checks that fail as they did before the change.

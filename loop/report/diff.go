@@ -29,6 +29,8 @@ type diffSection struct {
 	Loose []*note
 	// Carried names the user's own uncommitted files.
 	Carried string
+	// EditedByPerson lists the files that are not the agents' work alone.
+	EditedByPerson []string
 }
 
 type file struct {
@@ -43,7 +45,12 @@ type file struct {
 	Noted int
 	// Minor is set for a file that a reader may skip.
 	Minor bool
+	// EditedByPerson is set when the file is not the agents' work alone.
+	EditedByPerson bool
 }
+
+// reason says why the file changed, and on whose word.
+func (f file) reason() string { return strings.TrimPrefix(f.Why.Label+": "+f.Why.Text, ": ") }
 
 // rankedFile is a file that waits for its rows, which go to those of the lowest rank first.
 type rankedFile struct {
@@ -58,12 +65,17 @@ func diffOf(run *state.Run, changes []state.FileChange, notes []*note, scrub fun
 	for _, n := range notes {
 		byFile[n.File] = append(byFile[n.File], n)
 	}
-	reasons := reasonsForFiles(run)
+	reasons, edited := reasonsForFiles(run), editedByPerson(run)
 	ranked := make([]rankedFile, len(changes))
 	for i, change := range changes {
 		f := file{Path: scrub(change.Path), Status: scrub(statusOf(change))}
 		f.Added, f.Removed = change.Counts()
-		f.Why = reasonFor(run, f.Path, reasons[f.Path])
+		f.Why, f.EditedByPerson = reasons[f.Path], slices.Contains(edited, f.Path)
+		if f.EditedByPerson {
+			section.EditedByPerson = append(section.EditedByPerson, f.Path)
+		} else {
+			f.Why = reasonFor(run, f.Path, f.Why)
+		}
 		f.Noted = len(byFile[f.Path])
 		minor := source.IsTest(f.Path) || change.Status == state.Deleted || f.Added+f.Removed > rowsPerFile
 		f.Minor = minor && f.Noted == 0

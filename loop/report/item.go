@@ -36,6 +36,10 @@ type item struct {
 	Where, Anchor string
 	// HasCode is set for loopgate's own text, in which backticks enclose code.
 	HasCode bool
+	// Code is the line at Where, for a reader who has no diff beside the item.
+	Code string
+	// repeats is set when a score or a note says the same, and isComment when the text is a person's to an agent.
+	repeats, isComment bool
 }
 
 // appendNew appends a value unless the list has it.

@@ -58,16 +58,22 @@ func gapItems(run *state.Run, result *state.Result, diffHasSecret bool) []item {
 		switch risk.kind {
 		case riskSeen:
 			gaps = append(gaps, item{Text: risk.text, Tone: view.Neutral})
+		case riskScored:
+			gaps = append(gaps, item{Text: risk.text, Tone: view.Neutral, repeats: true})
 		case riskClaimed:
 			gaps = append(gaps, item{Label: view.MakerClaimsLabel, Text: risk.text, Tone: view.Claim})
 		case riskFinding: // it is a note in the diff
 		}
 	}
+	if idle := countMutants(run).idle(); idle > 0 {
+		text := words.Plural(idle, "mutant") + " neither failed the gate nor passed it, as when the build breaks. That says nothing either way."
+		gaps = append(gaps, item{Text: text, Tone: view.Neutral, repeats: true})
+	}
 	if len(result.Unguarded) > 0 {
-		gaps = append(gaps, item{Label: "Unguarded", Text: "the gate does not notice damage to " + listPlaces(result.Unguarded), Tone: view.Doubt})
+		gaps = append(gaps, item{Label: "Unguarded", Text: "the gate does not notice damage to " + listPlaces(result.Unguarded), Tone: view.Doubt, repeats: true})
 	}
 	if result.Coverage != nil && len(result.Coverage.Uncovered) > 0 {
-		gaps = append(gaps, item{Label: "Uncovered", Text: "no test runs " + listPlaces(result.Coverage.Uncovered), Tone: view.Neutral})
+		gaps = append(gaps, item{Label: "Uncovered", Text: "no test runs " + listPlaces(result.Coverage.Uncovered), Tone: view.Neutral, repeats: true})
 	}
 	slices.SortStableFunc(gaps, func(a, b item) int { return view.CompareTones(a.Tone, b.Tone) })
 	return gaps
@@ -92,7 +98,7 @@ func unrelatedItems(result *state.Result) []item {
 func decisionItems(run *state.Run) []item {
 	var items []item
 	for _, settled := range loop.Decisions(run) {
-		it := item{Label: settledLabel(settled), Text: settled.Text, Tone: view.Neutral}
+		it := item{Label: settledLabel(settled), Text: settled.Text, Tone: view.Neutral, isComment: quotesComment(run, settled.Text)}
 		if settled.Assumed {
 			it.Tone = view.Doubt
 		}

@@ -14,13 +14,14 @@ type markdown struct{ strings.Builder }
 // escaped is Markdown that is safe already.
 type escaped string
 
-const sentenceLength = 400
+const sentenceLength = 2000
 
 var (
 	// A forge acts on mentions, references, addresses and emoji even when they are escaped, but not in code.
 	forgeSyntax = lazy.Regexp(`(?i)@|#\d|gh-\d|://|www\.|\B:[\w+-]+:|\$\S*\$|^\$[^\d]`)
 	// An underscore within a word is inert, and common in names.
 	markup      = lazy.Regexp("[\\\\`*\\[~<&$]|\\b_+|_+\\b")
+	manyTicks   = lazy.Regexp("(`{20})`+")
 	blockOpener = lazy.Regexp(`^(\d*)([#>+=.)-])`)
 )
 
@@ -79,6 +80,9 @@ func (m *markdown) fold(title escaped, body func()) {
 	m.line("\n</details>")
 }
 
+// withFewerTicks cuts long runs of backticks. GitHub honours no fence beyond a certain length, and the text would break out.
+func withFewerTicks(text string) string { return manyTicks().ReplaceAllString(text, "$1…") }
+
 // fenceFor returns a run of backticks, of some least length, that the text does not hold.
 func fenceFor(text string, least int) string {
 	ticks := strings.Repeat("`", least)
@@ -90,7 +94,7 @@ func fenceFor(text string, least int) string {
 
 // code sets one line of text as inline code.
 func code(text string) escaped {
-	text = words.Truncate(text, sentenceLength)
+	text = withFewerTicks(words.Truncate(text, sentenceLength))
 	if text == "" {
 		return ""
 	}
@@ -104,7 +108,7 @@ func code(text string) escaped {
 // block sets text as a fenced block.
 func block(text string) escaped {
 	const length = 6000
-	text = words.Clip(strings.Trim(text, "\n"), length)
+	text = withFewerTicks(words.Clip(strings.Trim(text, "\n"), length))
 	ticks := fenceFor(text, 3)
 	return escaped(ticks + "text\n" + text + "\n" + ticks)
 }

@@ -72,6 +72,26 @@ func noteOf(finding view.Finding, overruled bool) *note {
 	return n
 }
 
+// quoteUnguardedLines gives the note of each mutant that survived its line of the final work.
+func quoteUnguardedLines(notes []*note, changes []state.FileChange, scrub func(string) string) {
+	const length = 160
+	for _, change := range changes {
+		var lines []string
+		path := scrub(change.Path)
+		for _, n := range notes {
+			if n.source != view.FromMutants || n.File != path {
+				continue
+			}
+			if lines == nil {
+				lines = words.Lines(string(change.After))
+			}
+			if n.Line >= 1 && n.Line <= len(lines) {
+				n.Code = words.Truncate(scrub(lines[n.Line-1]), length)
+			}
+		}
+	}
+}
+
 // placeMapper gives the place that a place of an earlier tree has in the final work. Its line is 0 if it was rewritten.
 type placeMapper func(tree string, place state.Place) state.Place
 

@@ -1,6 +1,10 @@
 package report
 
-import "loopgate/state/words"
+import (
+	"strings"
+
+	"loopgate/state/words"
+)
 
 // Extras are what a pull request holds, or its proof had, beyond the run's own commits.
 type Extras struct {
@@ -10,14 +14,28 @@ type Extras struct {
 	Withheld int
 }
 
-// Markdown ends a pull request's body. It is "" when there are no extras.
+// Markdown ends a pull request's body with a fold, whose title says what is in it. It is "" when there are no extras.
 func (e Extras) Markdown() string {
-	var m markdown
-	m.nameList("Uncommitted files that the change needs", e.Files)
-	m.nameList("Earlier commits that the change needs", e.Commits)
-	if e.Withheld > 0 {
-		m.line("\nLeft out, for holding a secret: %s. The checks had any that git does not track.", words.Plural(e.Withheld, "local file"))
+	var counts []string
+	for _, kind := range []struct {
+		count int
+		noun  string
+	}{{len(e.Files), "uncommitted file"}, {len(e.Commits), "earlier commit"}, {e.Withheld, "withheld file"}} {
+		if kind.count > 0 {
+			counts = append(counts, words.Plural(kind.count, kind.noun))
+		}
 	}
+	if len(counts) == 0 {
+		return ""
+	}
+	var m markdown
+	m.fold(compose("Beyond the run: %s", strings.Join(counts, ", ")), func() {
+		m.nameList("Uncommitted files that the change needs", e.Files)
+		m.nameList("Earlier commits that the change needs", e.Commits)
+		if e.Withheld > 0 {
+			m.line("\nLeft out, for holding a secret: %s. The checks had any that git does not track.", words.Plural(e.Withheld, "local file"))
+		}
+	})
 	return m.String()
 }
 

@@ -21,6 +21,7 @@ type riskKind int
 
 const (
 	riskSeen    riskKind = iota // loopgate saw it
+	riskScored                  // loopgate saw it, and a score shows it
 	riskClaimed                 // the maker says so
 	riskFinding                 // a finding on a line
 )
@@ -128,7 +129,7 @@ func (rs *risks) addGate(slice *state.Slice) {
 		rs.add(riskFinding, "Unguarded: %s (%s, and the gate stayed green)", words.At(line.File, line.Line), line.Change)
 	}
 	if strength.Tried < strength.Planned {
-		rs.add(riskSeen, "The time box let %d of %d mutants run.", strength.Tried, strength.Planned)
+		rs.add(riskScored, "The time box let %d of %d mutants run.", strength.Tried, strength.Planned)
 	}
 }
 

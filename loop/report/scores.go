@@ -63,7 +63,7 @@ func (c *content) scores(run *state.Run) []item {
 		criteria.item("Criteria met", "criteria"),
 		checks.item("Checks green", "checks"),
 		probes.item("Probes green", "probes"),
-		mutantScore(run).item("Mutants caught", "changes"),
+		countMutants(run).item(),
 		lines.item("Lines covered", "changes"),
 		branches.item("Branches covered", "changes"),
 		checkerItem(run),
@@ -71,16 +71,36 @@ func (c *content) scores(run *state.Run) []item {
 	return slices.DeleteFunc(items, func(it item) bool { return it.Text == "" })
 }
 
-func mutantScore(run *state.Run) score {
-	var mutants score
+// mutantCount sums the slices' mutants.
+type mutantCount struct{ planned, tried, caught, survived int }
+
+func countMutants(run *state.Run) mutantCount {
+	var count mutantCount
 	for _, slice := range run.Slices {
 		if strength := view.CurrentStrength(slice); strength != nil {
-			mutants.good += strength.Caught
-			// A mutant that only broke the build says nothing either way.
-			mutants.all += strength.Caught + len(strength.Unguarded)
+			count.planned += strength.Planned
+			count.tried += strength.Tried
+			count.caught += strength.Caught
+			count.survived += len(strength.Unguarded)
 		}
 	}
-	return mutants
+	return count
+}
+
+// idle counts those that were tried and say nothing either way, such as one that only broke the build.
+func (m mutantCount) idle() int { return m.tried - m.caught - m.survived }
+
+// item has no text if none was tried.
+func (m mutantCount) item() item {
+	if m.tried == 0 {
+		return item{}
+	}
+	text := fmt.Sprintf("%d of %d tried, of %d planned", m.caught, m.tried, m.planned)
+	it := item{Label: "Mutants caught", Anchor: "changes", Text: text, Tone: view.Doubt}
+	if m.caught > 0 && m.survived == 0 {
+		it.Tone = view.Good
+	}
+	return it
 }
 
 // checkerItem gives the gravest of the slices' reviews, or says that the checker did not see them all.

@@ -10,8 +10,19 @@ import (
 
 // These keep the summary within what a pull request's body can hold.
 const (
-	summaryLength = 60_000
-	listLength    = 6000
+	summaryLength = 58_000
+	listLength    = 12_000
+)
+
+// shownWords bounds what a pull request's body shows without a click. extrasWords of them are kept for the title of Extras.
+const (
+	shownWords  = 250
+	extrasWords = 12
+)
+
+const (
+	acceptedHeading  = "Accepted by a person"
+	lookFirstHeading = "Look here first"
 )
 
 // summary writes a part of acceptance-summary.md.
@@ -20,20 +31,40 @@ type summary struct {
 	*content
 }
 
-// summarize writes acceptance-summary.md. The verdict is always there; a later part is left out if it does not fit.
+// summaryFolds hold the whole of what the opening cuts short, and all else.
+var summaryFolds = []struct {
+	title escaped
+	parts []func(*summary)
+}{
+	{"Every point to review", []func(*summary){(*summary).reasons, (*summary).lookFirst, (*summary).gaps}},
+	{"Goal and cause", []func(*summary){(*summary).purpose}},
+	{"Criteria and evidence", []func(*summary){(*summary).criteria, (*summary).evidence, (*summary).probes}},
+	{"Files", []func(*summary){(*summary).files}},
+	{"Checks, decisions and cost", []func(*summary){(*summary).checks, (*summary).history, (*summary).cost, (*summary).refs}},
+}
+
+// summarize writes acceptance-summary.md: a short opening, and then the folds. A part is left out if it does not fit.
 func summarize(c *content) string {
-	parts := []func(*summary){
-		(*summary).verdict, (*summary).lookFirst, (*summary).criteria, (*summary).evidence, (*summary).probes,
-		(*summary).gaps, (*summary).files, (*summary).checks, (*summary).history, (*summary).cost, (*summary).refs,
+	c = c.forReviewer()
+	room := shownWords - extrasWords
+	for _, fold := range summaryFolds {
+		room -= countWords(fold.title)
 	}
-	var whole strings.Builder
-	for i, write := range parts {
-		part := &summary{content: c}
-		write(part)
-		if i > 0 && whole.Len()+part.Len() > summaryLength {
-			whole.WriteString("\n_A part is too long to show here. `report.html` has it._\n")
-		} else {
-			whole.WriteString(part.String())
+	var whole markdown
+	whole.WriteString(opening(c, room))
+	for _, fold := range summaryFolds {
+		var inside strings.Builder
+		for _, write := range fold.parts {
+			part := &summary{content: c}
+			write(part)
+			if whole.Len()+inside.Len()+part.Len() > summaryLength {
+				inside.WriteString("\n_A part is too long to show here. `report.html` has it._\n")
+			} else {
+				inside.WriteString(part.String())
+			}
+		}
+		if inside.Len() > 0 {
+			whole.fold(fold.title, func() { whole.WriteString(inside.String()) })
 		}
 	}
 	return whole.String()
@@ -45,6 +76,9 @@ func (it item) markdown() escaped {
 		parts = append(parts, string(compose("**%s:**", it.Label)))
 	}
 	parts = append(parts, string(code(it.Where)))
+	if it.Code != "" {
+		parts = append(parts, string(compose("in %s:", code(it.Code))))
+	}
 	for _, phrase := range it.Phrases() {
 		if phrase.Code {
 			parts = append(parts, string(code(phrase.Text)))
@@ -72,57 +106,40 @@ func (s *summary) list(items []item) {
 	start := s.Len()
 	for i, it := range items {
 		if i == listedAtMost || s.Len()-start > listLength {
-			s.line("- and %d more", len(items)-i)
+			s.line("- and %d more, in `report.html` or `acceptance.json`", len(items)-i)
 			return
 		}
 		s.bullet(it.markdown())
 	}
 }
 
-// listSection shows the first items under a heading, and folds the rest.
 func (s *summary) listSection(heading string, items []item) {
-	if len(items) == 0 {
-		return
-	}
-	s.line("\n### %s", heading)
-	open := foldList(items).Open
-	s.list(open)
-	if rest := items[len(open):]; len(rest) > 0 {
-		s.fold(compose("%d more", len(rest)), func() { s.list(rest) })
+	if len(items) > 0 {
+		s.line("\n### %s", heading)
+		s.list(items)
 	}
 }
 
-func (s *summary) verdict() {
-	s.line("## %s: %s\n\n%s", signed(s.Tone(), string(s.Status)), s.Title, s.Lead)
-	if s.Demo {
-		s.line("This is the demo: its agent is scripted.")
-	}
-	if len(s.OpenReasons) > 0 {
-		s.list(s.OpenReasons)
-	}
+func (s *summary) reasons() {
+	s.listSection(s.reasonsHeading(), s.OpenReasons)
 	if failed := s.FailedCheck(); failed != nil {
 		s.line("\n%s\n\n%s", code(failed.Command), block(failed.Digest))
 	}
 	if s.Answer != "" {
 		s.line("\n### The planner's answer (a claim)\n\n%s", block(s.Answer))
 	}
-	if len(s.Scores) > 0 {
-		var labels, values []escaped
-		for _, score := range s.Scores {
-			labels = append(labels, escape(score.Label))
-			values = append(values, signed(score.Tone, score.Text))
-		}
-		s.tableHead(labels...)
-		s.row(values...)
-	}
-	s.line("\n%s", strings.Join(s.Figures(), " · "))
-	for _, goal := range s.Goals {
-		s.fold(escaped(goal.Label), func() { s.line("\n%s", block(goal.Text)) })
-	}
-	s.listSection("Accepted by a person", s.AcceptedReasons)
+	s.listSection(acceptedHeading, s.AcceptedReasons)
 }
 
-func (s *summary) lookFirst() { s.listSection("Look here first", s.LookFirst) }
+func (s *summary) purpose() {
+	s.line("\n### %s", s.Title)
+	for _, goal := range s.Goals {
+		s.line("\n%s:\n\n%s", goal.Label, block(goal.Text))
+	}
+	s.listSection("The cause", s.Causes)
+}
+
+func (s *summary) lookFirst() { s.listSection(lookFirstHeading, s.LookFirst) }
 
 func (s *summary) gaps() {
 	s.listSection("Risks, and what was not covered", s.Gaps)
@@ -144,14 +161,9 @@ func (s *summary) criteria() {
 }
 
 func (s *summary) evidence() {
-	if len(s.Slices) == 0 {
-		return
+	for _, slice := range s.Slices {
+		s.sliceEvidence(slice)
 	}
-	s.fold("The evidence for each, before and after the change", func() {
-		for _, slice := range s.Slices {
-			s.sliceEvidence(slice)
-		}
-	})
 }
 
 func (s *summary) sliceEvidence(slice sliceEvidence) {
@@ -176,19 +188,6 @@ func (s *summary) sliceEvidence(slice sliceEvidence) {
 	}
 }
 
-// tableSection writes a table under its heading, folded when it is long.
-func (s *summary) tableSection(heading string, rows int, noun string, table func()) {
-	if rows == 0 {
-		return
-	}
-	s.line("\n### %s", heading)
-	if rows > listedOpen {
-		s.fold(escape(words.Plural(rows, noun)), table)
-	} else {
-		table()
-	}
-}
-
 func (s *summary) probes() {
 	cell := func(side probeSide) escaped {
 		const problemLength = 160
@@ -197,79 +196,74 @@ func (s *summary) probes() {
 		}
 		return signed(side.Standing.Tone, words.Truncate(side.Problems[0], problemLength))
 	}
-	s.tableSection("The running app", len(s.Probes), "probe", func() {
-		s.tableHead("probe", "viewport", "before", "after")
-		for _, c := range s.Probes {
-			s.row(escape(c.Probe), escape(cmp.Or(c.Viewport, "HTTP")), cell(c.Before), cell(c.After))
-		}
-	})
+	if len(s.Probes) == 0 {
+		return
+	}
+	s.line("\n### The running app")
+	s.tableHead("probe", "viewport", "before", "after")
+	for _, c := range s.Probes {
+		s.row(escape(c.Probe), escape(cmp.Or(c.Viewport, "HTTP")), cell(c.Before), cell(c.After))
+	}
 }
 
 func (s *summary) files() {
-	shown := s.Diff.Files[:min(len(s.Diff.Files), 2*listedAtMost)]
-	s.tableSection("Files", s.ChangedFiles, "file", func() {
-		s.tableHead("file", "lines", "why")
-		for _, f := range shown {
-			s.row(compose("%s %s", code(f.Path), f.Status), compose("+%d −%d", f.Added, f.Removed),
-				escape(strings.TrimPrefix(f.Why.Label+": "+f.Why.Text, ": ")))
+	if s.ChangedFiles == 0 {
+		return
+	}
+	s.line("\n### Files")
+	s.tableHead("file", "lines", "why")
+	shown := atMost(2*listedAtMost, s.Diff.Files)
+	for _, f := range shown {
+		name := compose("%s %s", code(f.Path), f.Status)
+		if f.EditedByPerson {
+			name += " **edited by a person**"
 		}
-		if more := s.ChangedFiles - len(shown); more > 0 {
-			s.row(compose("and %d more", more), "", "")
-		}
-	})
+		s.row(name, compose("+%d −%d", f.Added, f.Removed), escape(f.reason()))
+	}
+	if more := s.ChangedFiles - len(shown); more > 0 {
+		s.row(compose("and %d more", more), "", "")
+	}
 	if s.Diff.Carried != "" {
-		s.line("\nYour uncommitted changes are the branch's first commit, and not part of this diff: %s.", s.Diff.Carried)
+		s.line("\nThe author's uncommitted changes are the branch's first commit, and not part of this diff: %s.", s.Diff.Carried)
 	}
 }
 
 func (s *summary) checks() {
-	s.line("\n### The record")
+	s.line("\n### The record\n\n%s\n\n%s", s.Lead, strings.Join(s.Figures(), " · "))
 	if len(s.CheckRows) == 0 {
 		return
 	}
-	s.fold("Checks on the final work", func() {
-		s.tableHead("check", "command", "result", "time")
-		for _, check := range s.CheckRows {
-			result := signed(check.Standing.Tone, check.Standing.Word)
-			for _, n := range check.Notes {
-				result += ". " + n.markdown()
-			}
-			s.row(escape(check.Name), code(check.Command), result, escape(check.Took))
+	s.line("\n### Checks on the final work")
+	s.tableHead("check", "command", "result", "time")
+	for _, check := range s.CheckRows {
+		result := signed(check.Standing.Tone, check.Standing.Word)
+		for _, n := range check.Notes {
+			result += ". " + n.markdown()
 		}
-	})
+		s.row(escape(check.Name), code(check.Command), result, escape(check.Took))
+	}
 }
 
 func (s *summary) history() {
-	var waysBack []item
-	for _, stage := range s.Timeline {
-		waysBack = append(waysBack, stage.waysBack...)
-	}
-	if len(s.Decisions) > 0 {
-		s.fold(compose("Decisions and assumptions (%d)", len(s.Decisions)), func() { s.list(s.Decisions) })
-	}
-	if len(waysBack) > 0 {
-		s.fold(compose("Ways back (%d)", len(waysBack)), func() { s.list(waysBack) })
-	}
+	s.listSection("Decisions and assumptions", s.Decisions)
+	s.listSection("Ways back", s.WaysBack)
 }
 
 func (s *summary) cost() {
 	if len(s.Costs.Rows) == 0 {
 		return
 	}
-	s.fold("Cost by role", func() {
-		s.tableHead("role", "agent", "turns", "time", "tokens", "cost")
-		for _, c := range append(s.Costs.Rows, s.Costs.Total) {
-			s.row(escape(c.Role), escape(c.Agent), compose("%d", c.Turns), escape(c.Took()), escape(c.Tokens()), escape(c.Cost()))
-		}
-	})
+	s.line("\n### Cost by role")
+	s.tableHead("role", "agent", "turns", "time", "tokens", "cost")
+	for _, c := range append(s.Costs.Rows, s.Costs.Total) {
+		s.row(escape(c.Role), escape(c.Agent), compose("%d", c.Turns), escape(c.Took()), escape(c.Tokens()), escape(c.Cost()))
+	}
 }
 
 func (s *summary) refs() {
-	s.fold("Where it is in git", func() {
-		s.line("")
-		for _, ref := range s.Refs {
-			s.bullet(compose("%s: %s", ref.Label, code(ref.Text)))
-		}
-	})
+	s.line("\n### Where it is in git\n")
+	for _, ref := range s.Refs {
+		s.bullet(compose("%s: %s", ref.Label, code(ref.Text)))
+	}
 	s.line("\n<sub>Results come from loopgate's own runs. What an agent only says is marked as a claim. `report.html` has the diff with its findings, and any screenshots.</sub>")
 }

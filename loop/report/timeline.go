@@ -22,8 +22,6 @@ type timelineStage struct {
 	At, Took string
 	Events   []item
 
-	// waysBack are those of Events that sent the run back.
-	waysBack  []item
 	began     time.Duration
 	committed bool
 }
@@ -78,11 +76,7 @@ func (s *timelineStage) add(run *state.Run, entry state.Entry) {
 		s.committed = true
 	}
 	for _, message := range view.Describe(run, entry, view.Report) {
-		it := timelineItem(message)
-		s.Events = append(s.Events, it)
-		if _, goesBack := message.Subject.(*state.Regressed); goesBack {
-			s.waysBack = append(s.waysBack, it)
-		}
+		s.Events = append(s.Events, timelineItem(message))
 	}
 }
 

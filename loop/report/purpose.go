@@ -1,0 +1,73 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"loopgate/gate/census"
+	"loopgate/loop/view"
+	"loopgate/state"
+	"loopgate/state/words"
+)
+
+// titleOf cuts the goal to a title. more holds the goal and the request where they say more than that.
+func titleOf(run *state.Run) (title string, more []item) {
+	const length = 140
+	goal := run.Goal()
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(goal), "\n")
+	title = words.Truncate(firstLine, length)
+	if title != words.OneLine(goal) {
+		more = append(more, item{Label: "The whole goal", Text: goal})
+	}
+	if !sameWords(run.Request, goal) {
+		more = append(more, item{Label: "The request, as it was made", Text: run.Request})
+	}
+	return title, more
+}
+
+func sameWords(a, b string) bool { return strings.EqualFold(words.OneLine(a), words.OneLine(b)) }
+
+// whatOf says what the change does. It goes by the plan, since a maker may have said nothing.
+func whatOf(run *state.Run, title string) string {
+	var titles []string
+	for _, slice := range run.Slices {
+		if slice.Title != "" {
+			titles = append(titles, strings.TrimSuffix(slice.Title, "."))
+		}
+	}
+	goalSaysMore := !sameWords(run.Goal(), title)
+	if len(titles) == 0 || len(titles) == 1 && goalSaysMore {
+		return run.Goal()
+	}
+	return strings.Join(titles, "; ")
+}
+
+// whyOf gives the request. Where the title has said that already, it gives what fails without the change.
+func whyOf(run *state.Run, title string) string {
+	var failing []string
+	for _, slice := range run.Slices {
+		if slice.Gate != nil {
+			failing = append(failing, census.Named(slice.Gate.Red, state.Failed)...)
+		}
+	}
+	if sameWords(run.Request, title) && len(failing) > 0 {
+		return "Without the change, these fail: " + words.List(failing)
+	}
+	return "The request was “" + strings.TrimSpace(run.Request) + "”"
+}
+
+// causeItems gives what the maker blamed in the round that first made each gate green. Later rounds only answer reviews.
+func causeItems(run *state.Run) []item {
+	var causes []item
+	for _, slice := range run.Slices {
+		standing := view.MakerReplies(run, slice)
+		for _, round := range slice.Rounds {
+			reply := run.Turns[round.Turn-1].Ended.Reply.Implement
+			if round.Green && slices.Contains(standing, reply) && reply.RootCause != "" {
+				causes = append(causes, item{Label: view.MakerClaimsLabel, Text: reply.RootCause, Tone: view.Claim})
+				break
+			}
+		}
+	}
+	return causes
+}
