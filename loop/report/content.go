@@ -27,7 +27,7 @@ type inputs struct {
 // content is everything that a report says of a run. The summary and the page only lay it out.
 type content struct {
 	*state.Result
-	// Title is the goal's beginning. Goals holds what it leaves out, and the request.
+	// Title is the plan's, or the goal's beginning. Goals holds what it leaves out, and the request.
 	Title string
 	Goals []item
 	// What and Why tell of the change without the maker's help. Causes are the maker's claims.

@@ -10,11 +10,11 @@ import (
 	"loopgate/state/words"
 )
 
-// titleOf cuts the goal to a title. more holds the goal and the request where they say more than that.
+// titleOf gives the plan's title, or else the goal's beginning. more holds the goal and the request where they say more than that.
 func titleOf(run *state.Run) (title string, more []item) {
 	const length = 140
 	goal := run.Goal()
-	firstLine, _, _ := strings.Cut(strings.TrimSpace(goal), "\n")
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(run.Title()), "\n")
 	title = words.Truncate(firstLine, length)
 	if title != words.OneLine(goal) {
 		more = append(more, item{Label: "The whole goal", Text: goal})
@@ -35,8 +35,8 @@ func whatOf(run *state.Run, title string) string {
 			titles = append(titles, strings.TrimSuffix(slice.Title, "."))
 		}
 	}
-	goalSaysMore := !sameWords(run.Goal(), title)
-	if len(titles) == 0 || len(titles) == 1 && goalSaysMore {
+	goalSaysMore := len(titles) == 1 && !sameWords(run.Goal(), title)
+	if len(titles) == 0 || goalSaysMore {
 		return run.Goal()
 	}
 	return strings.Join(titles, "; ")
@@ -46,14 +46,23 @@ func whatOf(run *state.Run, title string) string {
 func whyOf(run *state.Run, title string) string {
 	var failing []string
 	for _, slice := range run.Slices {
-		if slice.Gate != nil {
-			failing = append(failing, census.Named(slice.Gate.Red, state.Failed)...)
-		}
+		failing = append(failing, failedBefore(slice.Gate)...)
 	}
 	if sameWords(run.Request, title) && len(failing) > 0 {
-		return "Without the change, these fail: " + words.List(failing)
+		return "This fails without the change: " + words.List(failing)
 	}
 	return "The request was “" + strings.TrimSpace(run.Request) + "”"
+}
+
+// failedBefore names the gate's cases that were red, or its command if its runner names none.
+func failedBefore(gate *state.Gate) []string {
+	switch {
+	case gate == nil, gate.Proof != state.ProofRed:
+		return nil
+	case len(gate.Red) == 0:
+		return []string{gate.Command}
+	}
+	return census.Named(gate.Red, state.Failed)
 }
 
 // causeItems gives what the maker blamed in the round that first made each gate green. Later rounds only answer reviews.

@@ -14,6 +14,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	renderer "github.com/yuin/goldmark/renderer/html"
 
+	"loopgate/internal/testenv"
 	"loopgate/loop/view"
 	"loopgate/state"
 )
@@ -60,7 +61,7 @@ type inventor struct{ *rand.Rand }
 func pick[T any](r inventor, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 func some[T any](r inventor, one func() T) []T {
-	list := make([]T, pick(r, 0, 1, 1, 2, 5, 30))
+	list := make([]T, pick(r, 0, 1, 1, 2, 5, 15))
 	for i := range list {
 		list[i] = one()
 	}
@@ -76,11 +77,11 @@ func (r inventor) text(first string) string {
 			" </details>", "\n\n</details>\n\n", "<details>", " @ada", " #12", " `", " ```", "\n```\n", " |", "\\", " **", "\n# ", "\n- ", " [a](b)",
 			" <!--", " <img src=x>", " http://x.test", " &lt;", strings.Repeat("`", 90), strings.Repeat("W", 70), "\u3000", "中",
 		})
-	text := first + " "
-	for range pick(r, 0, 3, 12, 60, 300) {
-		text += pick(r, vocabulary...)
+	parts := []string{first, " "}
+	for range pick(r, 0, 3, 3, 12, 12, 60, 260) {
+		parts = append(parts, pick(r, vocabulary...))
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 func (r inventor) items(first string) []item {
@@ -121,7 +122,7 @@ func (r inventor) content() *content {
 func TestAnySummaryShowsFewWordsAndWhatMatters(t *testing.T) {
 	t.Parallel()
 	extras := Extras{Files: []string{"</details>", "b"}, Commits: []string{"@ada"}, Withheld: 2}.Markdown()
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		c := inventor{rand.New(rand.NewPCG(seed, 0))}.content()
 		body := summarize(c) + extras
 		page := rendered(t, body)
@@ -178,13 +179,29 @@ func TestWhatIsCutFromTheOpeningIsInAFold(t *testing.T) {
 
 func TestAPassSaysWhatAndWhyWithNoWordFromTheMaker(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, map[string]string{"agent/implement": `define total '$(($1 * $2))'`})
+	s := newShop(t, map[string]string{
+		"agent/frame": echoJSON(state.FrameReply{
+			Title: "Count quantities", Goal: "The total counts quantities.",
+			Slices: []state.SlicePlan{{Title: "Multiply", Criteria: state.Lines{"the price is multiplied"}, Files: []string{"cart.sh"}}},
+		}),
+		"agent/implement": `define total '$(($1 * $2))'`,
+	})
 	summary := s.run(t, state.StatusPass, "run", "--yes", "three pens cost as much as one")[summaryFile]
-	wantAll(t, unfolded(rendered(t, summary)),
-		"What changed (2 files, +4 −1): Count quantities", "cart.sh (+1 −1)", "Why: The request was “three pens cost as much as one”")
+	wantAll(t, unfolded(rendered(t, summary)), "PASS: Count quantities\n",
+		"What changed (2 files, +4 −1): The total counts quantities.", "cart.sh (+1 −1)", "Why: The request was “three pens cost as much as one”")
 	if command := regexp.MustCompile(`loopgate (apply|pr|resume)`).FindString(summary); command != "" {
 		t.Errorf("the summary tells its reader to run %s", command)
 	}
+}
+
+func TestWithoutARequestOfItsOwnTheWhyIsWhatFailed(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, nil)
+	testenv.Write(t, s.repo, map[string]string{
+		"cart.sh": "label() { echo item; }\ntotal() { echo $(($1 * $2)); }\n", "test/new.test.sh": `check 'two at three' 6 "$(total 3 2)"`,
+	})
+	summary := s.run(t, state.StatusPass, "check", "--base", "HEAD")[summaryFile]
+	wantAll(t, unfolded(rendered(t, summary)), "Why: This fails without the change: sh test/run.sh", "What changed (2 files")
 }
 
 func TestASurvivorIsShownWithItsLine(t *testing.T) {

@@ -50,7 +50,8 @@ func countWords(text escaped) int {
 func firstWords(text string, limit int) string {
 	kept := 0
 	for end, weight := range wordsOf(text) {
-		if limit -= weight; limit < 0 {
+		limit -= weight
+		if limit < 0 {
 			return text[:kept] + "…"
 		}
 		kept = end
@@ -60,10 +61,15 @@ func firstWords(text string, limit int) string {
 
 // fit returns the longest wording that has room, or "". The wording cuts its texts to the limit that it is given.
 func fit(room, shortest int, wording func(limit int) escaped) escaped {
-	for limit := room; limit >= shortest; limit-- {
-		if text := wording(limit); countWords(text) <= room {
-			return text
+	var best escaped
+	for low, high := shortest, room; low <= high; {
+		limit := (low + high) / 2
+		text := wording(limit)
+		if countWords(text) <= room {
+			best, low = text, limit+1
+		} else {
+			high = limit - 1
 		}
 	}
-	return ""
+	return best
 }
