@@ -26,6 +26,8 @@ type Draft struct {
 	Onto string
 	// TestsOnly is set when no new file but a test belongs to the gate.
 	TestsOnly bool
+	// Narrow holds the results on the work of the checks that are to be narrowed to the gate's tests.
+	Narrow []*state.Checked
 }
 
 // ApplyOverlay copies files into the work: hidden cases, or a split parent's gate.

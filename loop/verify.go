@@ -184,8 +184,11 @@ func needsMutant(gate *state.Gate) bool {
 func (r rules) mutate(gates gateResult) *Mutate {
 	gate, measured := r.slice.Gate, r.slice.Strength
 	upToDate := measured != nil && measured.Tree == r.lane.Tree
-	if len(gates.results) == 0 || upToDate {
+	if len(gates.results) == 0 {
 		return nil
+	}
+	if upToDate {
+		return r.mutateWithAllTests()
 	}
 	inDoubt := r.casesAwaitingMutant()
 	needed := needsMutant(gate) || len(inDoubt) > 0
@@ -194,6 +197,16 @@ func (r rules) mutate(gates gateResult) *Mutate {
 		return nil
 	}
 	return &Mutate{Green: gates.results, UntilCaught: needsMutant(gate), InDoubt: inDoubt, Refactor: gate.Proof == state.ProofGreen}
+}
+
+// mutateWithAllTests gives the whole check its turn when the proof needs a catch, and the changed tests alone made none.
+func (r rules) mutateWithAllTests() *Mutate {
+	measured, whole := r.slice.Strength, r.wholeOfGate()
+	lacksCatch := needsMutant(r.slice.Gate) && measured.Planned > 0 && measured.Caught == 0
+	if !lacksCatch || len(measured.Only) == 0 || whole == nil {
+		return nil
+	}
+	return &Mutate{Green: []*state.Checked{whole}, UntilCaught: true}
 }
 
 func (r rules) verdict(reasons []state.Reason, message string) Step {

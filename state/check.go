@@ -39,6 +39,8 @@ type Check struct {
 	Paths []string `json:"paths,omitempty" toml:"paths"`
 	// Coverage is the Go profile, lcov or Cobertura file that the command writes.
 	Coverage string `json:"coverage,omitempty" toml:"coverage"`
+	// Only lists the files whose tests it runs, when it is a project's check that loopgate has narrowed.
+	Only []string `json:"only,omitempty" toml:"-"`
 	// Message is the commit message that a commit-msg hook finds in MessageFile.
 	Message string `json:"message,omitempty" toml:"-"`
 	// Probes are what a runtime check does. Its Run only names them.

@@ -102,6 +102,8 @@ type Strength struct {
 	// CaughtBy names those of the cases in doubt that a mutant made fail.
 	CaughtBy  []string    `json:"caught_by,omitempty"`
 	Unguarded []Unguarded `json:"unguarded,omitempty"`
+	// Only lists the files whose tests were tried, where a project's check was narrowed to them.
+	Only []string `json:"only,omitempty"`
 }
 
 // Unguarded is a changed line that could be damaged with the gate still green.

@@ -75,6 +75,8 @@ type Gate struct {
 	GateReply
 	// Check is set when the gate is one of the project's own checks.
 	Check *Check `json:"check,omitempty"`
+	// Narrowed holds, by the names of the project's checks, those checks with only a draft's tests to run.
+	Narrowed map[string]Check `json:"narrowed,omitempty"`
 	// Tree holds the gate and none of the maker's work: the red proof is made on it.
 	Tree string `json:"tree"`
 	// Bare is the old code with only the gate's files, where the tester has edited that code as well.

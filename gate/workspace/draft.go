@@ -23,6 +23,8 @@ type Draft struct {
 	// Planned lists the files that the maker is to write. With TestsOnly, nothing but tests belongs to the gate.
 	Planned   []string
 	TestsOnly bool
+	// Narrow holds the results on Tree of the checks that are to be narrowed to the gate's tests.
+	Narrow []*state.Checked
 }
 
 // CompleteGate works out the gate's files and the tree of its red proof.
@@ -59,7 +61,10 @@ func (c *Checks) CompleteGate(ctx context.Context, draft Draft) (state.Gate, err
 	if err := uses.Err(); err != nil {
 		return gate, err
 	}
-	err = c.setProofTrees(ctx, &gate, draft, deltas)
+	if err := c.setProofTrees(ctx, &gate, draft, deltas); err != nil {
+		return gate, err
+	}
+	gate.Narrowed, err = c.narrowChecks(ctx, gate, draft.Narrow)
 	return gate, err
 }
 

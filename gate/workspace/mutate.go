@@ -17,7 +17,7 @@ import (
 
 // Mutation asks how well a gate guards a change.
 type Mutation struct {
-	// Base and Tree are the change, and Green the gate's results on Tree.
+	// Base and Tree are the change, and Green the gate's results on Tree, of which there is at least one.
 	Base, Tree string
 	Green      []*state.Checked
 	// Mutants end at TimeBox. While the gate's proof lacks a catch, they have Overtime on top.
@@ -39,7 +39,7 @@ func (c *Checks) Strength(ctx context.Context, m Mutation) (*state.Strength, err
 	mutants := slices.DeleteFunc(strength.Mutants(changes), func(mutant strength.Mutant) bool {
 		return m.KeepHunks && mutant.Change == strength.Undone
 	})
-	measured := &state.Strength{Tree: m.Tree, Planned: len(mutants)}
+	measured := &state.Strength{Tree: m.Tree, Planned: len(mutants), Only: m.Green[0].Only}
 	started := time.Now()
 	for _, mutant := range mutants {
 		deadline := started.Add(m.timeAllowed(measured))

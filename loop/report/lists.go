@@ -70,7 +70,9 @@ func gapItems(run *state.Run, result *state.Result, diffHasSecret bool) []item {
 		gaps = append(gaps, item{Text: text, Tone: view.Neutral, repeats: true})
 	}
 	if len(result.Unguarded) > 0 {
-		gaps = append(gaps, item{Label: "Unguarded", Text: "the gate does not notice damage to " + listPlaces(result.Unguarded), Tone: view.Doubt, repeats: true})
+		// Only `loopgate check` narrows its tests, and it has one slice.
+		text := view.TestsTried(run.Slices[0].Strength) + " does not notice damage to " + listPlaces(result.Unguarded)
+		gaps = append(gaps, item{Label: "Unguarded", Text: text, Tone: view.Doubt, repeats: true})
 	}
 	if result.Coverage != nil && len(result.Coverage.Uncovered) > 0 {
 		gaps = append(gaps, item{Label: "Uncovered", Text: "no test runs " + listPlaces(result.Coverage.Uncovered), Tone: view.Neutral, repeats: true})

@@ -126,7 +126,7 @@ func (rs *risks) addGate(slice *state.Slice) {
 		return
 	}
 	for _, line := range strength.Unguarded {
-		rs.add(riskFinding, "Unguarded: %s (%s, and the gate stayed green)", words.At(line.File, line.Line), line.Change)
+		rs.add(riskFinding, "Unguarded: %s (%s, and %s stayed green)", words.At(line.File, line.Line), line.Change, view.TestsTried(strength))
 	}
 	if strength.Tried < strength.Planned {
 		rs.add(riskScored, "The time box let %d of %d mutants run.", strength.Tried, strength.Planned)

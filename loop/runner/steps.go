@@ -96,7 +96,10 @@ func (r *Runner) treeKeeper() func(ctx context.Context, tree, what string) error
 }
 
 func (r *Runner) draft(lane *state.Lane, step loop.Draft, checks *workspace.Checks) work {
-	draft := workspace.Draft{Gate: step.Gate, From: step.From, Tree: lane.Tree, Onto: step.Onto, Planned: lane.Slice.Files, TestsOnly: step.TestsOnly}
+	draft := workspace.Draft{
+		Gate: step.Gate, From: step.From, Tree: lane.Tree, Onto: step.Onto,
+		Planned: lane.Slice.Files, TestsOnly: step.TestsOnly, Narrow: step.Narrow,
+	}
 	keep := r.treeKeeper()
 	return describedWork("reading the gate", func(ctx context.Context) (*state.Drafted, error) {
 		complete, err := checks.CompleteGate(ctx, draft)

@@ -79,7 +79,7 @@ func JudgedChecks(run *state.Run, lane *state.Lane, outcomes map[string]state.Ou
 		listed[checked.Run] = true
 	}
 	for _, checked := range slices.Backward(run.Checks) { // the gates of other slices
-		if checked.Tree == lane.Tree && !listed[checked.Run] {
+		if judgesWork(checked, lane) && !listed[checked.Run] {
 			judged = append(judged, JudgedCheck{Name: checked.Name, Command: checked.Run, Standing: CheckStanding(checked), Checked: checked})
 			listed[checked.Run] = true
 		}
@@ -88,11 +88,16 @@ func JudgedChecks(run *state.Run, lane *state.Lane, outcomes map[string]state.Ou
 	return judged
 }
 
+// judgesWork leaves out a narrowed check, which counts only once it has become the gate.
+func judgesWork(checked *state.Checked, lane *state.Lane) bool {
+	return checked.Tree == lane.Tree && len(checked.Only) == 0
+}
+
 // checksByName finds the results on the lane's work. One command runs once whatever it is called, so a name is looked up by its command.
 func checksByName(run *state.Run, lane *state.Lane) map[string]*state.Checked {
 	byName := map[string]*state.Checked{}
 	for _, checked := range run.Checks {
-		if checked.Tree == lane.Tree {
+		if judgesWork(checked, lane) {
 			byName[checked.Name] = checked
 		}
 	}

@@ -138,6 +138,9 @@ func (d *describer) workEvent() {
 	case *state.Strength:
 		d.say(Plain|Screen, Neutral, "gate strength: %d of %s caught, %s",
 			e.Caught, words.Plural(e.Tried, "mutant"), words.Plural(len(e.Unguarded), "unguarded line"))
+		if len(e.Only) > 0 {
+			d.say(Plain|Screen, Neutral, "mutants were tried on %s", TestsTried(e))
+		}
 	}
 }
 

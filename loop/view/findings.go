@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loopgate/state"
+	"loopgate/state/words"
 )
 
 // Source is who or what made a finding.
@@ -92,6 +93,14 @@ func ReasonFinding(reason state.Reason) Finding {
 	return Finding{ID: reason.ID(), Source: FromMethod, Tone: Doubt, Label: strings.ReplaceAll(string(reason.Code), "_", " "), Text: reason.Text}
 }
 
+// TestsTried says which tests the mutants were given to.
+func TestsTried(strength *state.Strength) string {
+	if strength == nil || len(strength.Only) == 0 {
+		return "the gate"
+	}
+	return "the gate (only the tests in " + words.List(strength.Only) + ")"
+}
+
 // UnguardedLines gives one finding for each line that a mutant damaged unnoticed, however many ways it was damaged.
 func UnguardedLines(strength *state.Strength) []Finding {
 	var findings []Finding
@@ -103,7 +112,7 @@ func UnguardedLines(strength *state.Strength) []Finding {
 		damage[line.Place] = append(damage[line.Place], cmp.Or(line.Change, "the line was damaged"))
 	}
 	for i, finding := range findings {
-		findings[i].Text = strings.Join(damage[finding.Place], "; ") + ", and the gate stayed green"
+		findings[i].Text = strings.Join(damage[finding.Place], "; ") + ", and " + TestsTried(strength) + " stayed green"
 	}
 	return findings
 }

@@ -24,6 +24,8 @@ type Runner struct {
 	// Instrument has the runner name every test, passing ones too, without changing what passes.
 	// It is called for every test command, since make or a script may start the runner.
 	Instrument func(*Command)
+	// Narrow has a call run only a change's tests. It returns the zero value for another runner's call, and when in doubt.
+	Narrow func(Call, Change) Narrowed
 
 	// StopsAtFailure reports whether the runner is set to stop at its first failure.
 	// Only a runner whose output then looks like that of a whole run needs it.

@@ -20,6 +20,7 @@ var Test = runners.Runner{
 	NewParser:      func(stream runners.Stream) runners.Parser { return &parser{stream: stream} },
 	IsCall:         isCall,
 	Instrument:     instrument,
+	Narrow:         narrow,
 	StopsAtFailure: func(s runners.Settings) bool { return !s.Overridden && s.MentionFailFast(userFlags()) },
 	Wrapped:        []string{"go"},
 	PrepareRerun:   prepareRerun,

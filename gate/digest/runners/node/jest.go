@@ -17,6 +17,7 @@ var Jest = runners.Runner{
 	NewParser: func(runners.Stream) runners.Parser { return &jestParser{} },
 	Printed:   []runners.PrintedReport{{Opens: `{"num`, Closes: `{"num`, Decode: decodeJest}},
 	IsCall:    runners.Named("jest"),
+	Narrow:    selector(selectJest).narrow,
 }
 
 func decodeJest(text, root string, found *result.Tally) error {

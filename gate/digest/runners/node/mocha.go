@@ -18,6 +18,7 @@ var Mocha = runners.Runner{
 	NewParser: func(runners.Stream) runners.Parser { return &mochaParser{} },
 	Printed:   []runners.PrintedReport{{Prefix: "{", Opens: `  "stats": {`, Closes: "}", Decode: decodeMocha}},
 	IsCall:    runners.Named("mocha"),
+	Narrow:    selector(selectMocha).narrow,
 }
 
 func decodeMocha(text, root string, found *result.Tally) error {

@@ -61,13 +61,7 @@ func usesDefaultReporter(call runners.Call) bool {
 
 // scriptCall returns the call that an npm, pnpm or yarn script makes, or else the call itself.
 func scriptCall(call runners.Call, dir string) runners.Call {
-	isManager := call.Is("npm") || call.Is("pnpm") || call.Is("yarn")
-	if !isManager {
-		return call
-	}
-	args := slices.DeleteFunc(slices.Clone(call.Args[1:]), func(arg string) bool {
-		return slices.Contains([]string{"run", "run-script", "-s", "--silent"}, arg)
-	})
+	args := scriptArgs(call)
 	if len(args) == 0 {
 		return call
 	}
@@ -84,4 +78,15 @@ func scriptCall(call runners.Call, dir string) runners.Call {
 	}
 	script.Args = append(script.Args, args[1:]...)
 	return script
+}
+
+// scriptArgs returns the script's name and what follows it in a call of npm, pnpm or yarn, or nil for another call.
+func scriptArgs(call runners.Call) []string {
+	isManager := call.Is("npm") || call.Is("pnpm") || call.Is("yarn")
+	if !isManager {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(call.Args[1:]), func(arg string) bool {
+		return slices.Contains([]string{"run", "run-script", "-s", "--silent"}, arg)
+	})
 }

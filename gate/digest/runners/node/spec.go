@@ -12,6 +12,7 @@ import (
 // Spec is the spec format of node --test, the default from Node 23.
 var Spec = runners.Runner{
 	Name:      builtInName,
+	Narrow:    selector(selectBuiltIn).narrow,
 	NewParser: func(stream runners.Stream) runners.Parser { return &specParser{history: stream.History} },
 	IsCall:    runners.WithArgument("node", "--test"),
 }

@@ -16,6 +16,7 @@ var Vitest = runners.Runner{
 	Name:      vitestName,
 	NewParser: func(runners.Stream) runners.Parser { return &vitestParser{} },
 	IsCall:    runners.Named("vitest"),
+	Narrow:    selector(selectVitest).narrow,
 }
 
 type vitestParser struct {

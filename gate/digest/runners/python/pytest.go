@@ -21,6 +21,7 @@ var Pytest = runners.Runner{
 	Instrument: func(cmd *runners.Command) {
 		cmd.AppendEnv("PYTEST_ADDOPTS", "--maxfail=0 -rfEp -o verbosity_test_cases=1")
 	},
+	Narrow:       narrowPytest,
 	Wrapped:      []string{"pytest", "py.test", "python", "python3", "uv", "poetry"},
 	PrepareRerun: preparePytestRerun,
 }
